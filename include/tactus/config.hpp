@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tactus/detail/visible.hpp>
 #include <tactus/time.hpp>
 
 #include <cstddef>
@@ -13,7 +14,7 @@ namespace detail {
 
 // Its address stands for the type. It is not const, so that no linker merges two of them.
 template <class T>
-inline char type_tag = 0;
+TACTUS_VISIBLE inline char type_tag = 0;
 
 }  // namespace detail
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tactus/detail/visible.hpp>
 #include <tactus/visitor.hpp>
 
 #include <array>
@@ -153,7 +154,7 @@ consteval ValueType describe_value() {
 }
 
 template <class T>
-inline constexpr ValueType value_type = describe_value<T>();
+TACTUS_VISIBLE inline constexpr ValueType value_type = describe_value<T>();
 
 }  // namespace detail
 }  // namespace tactus

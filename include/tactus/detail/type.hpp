@@ -4,6 +4,7 @@
 // Exceptions are caught here, in the user's own translation unit, so the library needs none.
 
 #include <tactus/detail/signature.hpp>
+#include <tactus/detail/visible.hpp>
 #include <tactus/visitor.hpp>
 
 #include <cstdint>
@@ -209,7 +210,7 @@ template <class T>
 consteval Type describe_type();
 
 template <class T>
-inline constexpr Type type_of = describe_type<T>();
+TACTUS_VISIBLE inline constexpr Type type_of = describe_type<T>();
 
 template <class F>
 consteval void describe_callback(Type& type) {
