@@ -76,6 +76,12 @@ struct Core {
         return state.entities[node(entity).data];
     }
 
+    // Clean-up hooks still get the key of an entity that has ended.
+    [[nodiscard]] Key key(Entity id) const noexcept {
+        const Index i = state.nodes.recall(id.integer());
+        return node(i).kind == KindId::entity && !node(i).has(Node::released) ? entity(i).key : 0;
+    }
+
     // Zero gives a null id.
     template <class IdType>
     [[nodiscard]] IdType id(Index i) const noexcept {

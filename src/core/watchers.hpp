@@ -27,6 +27,10 @@ struct WatcherLabel {
 };
 WatcherLabel label_of(const Node& watcher) noexcept;
 void set_label(Node& watcher, WatcherLabel label) noexcept;
+// Whether it is a watcher that binds its owner to another node, and so is no wait of its owner's kind.
+inline bool is_tie(const Node& node) noexcept {
+    return node.kind == KindId::watcher && label_of(node).role <= Role::successor;
+}
 
 // Precondition: neither has ended. Returns the watcher, which can be ended to stop watching.
 Index watch(Core& core, Index parent, Index target, Role role, std::uint32_t cookie = 0);

@@ -1,3 +1,4 @@
+#include "core/flat_map.hpp"
 #include "motion/maths.hpp"
 #include "motion/shapes.hpp"
 
@@ -6,18 +7,11 @@
 namespace tactus::detail {
 namespace {
 
-// The finaliser of SplitMix64.
-std::uint64_t scramble(std::uint64_t bits) noexcept {
-    bits = (bits ^ (bits >> 30)) * 0xBF58'476D'1CE4'E5B9U;
-    bits = (bits ^ (bits >> 27)) * 0x94D0'49BB'1331'11EBU;
-    return bits ^ (bits >> 31);
-}
-
 // Where a shake turns for the `index`th time; it starts from zero.
 Point turning_point(std::uint64_t seed, std::uint64_t index) noexcept {
     Point point{};
     if (index == 0) return point;
-    std::uint64_t bits = scramble(scramble(seed) + index * 0x9E37'79B9'7F4A'7C15U);
+    std::uint64_t bits = mix(mix(seed) + index * 0x9E37'79B9'7F4A'7C15U);
     for (double& component : point) {
         component = (static_cast<double>(bits & 0xFFFF) - 32767.5) / 32768;
         bits >>= 16;

@@ -10,10 +10,7 @@ Cues::Cues(Core& core) noexcept
 void Cues::add(TypeId type, const Letter& letter, Entity entity) {
     const Type* const payload = core_.names.type(type).type;
     const Ref contents = payload != nullptr ? contents_.make({payload, letter.object, letter.movable}) : 0;
-    // Clean-up hooks still have the key of an entity that has ended.
-    const Index node = core_.state.nodes.recall(entity.integer());
-    const bool has_key = core_.node(node).kind == KindId::entity && !core_.node(node).has(Node::released);
-    Key key = has_key ? core_.entity(node).key : 0;
+    Key key = core_.key(entity);
     Flicks time = core_.now(0);
 
     WireHasher hasher;

@@ -67,8 +67,8 @@ void Pass::link_common(Index index) {
     if (!is_part(node.kind)) return;
     require(node.clock == parent.clock && !node.has(Node::paused),
             "a part does not keep time with its owner");
-    const bool is_tie = node.kind == KindId::watcher && label_of(node).role <= Role::successor;
-    require(node.status == Status::running && (is_tie || core_.kind(node.parent).adopts(node.parent, index)),
+    require(node.status == Status::running &&
+                (is_tie(node) || core_.kind(node.parent).adopts(node.parent, index)),
             "a node has a part that it cannot have");
 }
 

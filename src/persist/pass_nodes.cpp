@@ -22,10 +22,6 @@ constexpr unsigned paces = 8;  // its clock is its own speed
 // Finding a part's work climbs this far at most.
 constexpr std::uint32_t max_part_depth = 2048;
 
-bool is_tie(const Node& node) noexcept {
-    return node.kind == KindId::watcher && label_of(node).role <= Role::successor;
-}
-
 }  // namespace
 
 void Pass::visit_nodes() {

@@ -57,12 +57,7 @@ bool Controller::alive(Owner id) const noexcept {
 }
 
 Key Controller::key(Entity entity) const noexcept {
-    const Core& core = Front::core(*this);
-    // Clean-up hooks still get the key of an entity that has ended.
-    const Index index = core.state.nodes.recall(entity.integer());
-    const detail::Node& node = core.node(index);
-    return node.kind == detail::KindId::entity && !node.has(detail::Node::released) ? core.entity(index).key
-                                                                                    : 0;
+    return Front::core(*this).key(entity);
 }
 
 std::string_view Controller::name(Owner id) const {
