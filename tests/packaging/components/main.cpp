@@ -1,0 +1,17 @@
+// Calls into each compiled component, so that it has to link.
+
+#include <tactus/files.hpp>
+#include <tactus/imgui.hpp>
+#include <tactus/inbox.hpp>
+
+int main() {
+    tactus::Runtime rt;
+    const tactus::Inspector inspector(rt);
+    tactus::Inbox inbox;
+    bool called = false;
+    inbox.call([&called] { called = true; });
+    inbox.drain(rt);
+    rt.update({});
+    const auto loaded = tactus::files::load_text(rt, R"({"actions": {"rest": {"wait": 1}}})");
+    return called && loaded && rt.find_action("rest") ? 0 : 1;
+}
