@@ -47,7 +47,7 @@ void per_item(const std::string& suffix, std::size_t count) {
             rt.update(0s);
         }));
     }
-    require_same("growth", static_cast<double>(heard + rt.count(tc::Select().of(tc::Kind::any))),
+    require_same("growth", static_cast<double>(heard + rt.count(tc::Select().of(tc::WorkKind::any))),
                  static_cast<double>(count) * rounds);
     constexpr std::array names{"publish", "start", "cancel", "destroy"};
     for (std::size_t i = 0; i < names.size(); ++i)

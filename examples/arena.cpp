@@ -117,6 +117,6 @@ int main() {
     rt.start(enemy, game.add({9, 0}));
     run(10);
     rt.destroy(game.level);
-    expect(rt.count(tc::Select().of(tc::Kind::any)) == 0, "Unloading the level ends all its work.");
+    expect(rt.count(tc::Select().of(tc::WorkKind::any)) == 0, "Unloading the level ends all its work.");
     game.registry.clear();
 }

@@ -49,7 +49,7 @@ int main() {
     int number = 0;
     const auto end_turn = [&] {
         history.store(number++, game);
-        rt.step(turns, turn);
+        rt.advance(turns, turn);
         rt.update(0s);
     };
 

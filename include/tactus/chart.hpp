@@ -82,10 +82,11 @@ public:
     /// Calls `handler` for each message of the type that it takes. It ranks with the transitions, and takes
     /// the message unless it returns false.
     template <class F>
-    State handle(F handler, Where where = Where::here()) const;
+        requires(!std::same_as<F, Where>)
+    State on(F handler, Where where = Where::here()) const;
     /// The same, for `signal`.
     template <class F>
-    State handle(Signal signal, F handler, Where where = Where::here()) const;
+    State on(Signal signal, F handler, Where where = Where::here()) const;
 
     /// Keeps each message of type `M` that no state takes, and offers it again once this state is left.
     template <class M>
@@ -250,13 +251,14 @@ private:
 };
 
 template <class F>
-State State::handle(F handler, Where where) const {
+    requires(!std::same_as<F, Where>)
+State State::on(F handler, Where where) const {
     const detail::Source source = detail::moved(handler);
     return add_transition(detail::Trigger::handler, detail::handled_topic<F>(), &source, where);
 }
 
 template <class F>
-State State::handle(Signal signal, F handler, Where where) const {
+State State::on(Signal signal, F handler, Where where) const {
     detail::need_callback<F>();
     const detail::Source source = detail::moved(handler);
     return add_transition(detail::Trigger::handler, signal, &source, where);

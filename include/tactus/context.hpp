@@ -104,8 +104,8 @@ public:
     }
     /// Waits for `condition`, which is tested at once and then in each update. Gives false if time runs out.
     template <class F>
-    [[nodiscard]] detail::Until<std::decay_t<F>> until(F&& condition, Duration timeout = forever,
-                                                       Where where = Where::here()) const {
+    [[nodiscard]] detail::Until<std::decay_t<F>> wait_until(F&& condition, Duration timeout = forever,
+                                                            Where where = Where::here()) const {
         return {detail::intact<F>(condition), {timeout, where}};
     }
     /// Waits for the next `M` that reaches the task's entity, and gives a `Received<M>`. With `.published()`
@@ -127,11 +127,11 @@ public:
                                                   Where where = Where::here()) const {
         return {signal, {}, {timeout, where}};
     }
-    /// Sends `question` as a request, waits for the reply, and gives a `Received<Answer>`.
+    /// Sends `question`, waits for the reply, and gives a `Received<Answer>`.
     template <class Answer, class Question>
-    [[nodiscard]] detail::Ask<Answer, std::decay_t<Question>> ask(Entity receiver, Question&& question,
-                                                                  Duration timeout = forever,
-                                                                  Where where = Where::here()) const {
+    [[nodiscard]] detail::Ask<Answer, std::decay_t<Question>> request(Entity receiver, Question&& question,
+                                                                      Duration timeout = forever,
+                                                                      Where where = Where::here()) const {
         return {receiver, detail::intact<Question>(question), {timeout, where}};
     }
 
@@ -147,6 +147,7 @@ public:
     using Controller::push_state;
     using Controller::random;
     using Controller::reply;
+    using Controller::request;
 
 private:
     [[nodiscard]] void* own_data(const detail::Type& type, Where where) const;

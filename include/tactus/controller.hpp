@@ -80,7 +80,7 @@ public:
     /// Whether `pause` was called on this very clock.
     [[nodiscard]] bool paused(Clock clock) const noexcept;
     /// Moves `clock` on by hand, even if it is stopped. What becomes due runs in the next update, in order.
-    bool step(Clock clock, Duration time, Where where = Where::here());
+    bool advance(Clock clock, Duration time, Where where = Where::here());
     /// Ends a clock and all that it owns. Other things that go by it carry on at its parent's pace.
     bool destroy(Clock clock);
 
@@ -188,8 +188,9 @@ public:
     }
     /// Hands `message` over inside this call, and returns whether anyone handled it.
     template <class M>
-    bool deliver(Entity receiver, M message, Entity from = {}, Where where = Where::here()) {
-        return hand_over(receiver, detail::letter(message, true), from, where);
+    bool deliver(Entity receiver, M message, const DeliverOptions& options = {},
+                 Where where = Where::here()) {
+        return hand_over(receiver, detail::letter(message, true), options.from, where);
     }
     /// Answers the request of an envelope, now or later. An answer that comes too late is dropped.
     template <class M>

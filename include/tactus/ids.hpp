@@ -97,8 +97,8 @@ enum class Reason : std::uint8_t {
     interrupted,  ///< A newer tween took its property.
     predecessor,  ///< The work that it was chained to did not succeed.
     timed_out,
-    error,    ///< The error hook was told why.
-    dropped,  ///< A save held it, but the game no longer knows it.
+    error,          ///< The error hook was told why.
+    save_mismatch,  ///< A save held it, but the game no longer knows it.
 };
 
 /// How work ended.

@@ -14,16 +14,16 @@ namespace tactus {
 
 /// What the tree of ownership is made of. An active state is in it from when it first starts work or a
 /// timeout, directly under its machine.
-enum class ItemType : std::uint8_t { entity, clock, scope, state, work };
+enum class ItemKind : std::uint8_t { entity, clock, scope, state, work };
 
 /// The enumerator's name.
-const char* to_string(ItemType type) noexcept;
+const char* to_string(ItemKind kind) noexcept;
 
 /// Something in the tree of ownership, whose top is `Controller::root_owner`. Its texts are valid until it
 /// ends, or the runtime is restored or loaded.
 struct Item {
-    ItemType type = ItemType::entity;
-    Kind kind{};  ///< Of work; else the empty set.
+    ItemKind kind = ItemKind::entity;
+    WorkKind work_kind{};  ///< The empty set for what is not work.
     std::string_view name{};
     std::string_view tag{};
     Status status = Status::running;  ///< Work is `paused` also if work that owns it is.
@@ -54,17 +54,17 @@ struct ClockInfo {
 };
 
 /// How much of something there is.
-struct Level {
+struct Gauge {
     std::size_t now = 0;
     std::size_t peak = 0;  ///< The most at once in the runtime's life. No rollback lowers it.
 };
 
 /// What a runtime's pools hold. The first three peaks are what to put in `Config::reserve`.
 struct Usage {
-    Level entities{};
-    Level work{};      ///< Of every kind.
-    Level messages{};  ///< On their way. The peak includes those that were being delivered or held.
-    Level bytes{};     ///< What the pools and definitions take up. Reserved room counts once it is used.
+    Gauge entities{};
+    Gauge work{};      ///< Of every kind.
+    Gauge messages{};  ///< On their way. The peak includes those that were being delivered or held.
+    Gauge bytes{};     ///< What the pools and definitions take up. Reserved room counts once it is used.
 };
 
 /// The counts and the memory, in constant time.

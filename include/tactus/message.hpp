@@ -47,6 +47,11 @@ struct SendOptions {
     bool skip_sender = false;     ///< Leaves the sender out of a group or of the subscribers.
 };
 
+/// How to deliver a message.
+struct DeliverOptions {
+    Entity from{};  ///< By default, the context's entity.
+};
+
 /// What is known of a message besides its contents.
 struct Envelope {
     Entity from{};     ///< Null if it has no sender.

@@ -87,7 +87,7 @@ private:
 };
 
 /// The kinds of work, which `|` combines into sets.
-enum class Kind : std::uint8_t {
+enum class WorkKind : std::uint8_t {
     action = 1,
     process = 2,
     task = 4,
@@ -101,15 +101,15 @@ enum class Kind : std::uint8_t {
 };
 
 /// The union of two sets.
-constexpr Kind operator|(Kind a, Kind b) noexcept {
-    return static_cast<Kind>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
+constexpr WorkKind operator|(WorkKind a, WorkKind b) noexcept {
+    return static_cast<WorkKind>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
 }
 
 /// The name of a single kind.
-const char* to_string(Kind kind) noexcept;
+const char* to_string(WorkKind kind) noexcept;
 
-/// Which work a call is for. By default that is every `Kind::activity`; each function narrows it. A null or
-/// stale entity or owner selects nothing.
+/// Which work a call is for. By default that is every `WorkKind::activity`; each function narrows it. A null
+/// or stale entity or owner selects nothing.
 class Select {
 public:
     constexpr Select() noexcept = default;
@@ -131,7 +131,7 @@ public:
         return select;
     }
     /// Work of these kinds, instead of activities.
-    [[nodiscard]] constexpr Select of(Kind kinds) const noexcept {
+    [[nodiscard]] constexpr Select of(WorkKind kinds) const noexcept {
         Select select = *this;
         select.data_.kinds = kinds;
         return select;
@@ -142,7 +142,7 @@ public:
         Entity entity{};
         Owner owner{};
         std::string_view tag{};
-        Kind kinds = Kind::activity;
+        WorkKind kinds = WorkKind::activity;
         bool by_entity = false;
         bool by_owner = false;
         bool by_tag = false;

@@ -7,7 +7,8 @@
 
 namespace tactus {
 
-/// What a task gets by awaiting `Context::receive` or `Context::ask`: its own copy of a message, or nothing.
+/// What a task gets by awaiting `Context::receive` or `Context::request`: its own copy of a message, or
+/// nothing.
 template <class M>
 class Received {
     static_assert(std::is_copy_constructible_v<M>,

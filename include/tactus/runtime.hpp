@@ -17,7 +17,7 @@ namespace tactus {
 
 class Snapshot;
 
-/// What happened since the update before. The counts of work are of `Kind::activity`.
+/// What happened since the update before. The counts of work are of `WorkKind::activity`.
 struct UpdateReport {
     std::size_t succeeded = 0;
     std::size_t failed = 0;

@@ -122,8 +122,8 @@ private:
 
 /// Calls `step()`, rewinds the runtime and `game`, and calls it again. If the two runs end differently, it
 /// fails with `out_of_sync`, naming the first field that differs. Either way the game has made one step.
-template <Visitable Game, std::invocable Step>
-Result check_sync(Runtime& runtime, Game& game, Step step, Where where = Where::here()) {
+template <Visitable Game, std::invocable F>
+Result check_sync(Runtime& runtime, Game& game, F step, Where where = Where::here()) {
     SnapshotRing<Game> ring(runtime, 1);
     std::pmr::vector<std::byte> first(detail::memory_of(runtime));
     std::pmr::vector<std::byte> second(detail::memory_of(runtime));

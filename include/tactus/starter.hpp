@@ -137,6 +137,7 @@ public:
     /// Sends `question`, and succeeds once `on_answer` has been called with the first reply. It fails if the
     /// receiver is gone when the question arrives, or the time runs out.
     template <class M, class F>
+        requires(!std::convertible_to<F, Duration>)
     Started request(Entity receiver, M question, F on_answer, const RequestOptions& options = {},
                     Where where = Where::here());
 
@@ -297,6 +298,7 @@ Started Starter::every(Interval interval, F callback, const Options& options, Wh
 }
 
 template <class M, class F>
+    requires(!std::convertible_to<F, Duration>)
 Started Starter::request(Entity receiver, M question, F on_answer, const RequestOptions& options,
                          Where where) {
     return start_request(receiver, detail::letter(question, true), detail::handled_topic<F>(),

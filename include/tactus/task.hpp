@@ -56,7 +56,7 @@ struct TraitsOf {
 /// What a coroutine returns. The coroutine has a `Context` among its parameters, and does nothing until it is
 /// spawned or awaited. It must not outlive that context's runtime. It can await:
 ///
-/// - a duration, and the context's `wait`, `frames`, `until`, `receive` and `ask`;
+/// - a duration, and the context's `wait`, `frames`, `wait_until`, `receive` and `request`;
 /// - a `Handle`, or a step, which it plays: these give an `Outcome`;
 /// - another `Task<T>`, which runs as a part of it and gives its `T`, or throws what it threw;
 /// - `any` or `all` of those.

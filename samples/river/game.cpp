@@ -235,7 +235,7 @@ Game::Game(Listener story)
 }
 
 std::string Game::load_scene(const std::filesystem::path& file) {
-    if (const auto result = tc::files::load_file(runtime, file); !result) return to_string(result);
+    if (const auto result = tc::load_scene_file(runtime, file); !result) return to_string(result);
     for (const char* name : {"board", "land", "sail", "cheer", "cower"}) {
         if (!runtime.find_action(name)) return file.string() + ": error: no action \"" + name + "\"\n";
     }

@@ -102,7 +102,7 @@ public:
                          transcript_.speech(runtime().name(actor.entity), runtime().now()));
         }
 
-        if (runtime().count(tc::Select().of(tc::Kind::hold)) > 0) {
+        if (runtime().count(tc::Select().of(tc::WorkKind::hold)) > 0) {
             stage.rect({0, 0}, {Canvas::width, Canvas::height}, {0xFFB347, 0.3F});
         }
         stage.rect({0, 0}, {Canvas::width, 50 * camera.level}, 0x000000);

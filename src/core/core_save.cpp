@@ -31,7 +31,7 @@ void WatcherKind::visit(Index node, Codec& codec) {
     codec.choice("role", label.role, Role::start);
     codec.number("cookie", label.cookie, 0, max_cookie);
     codec.choice("status", label.seen.status, Status::expired);
-    codec.choice("reason", label.seen.reason, Reason::dropped);
+    codec.choice("reason", label.seen.reason, Reason::save_mismatch);
     set_label(core().node(node), label);
 }
 

@@ -24,11 +24,11 @@ const char* to_string(Status status) noexcept {
 
 const char* to_string(Reason reason) noexcept {
     static constexpr std::array names{"none",        "requested", "owner_ended", "interrupted",
-                                      "predecessor", "timed_out", "error",       "dropped"};
+                                      "predecessor", "timed_out", "error",       "save_mismatch"};
     return pick(names, reason);
 }
 
-const char* to_string(Kind kind) noexcept {
+const char* to_string(WorkKind kind) noexcept {
     static constexpr std::array names{"action", "process", "task",    "timer",
                                       "hold",   "request", "machine", "listener"};
     const auto bits = static_cast<unsigned>(kind);

@@ -54,9 +54,9 @@ constexpr bool is_activity(KindId kind) noexcept {
 }
 
 // Precondition: is_work(kind).
-constexpr Kind public_kind(KindId kind) noexcept {
-    if (kind > KindId::machine) return Kind::listener;
-    return static_cast<Kind>(1U << (static_cast<unsigned>(kind) - static_cast<unsigned>(KindId::play)));
+constexpr WorkKind public_kind(KindId kind) noexcept {
+    if (kind > KindId::machine) return WorkKind::listener;
+    return static_cast<WorkKind>(1U << (static_cast<unsigned>(kind) - static_cast<unsigned>(KindId::play)));
 }
 
 // Sequence numbers order what is due at one instant. Urgent ones come before all ordinary ones.

@@ -151,7 +151,7 @@ void Loader::finish() {
             }
         }
         const bool was_quiet = std::exchange(core_.quiet, true);
-        end_all(core_, ending, cancelled(Reason::dropped));
+        end_all(core_, ending, cancelled(Reason::save_mismatch));
         core_.quiet = was_quiet;
     }
     for (std::size_t i = 0; i < restarted.size(); ++i) {

@@ -155,7 +155,7 @@ void Pass::visit_free_slots() {
         Node& node = nodes[slot];
         Outcome outcome = is_work(node.kind) ? node.outcome() : Outcome{};
         number("status", outcome.status, Status::succeeded, Status::expired);
-        choice("reason", outcome.reason, Reason::dropped);
+        choice("reason", outcome.reason, Reason::save_mismatch);
         if (!loading()) return;
         node.kind = outcome.status == Status::expired ? KindId::entity : KindId::lost;
         node.status = std::min(outcome.status, Status::cancelled);

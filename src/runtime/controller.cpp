@@ -118,16 +118,16 @@ bool Controller::paused(Clock clock) const noexcept {
     return node != 0 && core.timeline().clocks[core.node(node).clock].paused;
 }
 
-bool Controller::step(Clock clock, Duration time, Where where) {
+bool Controller::advance(Clock clock, Duration time, Where where) {
     Core& core = Front::core(*this);
     const detail::ClockIndex index =
-        check_time(core, time, "a clock's step", where) ? adjustable_clock(core, clock, where) : 0;
+        check_time(core, time, "the time to advance by", where) ? adjustable_clock(core, clock, where) : 0;
     if (index == 0) return false;
     // What a step makes due starts no chain, so the steps themselves are counted.
     if (core.chain.depth != 0 &&
         ++core.chain.steps > core.config.max_chain_depth + core.timeline().clocks.size()) {
         return refuse(core, ErrorCode::runaway, where,
-                      {"clocks keep being stepped by callbacks at one instant"});
+                      {"clocks keep being advanced by callbacks at one instant"});
     }
     core.timeline().changed(index, time.flicks());
     return true;

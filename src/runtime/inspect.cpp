@@ -43,13 +43,13 @@ Owner first_shown(const Core& core, Index owner, Index at) {
     return core.id<Owner>(at);
 }
 
-ItemType type_of_node(KindId kind) noexcept {
+ItemKind item_kind(KindId kind) noexcept {
     switch (kind) {
-        case KindId::scope: return ItemType::scope;
-        case KindId::entity: return ItemType::entity;
-        case KindId::clock: return ItemType::clock;
-        case KindId::activation: return ItemType::state;
-        default: return ItemType::work;
+        case KindId::scope: return ItemKind::scope;
+        case KindId::entity: return ItemKind::entity;
+        case KindId::clock: return ItemKind::clock;
+        case KindId::activation: return ItemKind::state;
+        default: return ItemKind::work;
     }
 }
 
@@ -83,15 +83,15 @@ double pace_of(const detail::Clocks& clocks, ClockIndex clock) noexcept {
     return pace;
 }
 
-Level level(std::size_t now, std::size_t peak) noexcept {
+Gauge gauge(std::size_t now, std::size_t peak) noexcept {
     return {.now = now, .peak = std::max(now, peak)};
 }
 
 }  // namespace
 
-const char* to_string(ItemType type) noexcept {
+const char* to_string(ItemKind kind) noexcept {
     static constexpr std::array names{"entity", "clock", "scope", "state", "work"};
-    const auto index = static_cast<std::size_t>(type);
+    const auto index = static_cast<std::size_t>(kind);
     return index < names.size() ? names[index] : "?";
 }
 
@@ -100,7 +100,7 @@ std::optional<Item> inspect(const Controller& runtime, Owner id) {
     const Index index = find_shown(core, id);
     if (index == 0) return {};
     const Node& node = core.node(index);
-    Item item{.type = type_of_node(node.kind),
+    Item item{.kind = item_kind(node.kind),
               .name = core.kind(index).name(index),
               .owner = core.id<Owner>(shown_owner(core, index)),
               .entity = core.id<Entity>(node.entity)};
@@ -113,7 +113,7 @@ std::optional<Item> inspect(const Controller& runtime, Owner id) {
     item.where = label.where;
     item.status = node.has(Node::frozen) ? Status::paused : node.status;
     if (work == index) {
-        item.kind = public_kind(node.kind);
+        item.work_kind = public_kind(node.kind);
         item.tag = core.names.text(label.tag);
         add_timing(runtime, node, item);
     }
@@ -144,10 +144,10 @@ Owner next_owned(const Controller& runtime, Owner id) {
 Usage usage(const Controller& runtime) noexcept {
     const Core& core = Front::core(runtime);
     const detail::Post& post = Front::engine(runtime).messages.post;
-    return {.entities = level(core.state.nodes.census.entities, core.peak.entities),
-            .work = level(core.state.nodes.census.work, core.peak.work),
-            .messages = level(post.state.pending, post.peak),
-            .bytes = level(core.memory.bytes(), core.memory.peak())};
+    return {.entities = gauge(core.state.nodes.census.entities, core.peak.entities),
+            .work = gauge(core.state.nodes.census.work, core.peak.work),
+            .messages = gauge(post.state.pending, post.peak),
+            .bytes = gauge(core.memory.bytes(), core.memory.peak())};
 }
 
 void detail::list_clocks(const Controller& runtime, Each<ClockInfo> function) {

@@ -190,7 +190,7 @@ TEST_F(Ownership, AHitStopThatEndsInThePauseMenuLeavesTheGamePaused) {
 TEST_F(Ownership, AStoppedClockMovesByHandAndStillFinishes) {
     const tc::Clock turns = rt.create_clock({.scale = 0});
     const tc::Handle play = rt.play(tc::repeat(tc::by(x, 2).over(2s), 4), hero, {.clock = turns});
-    rt.step(turns, 3s);
+    rt.advance(turns, 3s);
     EXPECT_EQ(x_after(9s), 3);
     rt.finish(play);
     EXPECT_EQ(x_after(0s), 8);

@@ -157,7 +157,7 @@ private:
         if (clock == 0) return;
         if (below(4) == 0) {
             const Flicks jump = span() % second;
-            rt.step(clocks_[clock], Duration::from_flicks(jump));
+            rt.advance(clocks_[clock], Duration::from_flicks(jump));
             return reference_.change(clock, reference_.clocks[clock].eighths, jump);
         }
         const std::array<Flicks, 6> choices{0, 1, 3, 8, 13, 40};

@@ -121,7 +121,7 @@ TEST_F(Clocks, SteppedByHandRunEachTurnAtItsOwnTime) {
     std::vector<Duration> seen;
     rt.every(1s, [&](Context& ctx) { seen.push_back(ctx.now()); }, {.clock = turns});
     rt.update(1h);
-    EXPECT_TRUE(rt.step(turns, 3500ms));
+    EXPECT_TRUE(rt.advance(turns, 3500ms));
     EXPECT_THAT(seen, IsEmpty());
     rt.update(0s);
     EXPECT_THAT(seen, ElementsAre(1s, 2s, 3s));
@@ -152,7 +152,7 @@ TEST_F(Clocks, WhenDestroyedEndWhatTheyOwnAndLetTheRestCarryOn) {
     rt.update(2s);
     EXPECT_THAT(log, ElementsAre("user@3000"));
 
-    EXPECT_FALSE(rt.destroy(clock) || rt.set_scale(clock, 2) || rt.step(clock, 1s) || rt.pause(clock));
+    EXPECT_FALSE(rt.destroy(clock) || rt.set_scale(clock, 2) || rt.advance(clock, 1s) || rt.pause(clock));
     EXPECT_FALSE(rt.alive(rt.create_clock({.parent = clock})));
     EXPECT_EQ(rt.outcome(rt.attach(Idle{}, {.clock = clock})), cancelled(Reason::owner_ended));
 }
@@ -165,9 +165,9 @@ TEST_F(Clocks, RefuseBadArguments) {
     }
     EXPECT_EQ(take_errors(), std::vector(6, ErrorCode::bad_speed));
     EXPECT_EQ(rt.scale(clock), 1);
-    EXPECT_FALSE(rt.step(clock, -1s));
+    EXPECT_FALSE(rt.advance(clock, -1s));
     EXPECT_FALSE(rt.set_scale(rt.root_clock(), 2));
-    EXPECT_FALSE(rt.step(rt.root_clock(), 1s));
+    EXPECT_FALSE(rt.advance(rt.root_clock(), 1s));
     EXPECT_FALSE(rt.destroy(rt.root_clock()));
     EXPECT_THAT(take_errors(),
                 ElementsAre(ErrorCode::bad_time, ErrorCode::wrong_kind, ErrorCode::wrong_kind));
@@ -273,7 +273,7 @@ private:
         switch (random.between(0, 9)) {
             case 0: ctx.set_scale(clocks_[other], random.uniform(0.3F, 3)); break;
             case 1: ctx.hold(clocks_[other], random.chance(0.5) ? 0 : 0.37, delay / 4); break;
-            case 2: ctx.step(clocks_[other], delay / 8); break;
+            case 2: ctx.advance(clocks_[other], delay / 8); break;
             case 3: ctx.cancel(work_[other]); break;
             case 4: ctx.pause(work_[other]) || ctx.resume(work_[other]); break;
             case 5: ctx.set_speed(work_[other], random.uniform(0.3F, 3)); break;

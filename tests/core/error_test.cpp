@@ -68,8 +68,8 @@ TEST_F(Errors, EveryEnumeratorHasItsOwnName) {
     EXPECT_THAT(names, AllOf(testing::SizeIs(count), testing::Not(testing::Contains("?"))));
     EXPECT_STREQ(to_string(ErrorCode::runaway), "runaway");
     EXPECT_STREQ(to_string(tc::Status::expired), "expired");
-    EXPECT_STREQ(to_string(Reason::dropped), "dropped");
-    EXPECT_STREQ(to_string(tc::Kind::listener), "listener");
+    EXPECT_STREQ(to_string(Reason::save_mismatch), "save_mismatch");
+    EXPECT_STREQ(to_string(tc::WorkKind::listener), "listener");
     EXPECT_STREQ(to_string(tc::EventKind::error), "error");
 }
 
@@ -192,9 +192,9 @@ TEST_F(Runaway, OfRequests) {
 
 TEST_F(Runaway, OfSteps) {
     const tc::Clock turns = rt.create_clock({.scale = 0});
-    rt.every(1s, [=](Context& ctx) { ctx.step(turns, 1s); }, {.clock = turns});
-    rt.step(turns, 1s);
-    expect_one_cut("stepped");
+    rt.every(1s, [=](Context& ctx) { ctx.advance(turns, 1s); }, {.clock = turns});
+    rt.advance(turns, 1s);
+    expect_one_cut("advanced");
 }
 
 TEST_F(Runaway, OfDeliveries) {
@@ -225,7 +225,7 @@ TEST_F(Runaway, OfObserversThatRestartWhatWasCut) {
     rt.after(0s, Retry{});
     rt.update(0s);
     EXPECT_THAT(take_errors(), AllOf(testing::Not(IsEmpty()), testing::Each(ErrorCode::runaway)));
-    EXPECT_EQ(rt.count(tc::Select().of(tc::Kind::any)), 0U);
+    EXPECT_EQ(rt.count(tc::Select().of(tc::WorkKind::any)), 0U);
 }
 
 TEST_F(Runaway, IsStillLearntOfByAnObserver) {

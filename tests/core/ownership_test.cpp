@@ -9,11 +9,11 @@ namespace {
 using tc::Context;
 using tc::Entity;
 using tc::Handle;
-using tc::Kind;
 using tc::Outcome;
 using tc::Reason;
 using tc::Select;
 using tc::Status;
+using tc::WorkKind;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
@@ -230,8 +230,8 @@ TEST_F(Selection, NarrowsByEntityOwnerTagAndKind) {
     EXPECT_EQ(rt.count(Select(hero).owned_by(level)), 1U);
     EXPECT_EQ(rt.count(tc::tagged("ai")), 2U);
     EXPECT_EQ(rt.count(Select(hero).tagged("ai")), 1U);
-    EXPECT_EQ(rt.count(Select(hero).of(Kind::process | Kind::listener)), 2U);
-    EXPECT_EQ(rt.count(Select().of(Kind::any)), 5U);
+    EXPECT_EQ(rt.count(Select(hero).of(WorkKind::process | WorkKind::listener)), 2U);
+    EXPECT_EQ(rt.count(Select().of(WorkKind::any)), 5U);
 }
 
 TEST_F(Selection, OfWhatIsNullStaleOrUnknownIsEmpty) {
@@ -272,7 +272,7 @@ TEST_F(Observer, LearnsEveryOutcomeThroughTheAgenda) {
     rt.update(0s);
     EXPECT_THAT(seen, ElementsAre(Outcome{Status::succeeded}, failed(Reason::requested),
                                   cancelled(Reason::predecessor), orphaned));
-    EXPECT_EQ(rt.count(Select().of(Kind::any)), 0U);
+    EXPECT_EQ(rt.count(Select().of(WorkKind::any)), 0U);
 }
 
 TEST_F(Observer, LearnsOfWorkThatHasEndedOrExpiredEvenMuchLater) {
@@ -298,7 +298,7 @@ TEST_F(Observer, LearnsOfAStartOnlyIfThereIsOne) {
     rt.on_start(work, noting("late"));
     rt.update(0s);
     EXPECT_THAT(log, ElementsAre("started@1000", "late@2000"));
-    EXPECT_EQ(rt.count(Select().of(Kind::listener)), 0U);
+    EXPECT_EQ(rt.count(Select().of(WorkKind::listener)), 0U);
 }
 
 TEST_F(Observer, EndsWithItsOwnOwner) {

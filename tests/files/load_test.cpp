@@ -43,7 +43,7 @@ struct Files : testing::Test {
 
     // The errors.
     std::string load(std::string_view text) {
-        return to_string(tc::files::load_text(rt, text, "f.json", {.entities = {{"boat", boat}}}));
+        return to_string(tc::load_scene_text(rt, text, "f.json", {.entities = {{"boat", boat}}}));
     }
     std::string load_door(std::string_view goal, std::string_view states) {
         return load(R"({"actions": {"swing": {"tween": "angle", "time": 1, "to": )" + std::string(goal) +
@@ -58,7 +58,7 @@ struct Files : testing::Test {
 };
 
 TEST_F(Files, StepsMoveTheGamesOwnTypes) {
-    const auto result = tc::files::load_text(rt, R"({"machines": {"m": {}}, "actions": {"go": {"parallel": [
+    const auto result = tc::load_scene_text(rt, R"({"machines": {"m": {}}, "actions": {"go": {"parallel": [
         {"tween": "position", "to": [2, 4, 6], "time": 1}, {"tween": "angle", "by": 90, "time": 1},
         {"set": "frame", "to": 7}]}, "again": "go"}})");
     ASSERT_TRUE(result) << to_string(result);
@@ -171,16 +171,15 @@ TEST_F(Files, APreviewIsNotRun) {
 TEST_F(Files, AFileIsReadFromItsPath) {
     const std::filesystem::path path = std::filesystem::path(testing::TempDir()) / u8"tactus-d\u00F6r.json";
     std::ofstream(path) << R"({"actions": {"a": {"wait": 1}}})";
-    EXPECT_THAT(tc::files::load_file(rt, path).actions, ElementsAre("a"));
+    EXPECT_THAT(tc::load_scene_file(rt, path).actions, ElementsAre("a"));
     std::filesystem::remove(path);
-    EXPECT_THAT(to_string(tc::files::load_file(rt, path)),
-                HasSubstr("r.json: error: cannot read the file: "));
+    EXPECT_THAT(to_string(tc::load_scene_file(rt, path)), HasSubstr("r.json: error: cannot read the file: "));
 }
 
 TEST_F(Files, AGameCanWriteATrace) {
     std::ostringstream out;
     {
-        const tc::files::ChromeTrace trace(rt, out);
+        const tc::ChromeTrace trace(rt, out);
         rt.play(rt.define("nap", tc::sequence(tc::wait(2ms), tc::mark("\xFF"), tc::wait(1s))), hero);
         rt.update(5ms);
     }

@@ -38,11 +38,11 @@ void load_in_game(std::string_view text) {
     runtime.on_error([](const Error& error) { require(false, std::string(error.message)); });
     for (const char* name : {"x", "y", "angle"}) runtime.property<float>(name, [&](Key) { return &single; });
     runtime.property<std::array<float, 2>>("p", [&](Key) { return &pair; });
-    const files::LoadResult result =
-        files::load_text(runtime, text, "fuzz", {.entities = {{"a", runtime.create()}}});
+    const SceneReport result =
+        load_scene_text(runtime, text, "fuzz", {.entities = {{"a", runtime.create()}}});
     require(result || !(runtime.find_action("swing") || runtime.find_machine("m")),
             "a bad file defined something");
-    for (const files::Diagnostic& error : result.errors) {
+    for (const SceneError& error : result.errors) {
         require(error.line > 0 || error.message.starts_with("stopped"), "no place: " + error.message);
         require(error.message.find('\n') == std::string::npos, "more than one line: " + error.message);
     }
@@ -67,7 +67,7 @@ void preview(std::string_view text) {
     if (!report.clean()) return;
     tool::Stage stage(*scene, report);
     require(report.clean(),
-            "refused: " + to_string(files::LoadResult{report.diagnostics("fuzz", scene->text), {}, {}}));
+            "refused: " + to_string(SceneReport{report.diagnostics("fuzz", scene->text), {}, {}}));
     if (is_heavy(*scene)) return;
 
     std::ostringstream out;

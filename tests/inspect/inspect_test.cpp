@@ -28,8 +28,9 @@ struct Inspect : support::RuntimeTest {
             const tc::Item item = tc::inspect(rt, at).value();
             EXPECT_EQ(item.owner, owner);
             text += text.empty() ? "" : " ";
-            text += item.type == tc::ItemType::work ? to_string(item.kind) : to_string(item.type);
-            if (item.kind != tc::Kind::timer && !item.name.empty()) text.append(":").append(item.name);
+            text += item.kind == tc::ItemKind::work ? to_string(item.work_kind) : to_string(item.kind);
+            if (item.work_kind != tc::WorkKind::timer && !item.name.empty())
+                text.append(":").append(item.name);
             if (const std::string inside = tree(at); !inside.empty()) text += "(" + inside + ")";
         }
         return text;
@@ -40,7 +41,7 @@ struct Inspect : support::RuntimeTest {
 
 TEST_F(Inspect, AnEmptyRuntimeHasOnlyItsTop) {
     EXPECT_EQ(tree(), "");
-    EXPECT_EQ(item(rt.root_owner()).type, tc::ItemType::clock);
+    EXPECT_EQ(item(rt.root_owner()).kind, tc::ItemKind::clock);
     EXPECT_FALSE(item(rt.root_owner()).owner);
     EXPECT_FALSE(tc::next_owned(rt, rt.root_owner()));
     EXPECT_EQ(tc::scan_pending(rt, [](const tc::Pending&) { FAIL(); }), 0U);

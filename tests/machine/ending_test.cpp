@@ -79,7 +79,7 @@ struct Gauntlet : support::Stage {
             dressed(region.state(side + "3")).final();
         }
         dressed(chart.state("out"))
-            .handle([=](tc::Context& ctx, const Job&) { act(ctx); })
+            .on([=](tc::Context& ctx, const Job&) { act(ctx); })
             .after(1s)
             .push("away");
         dressed(chart.state("away")).when(yes).to("end");
@@ -106,7 +106,7 @@ TEST(Ending, AnyHookMayEndPauseOrRedefineItsMachine) {
     const Gauntlet::Strike strikes[] = {
         [](Gauntlet& game, tc::Context& ctx) { ctx.cancel(game.machine); },
         [](Gauntlet& game, tc::Context& ctx) { ctx.destroy(game.actor); },
-        [](Gauntlet&, tc::Context& ctx) { ctx.cancel_all(tc::Select().of(tc::Kind::any)); },
+        [](Gauntlet&, tc::Context& ctx) { ctx.cancel_all(tc::Select().of(tc::WorkKind::any)); },
         [](Gauntlet&, tc::Context& ctx) { ctx.cancel_all(); },
         [](Gauntlet&, tc::Context& ctx) { ctx.fail(); },
         [](Gauntlet& game, tc::Context& ctx) { ctx.pause(game.machine); },
@@ -129,7 +129,7 @@ TEST(Ending, AnyHookMayEndPauseOrRedefineItsMachine) {
                     << word;
             }
             EXPECT_THAT(active, testing::IsEmpty());
-            EXPECT_EQ(game.rt.count(tc::Select().of(tc::Kind::any)), 0U);
+            EXPECT_EQ(game.rt.count(tc::Select().of(tc::WorkKind::any)), 0U);
             EXPECT_EQ(game.take_errors().size(), &strike == std::end(strikes) - 1 ? 1U : 0U);
         }
     }

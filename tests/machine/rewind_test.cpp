@@ -279,7 +279,7 @@ TEST_F(Patched, ADeferredMessageWhoseTypeIsGoneIsDroppedAlone) {
 TEST_F(Patched, AMachineWhoseChartIsGoneIsDropped) {
     chart = rt.chart("other");
     ASSERT_TRUE(load(tc::OnMismatch::drop));
-    EXPECT_EQ(rt.outcome(machine), (tc::Outcome{tc::Status::cancelled, tc::Reason::dropped}));
+    EXPECT_EQ(rt.outcome(machine), (tc::Outcome{tc::Status::cancelled, tc::Reason::save_mismatch}));
     EXPECT_FALSE(rt.machine_of(actor));
     EXPECT_EQ(story_after(2s), "");
 }

@@ -27,7 +27,7 @@ TEST_F(Running, StartingRunsNothingUntilTheAgendaDoes) {
     EXPECT_EQ(story(), "+a");
     EXPECT_EQ(rt.machine_of(actor), machine);
     EXPECT_EQ(rt.name(machine), "test");
-    EXPECT_EQ(rt.count(tc::Select(actor).of(tc::Kind::machine)), 1U);
+    EXPECT_EQ(rt.count(tc::Select(actor).of(tc::WorkKind::machine)), 1U);
 }
 
 TEST_F(Running, AMessageThatComesJustBeforeTheStartIsNotLost) {
@@ -39,7 +39,7 @@ TEST_F(Running, AMessageThatComesJustBeforeTheStartIsNotLost) {
 
 TEST_F(Running, EachInstanceHasItsOwnData) {
     const tc::Chart miner = rt.chart<Purse>("miner");
-    miner.root().handle([](tc::Context& ctx, const Job& job) { ctx.data<Purse>().gold += job.number; });
+    miner.root().on([](tc::Context& ctx, const Job& job) { ctx.data<Purse>().gold += job.number; });
     const tc::Machine defined = rt.define(miner);
     const tc::Entity other = rt.create();
     rt.start(defined, actor, Purse{10});
@@ -84,10 +84,10 @@ TEST_F(Running, AskingForTheWrongDataFailsTheWorkAndGivesAStandIn) {
 
 TEST_F(Running, GuardsAndEffectsGetTheMessageAndAHandlerMayDecline) {
     const tc::Entity boss = rt.create();
-    chart.root().handle(
+    chart.root().on(
         [&](tc::Context& ctx, const Job&) { ctx.mark(ctx.envelope().from == boss ? "root" : "stranger"); });
     chart.state("a")
-        .handle([](const Job& job) { return job.number == 1; })
+        .on([](const Job& job) { return job.number == 1; })
         .on<Job>()
         .only_if([](const Job& job) { return job.number == 2; })
         .run([](tc::Context& ctx, const Job& job) { ctx.mark("got" + std::to_string(job.number)); });
@@ -308,7 +308,7 @@ TEST_F(Running, AConditionIsAskedInEachFrameAndAfterEachTransitionButAlwaysOnlyA
     bool allowed = false;
     chart.state("a").when([&] { return ready; }).to("b");
     chart.state("b").when([&] { return ready; }).to("c");
-    chart.state("c").always().only_if([&] { return allowed; }).to("d").handle(signal("poke"), [] {});
+    chart.state("c").always().only_if([&] { return allowed; }).to("d").on(signal("poke"), [] {});
     chart.state("d");
     EXPECT_EQ(begin(chart), "+a");
     ready = true;
@@ -478,7 +478,7 @@ auto tell_job() {
 TEST_F(Running, MessagesDeferredOnceOrTwiceComeBackOldestFirst) {
     chart.state("a").defer_all().on(signal("next")).to("b");
     chart.state("b").defer<Job>().on(signal("next")).to("c");
-    chart.state("c").handle(tell_job());
+    chart.state("c").on(tell_job());
     begin(chart);
     rt.send(actor, Job{1});
     rt.send(actor, Purse{});
@@ -492,7 +492,7 @@ TEST_F(Running, MessagesDeferredOnceOrTwiceComeBackOldestFirst) {
 TEST_F(Running, AMessageThatIsDeferredAgainKeepsItsPlace) {
     chart.state("a").defer<Job>().defer<Purse>().on(signal("next")).to("b");
     chart.state("b").defer<Job>().on<Purse>().to("c").run(say("2"));
-    chart.state("c").handle(tell_job());
+    chart.state("c").on(tell_job());
     begin(chart);
     rt.send(actor, Job{1});
     rt.send(actor, Purse{});
@@ -505,8 +505,8 @@ TEST_F(Running, AMessageIsKeptUntilItsOwnStateIsLeftAndATransitionComesFirst) {
     chart.root().on<Purse>().run(say("taken"));
     const tc::State outer = chart.state("outer").defer<Job>().defer<Purse>().on(signal("out")).to("free");
     outer.state("a").defer(signal("other")).on(signal("next")).to("b");
-    outer.state("b").handle(tell_job());
-    chart.state("free").handle(
+    outer.state("b").on(tell_job());
+    chart.state("free").on(
         [&](tc::Context& ctx, const Job&) { ctx.mark(ctx.envelope().from == boss ? "boss" : "?"); });
     begin(chart);
     rt.send(actor, Job{1}, {.from = boss});
@@ -535,7 +535,7 @@ TEST_F(Running, ADeferredRequestCanStillBeAnsweredAndADeferredMessageIsFreedWith
     const auto token = std::make_shared<int>();
     chart.root().defer<std::shared_ptr<int>>();
     chart.state("busy").defer<Job>().after(1s).to("idle");
-    chart.state("idle").handle([](tc::Context& ctx, const Job& job) { ctx.reply(Purse{job.number}); });
+    chart.state("idle").on([](tc::Context& ctx, const Job& job) { ctx.reply(Purse{job.number}); });
     begin(chart);
     rt.request(actor, Job{7}, [&](const Purse& purse) { note(std::to_string(purse.gold)); });
     rt.send(actor, token);

@@ -125,7 +125,7 @@ TEST_F(Regions, OneWithoutATargetConflictsWithNothing) {
 }
 
 TEST_F(Regions, AnAncestorIsAskedOnceForAllItsRegions) {
-    p.handle(go, [](tc::Context& ctx) { return ctx.mark("declined"), false; });
+    p.on(go, [](tc::Context& ctx) { return ctx.mark("declined"), false; });
     chart.root().on(go).run(say("once"));
     EXPECT_EQ(outcome(), "declined once");
 }

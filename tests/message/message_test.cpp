@@ -139,7 +139,7 @@ TEST_F(Messages, CanBeDeliveredOnTheSpot) {
         EXPECT_EQ(ctx.envelope().from, bob);
         EXPECT_EQ(ctx.envelope().to, ann);
     });
-    EXPECT_TRUE(rt.deliver(ann, Number{1}, bob));
+    EXPECT_TRUE(rt.deliver(ann, Number{1}, {.from = bob}));
     EXPECT_THAT(log, ElementsAre("bob 2@0"));
     EXPECT_FALSE(rt.deliver(ann, Text{}));
     EXPECT_FALSE(rt.deliver(Entity(), Number{}));

@@ -155,7 +155,7 @@ std::string try_forgery(Bytes bytes, std::size_t& loaded) {
     for (int i = 0; i < 12; ++i) game.step();
     static_cast<void>(game.hash());
     copy.rt.update(10ms);
-    copy.rt.resume_all(tc::Select().of(tc::Kind::any));
+    copy.rt.resume_all(tc::Select().of(tc::WorkKind::any));
     for (int i = 0; i < 3; ++i) copy.rt.update(100ms);
     copy.rt.finish_all();
     copy.rt.update(0s);

@@ -15,7 +15,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-constexpr tc::Outcome dropped = support::cancelled(tc::Reason::dropped);
+constexpr tc::Outcome dropped = support::cancelled(tc::Reason::save_mismatch);
 
 // One build of a game. The tests make two, and define what differs.
 struct Game : Harness {
@@ -195,14 +195,14 @@ TEST(Require, RefusesUnfitWorkAsItIsStarted) {
         std::string by;
         for (const auto& [game, name] :
              {std::pair(&saves, "saves "), {&snapshots, "snapshots "}, {&both, "both"}}) {
-            const std::size_t count = game->rt.count(tc::Select().of(tc::Kind::any));
+            const std::size_t count = game->rt.count(tc::Select().of(tc::WorkKind::any));
             if (start(*game)) {
                 by += name;
                 continue;
             }
             EXPECT_THAT(game->take_errors(), ElementsAre(tc::ErrorCode::cannot_capture));
             EXPECT_THAT(game->last_error.where.file, HasSubstr("save_test.cpp"));
-            EXPECT_EQ(game->rt.count(tc::Select().of(tc::Kind::any)), count);
+            EXPECT_EQ(game->rt.count(tc::Select().of(tc::WorkKind::any)), count);
         }
         return by;
     };
@@ -256,7 +256,7 @@ TEST_F(Patches, APropertyIsGone) {
     load_mismatched("no property \"glow\"");
     EXPECT_EQ(after.rt.outcome(fade), dropped);
     after.run(0s);
-    EXPECT_THAT(after.log, ElementsAre("dropped@1000"));
+    EXPECT_THAT(after.log, ElementsAre("save_mismatch@1000"));
 }
 
 tc::Machine define_guard(Game& game, const char* second, const char* former = nullptr) {
@@ -350,7 +350,7 @@ TEST_F(Patches, ADeferredMessageWhoseTypeIsGoneLeavesItsMachineRunning) {
     const auto define = [](Game& game) {
         const tc::Chart chart = game.rt.chart("clerk");
         chart.state("busy").defer_all().after(2s).to("free");
-        chart.state("free").handle([&game](const Purse&) { game.note("paid"); });
+        chart.state("free").on([&game](const Purse&) { game.note("paid"); });
         return game.rt.define(chart);
     };
     define(after);
@@ -385,7 +385,7 @@ TEST_F(Patches, WorkWhoseTypeIsGoneTakesWhatItOwnsAndTellsThoseWhoWait) {
     EXPECT_FALSE(after.rt.alive(spark));
     EXPECT_FALSE(after.rt.alive(tied));
     after.run(5s);
-    EXPECT_THAT(after.log, ElementsAre("dropped@1000", "ring@2000"));
+    EXPECT_THAT(after.log, ElementsAre("save_mismatch@1000", "ring@2000"));
 }
 
 TEST_F(Patches, AFunctionThatTakesSomethingElseIsNotCalled) {

@@ -156,7 +156,7 @@ void World::define_machine() {
     const tc::State alert = chart.state("alert").parallel().after(400ms).to("resume");
     const tc::State legs = alert.state("legs").update(count);
     legs.state("run").attach(Burner{3, "run"}).on_success().to("stand");
-    legs.state("stand").handle(on_ping_);
+    legs.state("stand").on(on_ping_);
     const tc::State eyes = alert.state("eyes");
     eyes.state("wide").update(count).when(coin_).to("narrow");
     eyes.state("narrow").enter(count).after(50ms).back();
@@ -182,7 +182,8 @@ void World::act(tc::Controller& caller) {
     const int choice = pick(20);
     if (!rt.alive(entity) || choice < 2) return rearrange(caller, body);
     if (choice < 7) return send(caller, entity);
-    if (choice < 11 || rt.count(tc::Select().of(tc::Kind::any)) > 60) return control(caller, any(data.work));
+    if (choice < 11 || rt.count(tc::Select().of(tc::WorkKind::any)) > 60)
+        return control(caller, any(data.work));
 
     tc::Options options;
     if (const tc::Handle owner = any(data.work); pick(5) == 0 && rt.alive(owner)) options.owner = owner;
@@ -269,9 +270,9 @@ void World::control(tc::Controller& caller, tc::Handle work) {
         case 1: caller.cancel(work, tc::When::next_update); break;
         case 2:
         case 3: caller.pause(work); break;
-        case 4: caller.resume_all(tc::Select().of(tc::Kind::any)); break;
+        case 4: caller.resume_all(tc::Select().of(tc::WorkKind::any)); break;
         case 5: caller.set_speed(work, 0.5 + (pick(4) * 0.75)); break;
-        case 6: caller.cancel_all(tc::tagged("red").of(tc::Kind::any)); break;
+        case 6: caller.cancel_all(tc::tagged("red").of(tc::WorkKind::any)); break;
         case 7: any(data.work) = caller.detach(work); break;
         case 8: caller.finish(work); break;
         case 9: caller.seek(work, time); break;
@@ -308,7 +309,7 @@ void World::rearrange(tc::Controller& caller, std::size_t body) {
         case 2:
         case 3: caller.resume(clock); break;
         case 4: caller.set_scale(clock, pick(7) / 3.0); break;
-        case 5: caller.step(clock, some_time()); break;
+        case 5: caller.advance(clock, some_time()); break;
         case 6: caller.leave(entity, second); break;
         default: caller.join(entity, second);
     }

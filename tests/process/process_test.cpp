@@ -165,7 +165,7 @@ TEST_F(Process, GoesByItsClockAndIsSkippedWhileThatIsStopped) {
     rt.update(0s);
     rt.pause(clock);
     rt.update(100ms);
-    rt.step(clock, 7ms);
+    rt.advance(clock, 7ms);
     run(200ms, 100ms);
     EXPECT_THAT(seen, ElementsAre(50ms, 0ms, 7ms));
 }

@@ -147,7 +147,7 @@ TEST_F(Timer, RefusesBadArguments) {
     EXPECT_FALSE(rt.after(1s, static_cast<void (*)()>(nullptr)));
     EXPECT_FALSE(rt.after(1s, tc::Function<>()));
     EXPECT_EQ(take_errors(), std::vector(3, ErrorCode::bad_value));
-    EXPECT_EQ(rt.count(tc::Select().of(tc::Kind::any)), 0U);
+    EXPECT_EQ(rt.count(tc::Select().of(tc::WorkKind::any)), 0U);
 }
 
 struct Hold : RuntimeTest {

@@ -229,13 +229,13 @@ TEST(Swarm, AnAlarmReachesEveryFireflyAndAllKeepMoving) {
         std::set<const swarm::Firefly*> lit;
         for (int frame = 0; frame < 20; ++frame) {
             swarm.runtime.update(100ms);
-            EXPECT_EQ(swarm.runtime.count(tc::Select().of(tc::Kind::action)), count);
+            EXPECT_EQ(swarm.runtime.count(tc::Select().of(tc::WorkKind::action)), count);
             for (const swarm::Firefly& fly : swarm.flies) {
                 if (fly.glow > 0) lit.insert(&fly);
             }
         }
         EXPECT_EQ(lit.size(), count);
-        EXPECT_EQ(swarm.runtime.count(tc::Select().of(tc::Kind::machine)), count);
+        EXPECT_EQ(swarm.runtime.count(tc::Select().of(tc::WorkKind::machine)), count);
     }
 }
 

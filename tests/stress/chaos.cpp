@@ -54,7 +54,7 @@ std::size_t Chaos::play(int frames) {
     }
     if (one_in(2)) {
         fuel_ = 0;
-        rt_.cancel_all(tc::Select().of(tc::Kind::any));
+        rt_.cancel_all(tc::Select().of(tc::WorkKind::any));
         for (const Body& body : bodies_) rt_.destroy(body.entity);
         for (const tc::Clock clock : clocks_) rt_.destroy(clock);
         for (std::optional<tc::Scope>& scope : scopes_) scope->cancel();
@@ -85,7 +85,7 @@ tc::Owner Chaos::any_owner() {
 // The ledger's observers are listeners without an entity, so no selection has them.
 tc::Select Chaos::any_selection() {
     switch (below(6)) {
-        case 0: return tc::Select(any_entity()).of(tc::Kind::any);
+        case 0: return tc::Select(any_entity()).of(tc::WorkKind::any);
         case 1: return tc::owned_by(any_owner());
         case 2: return tc::tagged("tag");
         default: return any_entity();
@@ -181,7 +181,7 @@ void Chaos::control_work(tc::Controller& rt) {
     const tc::Handle work = any_work();
     switch (below(10)) {
         case 0: rt.pause_all(any_selection()); break;
-        case 1: rt.resume_all(tc::Select().of(tc::Kind::any)); break;
+        case 1: rt.resume_all(tc::Select().of(tc::WorkKind::any)); break;
         case 2: rt.set_speed(work, one_in(2) ? 0.5 : 1.7); break;
         case 3: rt.chain(work, any_work()); break;
         case 4: rt.append(work, rt.detach(any_work())); break;
@@ -195,7 +195,7 @@ void Chaos::control_time(tc::Controller& rt) {
     const tc::Clock clock = any_of(clocks_);
     switch (below(5)) {
         case 0: rt.pause(clock); break;
-        case 1: rt.step(clock, any_time()); break;
+        case 1: rt.advance(clock, any_time()); break;
         case 2: rt.set_scale(clock, 0.3 * static_cast<double>(below(8))); break;
         default: rt.resume(clock);
     }

@@ -203,10 +203,10 @@ tc::Task<> Chaos::task(Context ctx, const Record* record, int depth) {
         const std::size_t choice = other == ctx.handle() ? 0 : below(depth > 0 ? 12 : 8);
         if (choice == 0) co_await time;
         if (choice == 1) co_await ctx.frames(1);
-        if (choice == 2) co_await ctx.until(ask, time);
+        if (choice == 2) co_await ctx.wait_until(ask, time);
         if (choice == 3) co_await ctx.receive<Ping>(filter, time * 4);
         if (choice == 4) co_await ctx.receive<Parcel>(time * 4);
-        if (choice == 5) co_await ctx.ask<Answer>(any_entity(), Ping{}, time);
+        if (choice == 5) co_await ctx.request<Answer>(any_entity(), Ping{}, time);
         if (choice == 6) co_await tc::any(other, time);
         if (choice == 7) co_await tc::to(any_of(properties_), 1).over(time);
         if (choice == 8) co_await task(ctx, record, depth - 1);
@@ -235,7 +235,7 @@ tc::Machine Chaos::define_machine() {
         };
         return parent.state(name).enter(enter).exit(exit);
     };
-    chart.root().handle([guard](Context& ctx, Ping) { return guard(ctx); });
+    chart.root().on([guard](Context& ctx, Ping) { return guard(ctx); });
     add(chart.root(), "idle")
         .defer<Parcel>()
         .update(hook)

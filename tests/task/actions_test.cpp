@@ -81,7 +81,7 @@ TEST_F(TaskActions, AScopeEndsATweenOfALocalBeforeTheLocal) {
     };
     rt.spawn([&](tc::Context ctx) -> tc::Task<> {
         field = co_await fade(ctx);
-        EXPECT_EQ(ctx.count(tc::Select().of(tc::Kind::action)), 0U);
+        EXPECT_EQ(ctx.count(tc::Select().of(tc::WorkKind::action)), 0U);
     });
     run(9s, 1s);
     EXPECT_EQ(field, 0.25F);

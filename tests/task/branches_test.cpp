@@ -194,7 +194,8 @@ TEST(TaskBrawl, EveryTaskEndsOnceAndEveryFrameIsDestroyed) {
         Brawl brawl(seed);
         std::size_t ended = 0;
         for (int frame = 0;
-             frame < 300 || (frame < 5'000 && brawl.rt.count(tc::Select().of(tc::Kind::task)) > 0); ++frame) {
+             frame < 300 || (frame < 5'000 && brawl.rt.count(tc::Select().of(tc::WorkKind::task)) > 0);
+             ++frame) {
             if (frame < 300) {
                 brawl.rt.on_end((brawl.spawn(), brawl.tasks.back()), [&] { ++ended; });
             } else {

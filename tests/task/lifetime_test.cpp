@@ -72,9 +72,9 @@ TEST_F(TaskLife, ATaskThatHasEndedStopsAtAnyKindOfWait) {
     expect_stop([](tc::Context&) { return 0s; });
     expect_stop([](tc::Context&) { return tc::Handle(); });
     expect_stop([](tc::Context& ctx) { return ctx.frames(); });
-    expect_stop([](tc::Context& ctx) { return ctx.until([] { return true; }); });
+    expect_stop([](tc::Context& ctx) { return ctx.wait_until([] { return true; }); });
     expect_stop([](tc::Context& ctx) { return ctx.receive<Ping>(0s); });
-    expect_stop([](tc::Context& ctx) { return ctx.ask<Pong>(ctx.entity(), Ping{}); });
+    expect_stop([](tc::Context& ctx) { return ctx.request<Pong>(ctx.entity(), Ping{}); });
     expect_stop([&](tc::Context& ctx) { return holder(ctx, shared); });
     expect_stop([&](tc::Context& ctx) { return tc::any(holder(ctx, shared), 0s); });
     EXPECT_THAT(log, IsEmpty());
@@ -105,7 +105,7 @@ TEST_F(TaskLife, AConditionOrAFilterMayCancelItsTask) {
         return ++calls > 1 && ctx.cancel(ctx.handle());
     };
     rt.spawn([&](tc::Context ctx) -> tc::Task<> {
-        co_await ctx.until(cancelling);
+        co_await ctx.wait_until(cancelling);
         note("went on");
     });
     rt.spawn(
@@ -167,7 +167,7 @@ TEST_F(TaskLife, IsWorkLikeAnyOther) {
     rt.spawn(napper, hero, {.tag = "naps"}).then(napper).then(noting("then"));
     const tc::Started refused = rt.spawn([](tc::Context ctx) -> tc::Task<> { co_return ctx.fail(); });
     const tc::Handle never = refused.then(napper);
-    EXPECT_EQ(rt.count(tc::tagged("naps").of(tc::Kind::task)), 2U);
+    EXPECT_EQ(rt.count(tc::tagged("naps").of(tc::WorkKind::task)), 2U);
     run(5s);
     EXPECT_THAT(log, ElementsAre("nap@1000", "~nap@1000", "nap@2000", "~nap@2000", "then@2000"));
     EXPECT_EQ(rt.outcome(never), (tc::Outcome{tc::Status::cancelled, tc::Reason::predecessor}));
@@ -282,11 +282,11 @@ TEST_F(TaskLife, AllocatesNothingOnceWarm) {
     rt.on(hero, [](tc::Context& ctx, const Ping&) { ctx.reply(Pong{}); });
     const auto part = [this](tc::Context ctx) -> tc::Task<> {
         co_await ctx.frames();
-        co_await ctx.ask<Pong>(hero, Ping{}, 1s);
+        co_await ctx.request<Pong>(hero, Ping{}, 1s);
         co_await ctx.after(5ms, [] {});
     };
     const auto whole = [&](tc::Context ctx) -> tc::Task<> {
-        co_await tc::any(part(ctx), ctx.receive<Pong>(), ctx.until([] { return false; }));
+        co_await tc::any(part(ctx), ctx.receive<Pong>(), ctx.wait_until([] { return false; }));
         co_await tc::all(10ms, part(ctx));
         ++done;
     };
@@ -334,7 +334,7 @@ TEST_F(TaskLife, AnExceptionThatNobodyCatchesFailsTheTask) {
     const auto test = [](const auto&...) -> bool { throw std::runtime_error("arrows"); };
     expect_failure(thrower);
     expect_failure([](tc::Context ctx) -> tc::Task<> { co_await tc::all(thrower(ctx)); });
-    expect_failure([&](tc::Context ctx) -> tc::Task<> { co_await ctx.until(test); });
+    expect_failure([&](tc::Context ctx) -> tc::Task<> { co_await ctx.wait_until(test); });
     expect_failure([&](tc::Context ctx) -> tc::Task<> { co_await ctx.receive<Ping>(test); });
     expect_failure([](tc::Context) -> tc::Task<> { throw std::runtime_error("arrows"); });
 }

@@ -21,7 +21,7 @@ struct Patrol {
     Result operator()(tc::Context ctx) {
         ctx.after(10s, [](tc::Context& own) { own.mark("unnamed"); });
         for (; post < 3; ++post) {
-            co_await tc::any(ctx.receive<Ping>(), ctx.until([] { return false; }), 1s);
+            co_await tc::any(ctx.receive<Ping>(), ctx.wait_until([] { return false; }), 1s);
             ctx.mark(std::to_string(post));
         }
     }
@@ -80,7 +80,7 @@ TEST(TaskRestart, AGameWhoseTaskNoLongerRestartsRefusesOrDropsIt) {
     EXPECT_FALSE(patched.rt.load(save));
     EXPECT_THAT(patched.take_errors(), ElementsAre(tc::ErrorCode::save_mismatch));
     EXPECT_TRUE(patched.rt.load(save, {}, tc::OnMismatch::drop));
-    EXPECT_EQ(patched.rt.outcome(task), (tc::Outcome{tc::Status::cancelled, tc::Reason::dropped}));
+    EXPECT_EQ(patched.rt.outcome(task), (tc::Outcome{tc::Status::cancelled, tc::Reason::save_mismatch}));
 }
 
 TEST_F(TaskSaving, ANamedFunctionRestartsFromItsTop) {
@@ -99,7 +99,7 @@ TEST_F(TaskSaving, WhatARestartingTaskOwnedIsMadeOnceMoreAndNotTwice) {
     const auto summon = [&](tc::Context ctx) -> tc::Task<> {
         made.push_back(ctx.create());
         ctx.after(2s, noting("timer"), made.back(), {.owner = made.back()});
-        co_await ctx.ask<Pong>(hero, rt.signal("question"));
+        co_await ctx.request<Pong>(hero, rt.signal("question"));
     };
     rt.spawn(rt.function("summoner", [&](tc::Context ctx) -> tc::RestartingTask {
         co_await tc::all(summon(ctx), tc::wait(9s));

@@ -118,12 +118,12 @@ TEST_F(TaskWaits, FramesGoInStartOrderAndSkipAStoppedClock) {
 TEST_F(TaskWaits, UntilTestsAtOnceThenEachFrameAndCanTimeOut) {
     bool open = false;
     rt.spawn([&](tc::Context ctx) -> tc::Task<> {
-        const bool at_once = co_await ctx.until([] { return true; });
+        const bool at_once = co_await ctx.wait_until([] { return true; });
         note(at_once ? "at once" : "late");
-        const bool early = co_await ctx.until([&] { return open; }, 250ms);
+        const bool early = co_await ctx.wait_until([&] { return open; }, 250ms);
         note(early ? "open" : "timed out");
         const bool later =
-            co_await ctx.until([&](tc::Context& own) { return open && own.alive(own.handle()); }, 5s);
+            co_await ctx.wait_until([&](tc::Context& own) { return open && own.alive(own.handle()); }, 5s);
         note(later ? "open" : "timed out");
         co_await 10s;
         note("end");
@@ -238,11 +238,11 @@ TEST_F(TaskWaits, AskGetsAnAnswerOrTheReasonForNone) {
         server);
     rt.spawn(
         [&](tc::Context ctx) -> tc::Task<> {
-            const auto answer = co_await ctx.ask<Pong>(server, Ping{41}, 5s);
+            const auto answer = co_await ctx.request<Pong>(server, Ping{41}, 5s);
             note(std::to_string(answer->number));
             co_await ctx.receive<Ping>();
             for (int i = 0; i < 2; ++i) {
-                const auto none = co_await ctx.ask<Pong>(server, Ping{}, 2s);
+                const auto none = co_await ctx.request<Pong>(server, Ping{}, 2s);
                 note(to_string(none.reason()));
             }
         },
@@ -300,11 +300,11 @@ TEST_F(TaskWaits, ArgumentsThatOwnSomethingAreDestroyedOnce) {
         const auto condition = [shared] { return *shared == 1; };
         const auto filter = [shared](const Ping&) { return *shared == 1; };
         const Owning question{shared};
-        co_await ctx.until(condition);
+        co_await ctx.wait_until(condition);
         co_await ctx.receive<Ping>(filter, 1s).published();
-        co_await ctx.ask<Pong>(hero, question);
-        co_await tc::any(ctx.ask<Pong>(hero, question), tc::all(ctx.until(condition), 1s),
-                         ctx.until(condition));
+        co_await ctx.request<Pong>(hero, question);
+        co_await tc::any(ctx.request<Pong>(hero, question), tc::all(ctx.wait_until(condition), 1s),
+                         ctx.wait_until(condition));
         co_await 1s;
         EXPECT_EQ(shared.use_count(), 4);
     });
@@ -375,10 +375,10 @@ TEST_F(TaskBadInput, ABadWaitFailsTheTaskAndNamesTheLine) {
         hero);
     expect_refusal(bad_value, "1 frame, not 0", [](Context& ctx) { return ctx.frames(0); }, hero);
     expect_refusal(
-        bad_time, "timeout", [](Context& ctx) { return ctx.until([] { return true; }, -1s); }, hero);
+        bad_time, "timeout", [](Context& ctx) { return ctx.wait_until([] { return true; }, -1s); }, hero);
     expect_refusal(bad_time, "timeout", [](Context& ctx) { return ctx.receive<Ping>(-1s); }, hero);
     expect_refusal(
-        bad_time, "timeout", [](Context& ctx) { return ctx.ask<Pong>(ctx.entity(), Ping{}, -1s); }, hero);
+        bad_time, "timeout", [](Context& ctx) { return ctx.request<Pong>(ctx.entity(), Ping{}, -1s); }, hero);
     expect_refusal(needs_entity, "published", [](Context& ctx) { return ctx.receive<Ping>(); }, {});
     expect_refusal(unknown_name, "signal", [](Context& ctx) { return ctx.receive(tc::Signal()); }, hero);
     expect_refusal(bad_value, "itself", [](Context& ctx) { return ctx.handle(); }, hero);
@@ -418,7 +418,7 @@ TEST_F(TaskBadInput, ALoopThatTakesNoTimeIsCut) {
     expect_cut([](tc::Context&) { return 0s; });
     expect_cut([](tc::Context&) { return tc::Handle(); });
     expect_cut([](tc::Context&) { return tc::any(0s, 1s); });
-    expect_cut([](tc::Context& ctx) { return ctx.until([] { return true; }); });
+    expect_cut([](tc::Context& ctx) { return ctx.wait_until([] { return true; }); });
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ int refuse(std::ostream& errors, std::string_view file, const std::string& cause
 struct Opened {
     Opened(const std::string& path, std::ostream& errors)
         : scene(read_scene_file(path_of(path), report)), stage(*scene, report) {
-        for (const files::Diagnostic& error : report.diagnostics(scene->file, scene->text))
+        for (const SceneError& error : report.diagnostics(scene->file, scene->text))
             errors << to_string(error) + '\n';
     }
 
@@ -130,7 +130,7 @@ void warn_of_near_messages(const Scene& scene, std::ostream& out) {
         const std::string hint = sent.contains(name.text) ? "" : report.hint(name.text, sent);
         if (!hint.empty()) report.error(name.at, "the file never sends " + in_quotes(name.text) + hint);
     }
-    for (const files::Diagnostic& slip : report.diagnostics(scene.file, scene.text)) {
+    for (const SceneError& slip : report.diagnostics(scene.file, scene.text)) {
         out << slip.file << ':' << slip.line << ':' << slip.column << ": warning: " << slip.message << '\n';
     }
 }
@@ -155,7 +155,7 @@ int run_command(const Call& call, std::ostream& out, std::ostream& errors) {
     if (!call.load.empty()) std::erase_if(samples, [&](Duration time) { return time <= start; });
 
     std::ofstream trace_file;
-    std::optional<files::ChromeTrace> trace;
+    std::optional<ChromeTrace> trace;
     if (!call.trace.empty()) {
         trace_file.open(path_of(call.trace), std::ios::binary);
         if (!trace_file) return cannot_write(errors, call.trace);

@@ -7,10 +7,10 @@
 
 #include <ostream>
 
-namespace tactus::files {
+namespace tactus {
 
-using detail::json_number;
-using detail::json_string;
+using files::detail::json_number;
+using files::detail::json_string;
 
 ChromeTrace::ChromeTrace(Runtime& runtime, std::ostream& out) : runtime_(runtime), out_(out) {
     out_ << R"({"displayTimeUnit":"ms","traceEvents":[)";
@@ -80,4 +80,4 @@ void ChromeTrace::trace(const Event& event) noexcept {
     write('i', event.time, fields(event, to_string(event.kind)) + R"(,"s":"t")", arguments);
 }
 
-}  // namespace tactus::files
+}  // namespace tactus

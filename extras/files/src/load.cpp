@@ -4,15 +4,15 @@
 #include "check.hpp"
 #include "read.hpp"
 
-namespace tactus::files {
+namespace tactus {
 namespace {
 
-using detail::Report;
-using detail::Scene;
+using files::detail::Report;
+using files::detail::Scene;
 
-class GameWorld final : public detail::World {
+class GameWorld final : public files::detail::World {
 public:
-    GameWorld(const Runtime& runtime, const LoadOptions& options)
+    GameWorld(const Runtime& runtime, const SceneOptions& options)
         : runtime_(runtime), entities_(options.entities.begin(), options.entities.end()) {
         std::erase_if(entities_, [](const auto& entry) { return !entry.second; });
     }
@@ -42,20 +42,21 @@ private:
 
 // The checks foresee all that the runtime refuses, except what depends on the game's own types. So that even
 // then no name changes its meaning, everything is first defined under a spare one.
-void define_all(Runtime& runtime, const Scene& scene, GameWorld& world, Report& report, LoadResult& result) {
+void define_all(Runtime& runtime, const Scene& scene, GameWorld& world, Report& report, SceneReport& result) {
     std::vector<Action> actions;
     for (const auto& [name, step] : scene.actions) {
-        detail::Builder builder(runtime, scene, world);
+        files::detail::Builder builder(runtime, scene, world);
         actions.push_back(runtime.define("(loading)", builder.step(step, {})));
         if (actions.back()) continue;
-        report.error(scene.steps[step].at, "the runtime refused the action " + detail::in_quotes(name) +
+        report.error(scene.steps[step].at, "the runtime refused the action " +
+                                               files::detail::in_quotes(name) +
                                                "; its error hook was told why");
     }
     std::vector<Chart> charts;
     for (const auto& [name, machine] : scene.machines) {
-        detail::Builder builder(runtime, scene, world);
-        charts.push_back(detail::build_chart(builder, name, machine, {}));
-        const detail::Offset at = machine.states.front().name.at;
+        files::detail::Builder builder(runtime, scene, world);
+        charts.push_back(files::detail::build_chart(builder, name, machine, {}));
+        const files::detail::Offset at = machine.states.front().name.at;
         runtime.check(charts.back(),
                       [&](const Error& error) { report.error(at, std::string(error.message)); });
     }
@@ -71,10 +72,10 @@ void define_all(Runtime& runtime, const Scene& scene, GameWorld& world, Report& 
     }
 }
 
-LoadResult load(Runtime& runtime, Scene& scene, const LoadOptions& options, Report& report) {
+SceneReport load(Runtime& runtime, Scene& scene, const SceneOptions& options, Report& report) {
     GameWorld world(runtime, options);
-    detail::check(scene, world, detail::Use::game, report);
-    LoadResult result;
+    files::detail::check(scene, world, files::detail::Use::game, report);
+    SceneReport result;
     if (report.clean()) define_all(runtime, scene, world, report, result);
     result.errors = report.diagnostics(scene.file, scene.text);
     return result;
@@ -82,15 +83,16 @@ LoadResult load(Runtime& runtime, Scene& scene, const LoadOptions& options, Repo
 
 }  // namespace
 
-LoadResult load_file(Runtime& runtime, const std::filesystem::path& path, const LoadOptions& options) {
+SceneReport load_scene_file(Runtime& runtime, const std::filesystem::path& path,
+                            const SceneOptions& options) {
     Report report;
-    return load(runtime, *detail::read_scene_file(path, report), options, report);
+    return load(runtime, *files::detail::read_scene_file(path, report), options, report);
 }
 
-LoadResult load_text(Runtime& runtime, std::string_view text, std::string_view name,
-                     const LoadOptions& options) {
+SceneReport load_scene_text(Runtime& runtime, std::string_view text, std::string_view name,
+                            const SceneOptions& options) {
     Report report;
-    return load(runtime, *detail::read_scene(text, name, report), options, report);
+    return load(runtime, *files::detail::read_scene(text, name, report), options, report);
 }
 
-}  // namespace tactus::files
+}  // namespace tactus

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-namespace tactus::files {
-namespace detail {
+namespace tactus {
+namespace files::detail {
 namespace {
 
 constexpr std::size_t longest_shown = 80;
@@ -91,9 +91,9 @@ void Report::consider(std::string_view name, Nearest& nearest) {
     }
 }
 
-std::vector<Diagnostic> Report::diagnostics(std::string_view file, std::string_view text) const {
-    std::vector<Diagnostic> result;
-    Diagnostic next{.file = std::string(file), .line = 1, .column = 1, .message = {}};
+std::vector<SceneError> Report::diagnostics(std::string_view file, std::string_view text) const {
+    std::vector<SceneError> result;
+    SceneError next{.file = std::string(file), .line = 1, .column = 1, .message = {}};
     std::size_t read = 0;
     for (const auto& [at, message] : faults_) {
         for (; read < std::min<std::size_t>(at, text.size()); ++read) {
@@ -113,20 +113,20 @@ std::vector<Diagnostic> Report::diagnostics(std::string_view file, std::string_v
     return result;
 }
 
-}  // namespace detail
+}  // namespace files::detail
 
-std::string to_string(const Diagnostic& diagnostic) {
-    std::string text = diagnostic.file;
-    if (diagnostic.line != 0) {
-        text += ':' + std::to_string(diagnostic.line) + ':' + std::to_string(diagnostic.column);
+std::string to_string(const SceneError& error) {
+    std::string text = error.file;
+    if (error.line != 0) {
+        text += ':' + std::to_string(error.line) + ':' + std::to_string(error.column);
     }
-    return text + ": error: " + diagnostic.message;
+    return text + ": error: " + error.message;
 }
 
-std::string to_string(const LoadResult& result) {
+std::string to_string(const SceneReport& report) {
     std::string text;
-    for (const Diagnostic& diagnostic : result.errors) text += to_string(diagnostic) + '\n';
+    for (const SceneError& error : report.errors) text += to_string(error) + '\n';
     return text;
 }
 
-}  // namespace tactus::files
+}  // namespace tactus

@@ -54,7 +54,7 @@ public:
     }
 
     // In the order of `text`.
-    [[nodiscard]] std::vector<Diagnostic> diagnostics(std::string_view file, std::string_view text) const;
+    [[nodiscard]] std::vector<SceneError> diagnostics(std::string_view file, std::string_view text) const;
 
 private:
     struct Nearest {

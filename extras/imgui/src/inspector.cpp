@@ -12,7 +12,7 @@ namespace {
 void draw_memory(const View& view) {
     const Usage now = usage(view.runtime);
     const auto kibibytes = [](std::size_t bytes) { return (bytes + 1023) / 1024; };
-    const std::array<std::pair<const char*, Level>, 4> pools{
+    const std::array<std::pair<const char*, Gauge>, 4> pools{
         {{"entities", now.entities},
          {"work", now.work},
          {"messages", now.messages},

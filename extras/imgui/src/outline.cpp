@@ -14,7 +14,7 @@ constexpr std::size_t uncounted = 65'536;
 }  // namespace
 
 const char* kind_name(const Item& item) noexcept {
-    return item.type == ItemType::work ? to_string(item.kind) : to_string(item.type);
+    return item.kind == ItemKind::work ? to_string(item.work_kind) : to_string(item.kind);
 }
 
 void Outline::restart(bool keep_shown) noexcept {
@@ -59,7 +59,7 @@ bool Outline::step(std::string_view filter) {
 }
 
 bool Outline::wants_machine(const Item& item, std::string_view filter) const {
-    if (item.kind != Kind::machine) return false;
+    if (item.work_kind != WorkKind::machine) return false;
     if (filter.empty()) return true;
     bool found = matches(filter, {item.name, item.tag, runtime_.name(item.entity)});
     runtime_.for_each_state(

@@ -91,7 +91,7 @@ void ClocksPanel::draw_row(Runtime& runtime, const ClockInfo& clock) {
             root_stepped_at_ = runtime.now();
         } else {
             runtime.pause(clock.id);
-            changed = runtime.step(clock.id, Duration::frame(steps_per_second_));
+            changed = runtime.advance(clock.id, Duration::frame(steps_per_second_));
         }
     }
     if (changed) restart();

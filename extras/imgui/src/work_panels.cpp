@@ -10,21 +10,21 @@ namespace {
 constexpr std::uint32_t deepest_indent = 12;
 
 Tint tint_of(const Item& item) noexcept {
-    if (item.type == ItemType::state || item.kind == Kind::machine) return Tint::violet;
-    return item.type == ItemType::work ? Tint::plain : Tint::blue;
+    if (item.kind == ItemKind::state || item.work_kind == WorkKind::machine) return Tint::violet;
+    return item.kind == ItemKind::work ? Tint::plain : Tint::blue;
 }
 
 std::string title_of(const View& view, const Item& item) {
-    if (item.type == ItemType::entity) return view.entity_name(item.entity);
+    if (item.kind == ItemKind::entity) return view.entity_name(item.entity);
     return std::string(item.name.empty() || is_closure(item.name) ? kind_name(item) : item.name);
 }
 
-void set_paused(Runtime& runtime, Owner id, ItemType type, bool paused) {
+void set_paused(Runtime& runtime, Owner id, ItemKind kind, bool paused) {
     const auto apply = [&](auto target) { return paused ? runtime.pause(target) : runtime.resume(target); };
-    const Select owned = owned_by(id).of(Kind::activity | Kind::machine);
-    if (type == ItemType::work) {
+    const Select owned = owned_by(id).of(WorkKind::activity | WorkKind::machine);
+    if (kind == ItemKind::work) {
         apply(Handle::from_integer(id.integer()));
-    } else if (type == ItemType::clock) {
+    } else if (kind == ItemKind::clock) {
         apply(Clock::from_integer(id.integer()));
     } else if (paused) {
         runtime.pause_all(owned);
@@ -39,14 +39,14 @@ void draw_verbs(View& view) {
     const std::optional<Item> item = inspect(runtime, id);
     // A button may end the item, and its texts with it.
     const std::string title = item ? title_of(view, *item) : std::string();
-    const Handle work = item && item->type == ItemType::work ? item->work : Handle();
-    const bool action = item && item->kind == Kind::action;
+    const Handle work = item && item->kind == ItemKind::work ? item->work : Handle();
+    const bool action = item && item->work_kind == WorkKind::action;
     const Select owned = owned_by(id);
 
     ImGui::BeginDisabled(!item);
-    if (ImGui::Button("Pause") && item) set_paused(runtime, id, item->type, true);
+    if (ImGui::Button("Pause") && item) set_paused(runtime, id, item->kind, true);
     ImGui::SameLine();
-    if (ImGui::Button("Resume") && item) set_paused(runtime, id, item->type, false);
+    if (ImGui::Button("Resume") && item) set_paused(runtime, id, item->kind, false);
     ImGui::SameLine();
     if (ImGui::Button("Cancel") && !runtime.cancel(work)) runtime.cancel_all(owned);
     ImGui::SameLine();
@@ -80,8 +80,8 @@ void draw_arrow(ImVec2 corner, float size, bool open) {
 }
 
 void status_cell(const Item& item) {
-    if (item.type == ItemType::clock && item.status == Status::paused) return cell("paused", Tint::yellow);
-    if (item.type != ItemType::work) return cell({});
+    if (item.kind == ItemKind::clock && item.status == Status::paused) return cell("paused", Tint::yellow);
+    if (item.kind != ItemKind::work) return cell({});
     if (item.status == Status::not_started) return cell("waiting", Tint::dim);
     cell(to_string(item.status), item.status == Status::paused ? Tint::yellow : Tint::green);
 }
@@ -120,16 +120,16 @@ void draw_item(View& view, const Row& row, const Item& item) {
 
     ImGui::SetCursorScreenPos({corner.x + size, corner.y});
     text(title_of(view, item), tint_of(item));
-    if (item.kind == Kind::machine)
+    if (item.work_kind == WorkKind::machine)
         more(std::string("[").append(active_states(view.runtime, item.entity)) + "]", Tint::dim);
     if (!item.tag.empty()) more(std::string("#").append(item.tag), Tint::yellow);
-    if (item.type == ItemType::work &&
+    if (item.kind == ItemKind::work &&
         item.entity != inspect(view.runtime, item.owner).value_or(Item()).entity)
         more("on " + view.entity_name(item.entity), Tint::dim);
     cell(kind_name(item), Tint::dim);
     status_cell(item);
     progress_cell(item);
-    where_cell(item.type == ItemType::work ? item.where : Where());
+    where_cell(item.kind == ItemKind::work ? item.where : Where());
 }
 
 void journey_cell(const Journey* journey) {

@@ -99,7 +99,7 @@ TEST_F(InboxTest, AWorkerAnswersATask) {
     });
     std::string result;
     rt.spawn([&](tc::Context ctx) -> tc::Task<> {
-        const auto answer = co_await ctx.ask<Text>(target, Numbered{0, 21});
+        const auto answer = co_await ctx.request<Text>(target, Numbered{0, 21});
         if (answer) result = answer->text;
     });
     rt.update(0s);

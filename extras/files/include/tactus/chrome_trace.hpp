@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-namespace tactus::files {
+namespace tactus {
 
 /// Writes what happens in a runtime as Chrome's trace-event JSON, which Perfetto shows: a process for each
 /// entity, a span for each piece of work and each stay in a state, and an instant for all else. Times are
@@ -45,4 +45,4 @@ private:
     bool empty_ = true;
 };
 
-}  // namespace tactus::files
+}  // namespace tactus

@@ -11,28 +11,28 @@
 #include <string_view>
 #include <vector>
 
-namespace tactus::files {
+namespace tactus {
 
 /// One fault of a file.
-struct Diagnostic {
-    std::string file;
+struct SceneError {
+    std::string file;          ///< Its path, or the name that was given for a text.
     std::uint32_t line = 0;    ///< From 1; 0 if the fault is the whole file's, such as being unreadable.
     std::uint32_t column = 0;  ///< From 1, in characters.
-    std::string message;
+    std::string message;       ///< What is wrong.
 };
 
 /// `file:line:column: error: message`.
-std::string to_string(const Diagnostic& diagnostic);
+std::string to_string(const SceneError& error);
 
 /// What a file may refer to besides the runtime's properties and messages.
-struct LoadOptions {
+struct SceneOptions {
     /// The entities that steps may name. A step whose entity is a parameter, `"$boat"`, needs none.
     std::map<std::string, Entity> entities{};
 };
 
 /// What came of loading.
-struct [[nodiscard]] LoadResult {
-    std::vector<Diagnostic> errors;     ///< In the order of the file.
+struct [[nodiscard]] SceneReport {
+    std::vector<SceneError> errors;     ///< In the order of the file.
     std::vector<std::string> actions;   ///< The names that were defined, in byte order.
     std::vector<std::string> machines;  ///< The same for machines.
 
@@ -41,7 +41,7 @@ struct [[nodiscard]] LoadResult {
 };
 
 /// Every error, one to a line.
-std::string to_string(const LoadResult& result);
+std::string to_string(const SceneReport& report);
 
 /// Defines the actions and machines of a scene file, which the runtime then finds by name. The properties
 /// that it names must have been declared. Its messages are the runtime's signals, its marks reach the hook of
@@ -51,10 +51,11 @@ std::string to_string(const LoadResult& result);
 ///
 /// Load a file again to take up changes: the names then give the new definitions, running plays end as they
 /// began, and running machines keep their states by name. A bad file changes nothing. Not from a callback.
-LoadResult load_file(Runtime& runtime, const std::filesystem::path& path, const LoadOptions& options = {});
+SceneReport load_scene_file(Runtime& runtime, const std::filesystem::path& path,
+                            const SceneOptions& options = {});
 
 /// The same for the contents of a file, which errors call `name`.
-LoadResult load_text(Runtime& runtime, std::string_view text, std::string_view name = "scene",
-                     const LoadOptions& options = {});
+SceneReport load_scene_text(Runtime& runtime, std::string_view text, std::string_view name = "scene",
+                            const SceneOptions& options = {});
 
-}  // namespace tactus::files
+}  // namespace tactus
