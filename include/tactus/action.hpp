@@ -100,8 +100,6 @@ private:
 class Action : public StepBase<Action> {
 public:
     constexpr Action() noexcept = default;
-    /// Not API.
-    constexpr explicit Action(std::uint32_t program) noexcept : program_(program) {}
 
     /// False for the default one, which a refused call returns.
     constexpr explicit operator bool() const noexcept { return program_ != 0; }
@@ -109,6 +107,10 @@ public:
     void emit(detail::Emitter& out) const { out.action(program_); }
 
 private:
+    friend struct detail::Inner;
+
+    constexpr explicit Action(std::uint32_t program) noexcept : program_(program) {}
+
     std::uint32_t program_ = 0;
 };
 

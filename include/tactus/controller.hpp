@@ -157,14 +157,14 @@ public:
     template <class T>
     [[nodiscard]] T value(Entity entity, Property<T> property, Where where = Where::here()) const {
         T result{};
-        read(entity, property.target(), &result, where);
+        read(entity, detail::target_of(property), &result, where);
         return result;
     }
     /// Sets a property on the spot, interrupting the tween that owns it.
     template <class T>
     bool set(Entity entity, Property<T> property, const std::type_identity_t<T>& value,
              Where where = Where::here()) {
-        return write(entity, property.target(), &value, where);
+        return write(entity, detail::target_of(property), &value, where);
     }
 
     // ---- Messages

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/inner.hpp>
+
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -90,12 +92,12 @@ public:
     /// The eased progress, with the bits that a tween uses. It is 0 up to 0, and 1 from 1 on.
     [[nodiscard]] float operator()(float progress) const noexcept;
 
-    /// Not API.
-    constexpr explicit Easing(const detail::EasingData& data) noexcept : data_(data) {}
-    /// Not API.
-    [[nodiscard]] constexpr const detail::EasingData& data() const noexcept { return data_; }
-
 private:
+    friend struct detail::Inner;
+
+    constexpr explicit Easing(const detail::EasingData& data) noexcept : data_(data) {}
+    [[nodiscard]] constexpr const detail::EasingData& inner() const noexcept { return data_; }
+
     detail::EasingData data_;
 };
 

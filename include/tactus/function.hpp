@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/inner.hpp>
+
 #include <cstdint>
 
 namespace tactus {
@@ -10,15 +12,16 @@ template <class Argument = void, class Result = void>
 class Function {
 public:
     constexpr Function() noexcept = default;
-    /// Not API.
-    constexpr explicit Function(std::uint32_t object) noexcept : object_(object) {}
 
     /// False for the default one, which a refused call returns.
     constexpr explicit operator bool() const noexcept { return object_ != 0; }
-    /// Not API.
-    [[nodiscard]] constexpr std::uint32_t object() const noexcept { return object_; }
 
 private:
+    friend struct detail::Inner;
+
+    constexpr explicit Function(std::uint32_t object) noexcept : object_(object) {}
+    [[nodiscard]] constexpr std::uint32_t inner() const noexcept { return object_; }
+
     std::uint32_t object_ = 0;
 };
 

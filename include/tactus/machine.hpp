@@ -2,6 +2,8 @@
 
 // What names and shows a state machine. Its definition is written with <tactus/chart.hpp>.
 
+#include <tactus/detail/inner.hpp>
+
 #include <cstdint>
 #include <string_view>
 
@@ -12,16 +14,17 @@ namespace tactus {
 class Machine {
 public:
     constexpr Machine() noexcept = default;
-    /// Not API.
-    constexpr explicit Machine(std::uint32_t family) noexcept : family_(family) {}
 
     /// False for the default one, which a refused call returns.
     constexpr explicit operator bool() const noexcept { return family_ != 0; }
     friend constexpr bool operator==(Machine, Machine) noexcept = default;
-    /// Not API.
-    [[nodiscard]] constexpr std::uint32_t family() const noexcept { return family_; }
 
 private:
+    friend struct detail::Inner;
+
+    constexpr explicit Machine(std::uint32_t family) noexcept : family_(family) {}
+    [[nodiscard]] constexpr std::uint32_t inner() const noexcept { return family_; }
+
     std::uint32_t family_ = 0;
 };
 

@@ -15,16 +15,17 @@ namespace tactus {
 class Signal {
 public:
     constexpr Signal() noexcept = default;
-    /// Not API.
-    constexpr explicit Signal(std::uint32_t topic) noexcept : topic_(topic) {}
 
     /// False for the default one, which a refused call returns.
     constexpr explicit operator bool() const noexcept { return topic_ != 0; }
     friend constexpr bool operator==(Signal, Signal) noexcept = default;
-    /// Not API.
-    [[nodiscard]] constexpr std::uint32_t topic() const noexcept { return topic_; }
 
 private:
+    friend struct detail::Inner;
+
+    constexpr explicit Signal(std::uint32_t topic) noexcept : topic_(topic) {}
+    [[nodiscard]] constexpr std::uint32_t inner() const noexcept { return topic_; }
+
     std::uint32_t topic_ = 0;
 };
 
@@ -88,7 +89,7 @@ struct Topic {
 
     constexpr Topic() noexcept = default;
     constexpr Topic(const Type* of) noexcept : type(of) {}
-    constexpr Topic(Signal named) noexcept : signal(named.topic()) {}
+    constexpr Topic(Signal named) noexcept : signal(Inner::of(named)) {}
 };
 
 // A message on its way into the runtime.

@@ -2,6 +2,7 @@
 
 // The optional arguments of a runtime's calls.
 
+#include <tactus/detail/inner.hpp>
 #include <tactus/ids.hpp>
 #include <tactus/time.hpp>
 
@@ -108,6 +109,20 @@ constexpr WorkKind operator|(WorkKind a, WorkKind b) noexcept {
 /// The name of a single kind.
 const char* to_string(WorkKind kind) noexcept;
 
+namespace detail {
+
+struct SelectData {
+    Entity entity{};
+    Owner owner{};
+    std::string_view tag{};
+    WorkKind kinds = WorkKind::activity;
+    bool by_entity = false;
+    bool by_owner = false;
+    bool by_tag = false;
+};
+
+}  // namespace detail
+
 /// Which work a call is for. By default that is every `WorkKind::activity`; each function narrows it. A null
 /// or stale entity or owner selects nothing.
 class Select {
@@ -137,21 +152,12 @@ public:
         return select;
     }
 
-    /// Not API.
-    struct Data {
-        Entity entity{};
-        Owner owner{};
-        std::string_view tag{};
-        WorkKind kinds = WorkKind::activity;
-        bool by_entity = false;
-        bool by_owner = false;
-        bool by_tag = false;
-    };
-    /// Not API.
-    [[nodiscard]] constexpr const Data& data() const noexcept { return data_; }
-
 private:
-    Data data_{};
+    friend struct detail::Inner;
+
+    [[nodiscard]] constexpr const detail::SelectData& inner() const noexcept { return data_; }
+
+    detail::SelectData data_{};
 };
 
 /// Short for `Select().owned_by(owner)`.

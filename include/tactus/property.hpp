@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tactus/detail/inner.hpp>
 #include <tactus/ids.hpp>
 #include <tactus/value.hpp>
 
@@ -28,12 +29,10 @@ struct Target {
 template <Animatable T>
 class Property {
 public:
+    /// The type of the field.
     using value_type = T;
 
     constexpr Property() noexcept = default;
-    /// Not API.
-    constexpr explicit Property(std::uint32_t id, std::uint8_t component = detail::whole_value) noexcept
-        : id_(id), component_(component) {}
 
     /// False for the default one, which a refused call returns.
     constexpr explicit operator bool() const noexcept { return id_ != 0; }
@@ -44,16 +43,19 @@ public:
     {
         const int valid = index >= 0 && index < ValueTraits<T>::count ? index : 4;
         const bool is_component = component_ != detail::whole_value && index == 0;
-        return Property<typename ValueTraits<T>::component_type>(
+        return detail::Inner::make<Property<typename ValueTraits<T>::component_type>>(
             id_, is_component ? component_ : static_cast<std::uint8_t>(valid));
     }
 
-    /// Not API.
-    [[nodiscard]] constexpr detail::Target target() const noexcept {
+private:
+    friend struct detail::Inner;
+
+    constexpr explicit Property(std::uint32_t id, std::uint8_t component = detail::whole_value) noexcept
+        : id_(id), component_(component) {}
+    [[nodiscard]] constexpr detail::Target inner() const noexcept {
         return {.property = id_, .component = component_, .type = &detail::value_type<T>};
     }
 
-private:
     std::uint32_t id_ = 0;
     std::uint8_t component_ = detail::whole_value;
 };
@@ -68,7 +70,7 @@ namespace detail {
 
 template <Animatable T>
 constexpr Target target_of(Property<T> property) noexcept {
-    return property.target();
+    return Inner::of(property);
 }
 template <Animatable T>
     requires(!std::is_const_v<T>)

@@ -7,6 +7,11 @@
 
 namespace tactus {
 
+namespace detail {
+template <class M, class F>
+class Catcher;
+}
+
 /// What a task gets by awaiting `Context::receive` or `Context::request`: its own copy of a message, or
 /// nothing.
 template <class M>
@@ -29,15 +34,16 @@ public:
     /// Why none came: `timed_out`, or `owner_ended` if the one who was asked is gone. `none` if one did.
     [[nodiscard]] Reason reason() const noexcept { return message_ ? Reason::none : reason_; }
 
-    /// Not API.
+private:
+    template <class, class>
+    friend class detail::Catcher;
+
     void fill(const M& message, const Envelope& envelope) {
         message_.emplace(message);
         envelope_ = envelope;
     }
-    /// Not API.
     void miss(Reason reason) noexcept { reason_ = reason; }
 
-private:
     std::optional<M> message_;
     Envelope envelope_;
     Reason reason_ = Reason::timed_out;

@@ -64,20 +64,22 @@ public:
                 },
             "tactus: an accessor takes a tactus::Key, and returns a pointer or reference to the field");
         detail::Accessor<T, F> held{std::move(accessor)};
-        return Property<T>(add_property(name, held.access, detail::moved(held), blend, where));
+        return detail::Inner::make<Property<T>>(
+            add_property(name, held.access, detail::moved(held), blend, where));
     }
     /// Names a value that is read by `getter(key)` and written by `setter(key, value)`.
     template <Animatable T, class Get, std::invocable<Key, const T&> Set>
     Property<T> property(std::string_view name, Get getter, Set setter, Blend blend = Blend::standard,
                          Where where = Where::here()) {
         detail::GetterSetter<T, Get, Set> held{std::move(getter), std::move(setter)};
-        return Property<T>(add_property(name, held.access, detail::moved(held), blend, where));
+        return detail::Inner::make<Property<T>>(
+            add_property(name, held.access, detail::moved(held), blend, where));
     }
     /// The property called `name`, or a null one. `T` needs as many components, and its numbers are
     /// converted.
     template <Animatable T>
     [[nodiscard]] Property<T> find_property(std::string_view name) const noexcept {
-        return Property<T>(property_id(name, detail::value_type<T>));
+        return detail::Inner::make<Property<T>>(property_id(name, detail::value_type<T>));
     }
     /// The shape of the property called `name`, if there is one.
     [[nodiscard]] std::optional<PropertyInfo> property_info(std::string_view name) const noexcept;
@@ -141,7 +143,7 @@ public:
     auto function(std::string_view name, F callback, Where where = Where::here()) {
         static_assert(detail::Callback<F>,
                       "tactus: a callback takes (tactus::Context&), then at most one argument");
-        return Function<detail::ArgumentOf<F>, detail::ResultOf<F>>(
+        return detail::Inner::make<Function<detail::ArgumentOf<F>, detail::ResultOf<F>>>(
             add_function(name, detail::moved(callback), where));
     }
     /// Names an easing function, so that tweens which use it can be saved, and returns it as an easing.

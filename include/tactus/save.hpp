@@ -2,6 +2,7 @@
 
 // What the calls that snapshot, hash, save and load take and give. docs/saving.md has their promises.
 
+#include <tactus/detail/inner.hpp>
 #include <tactus/error.hpp>
 #include <tactus/visitor.hpp>
 
@@ -45,6 +46,16 @@ struct LoadReport : Result {
     std::pmr::vector<Loss> losses{};
 };
 
+namespace detail {
+
+struct GameRef {
+    void* object = nullptr;
+    void (*visit)(void* object, Visitor& visitor) = nullptr;
+    void (*visit_copy)(void* original, Visitor& visitor) = nullptr;
+};
+
+}  // namespace detail
+
 /// The game's own data, to go with the runtime's: a reference to anything `Visitable`, or to nothing.
 class GameData {
 public:
@@ -52,11 +63,11 @@ public:
     /// A load tries the save on a copy of `game` first, if it has a copy constructor.
     template <Visitable Game>
         requires(!std::is_const_v<Game>)
-    GameData(Game& game) noexcept : object(&game), visit(visit_as<Game>) {
+    GameData(Game& game) noexcept : game_{.object = &game, .visit = visit_as<Game>} {
         static_assert(!std::same_as<Game, OnMismatch>,
                       "tactus: the game's data, or {}, goes before the policy");
         if constexpr (std::is_copy_constructible_v<Game>) {
-            visit_copy = [](void* original, Visitor& visitor) {
+            game_.visit_copy = [](void* original, Visitor& visitor) {
                 Game copy(*static_cast<const Game*>(original));
                 visit_as<Game>(&copy, visitor);
             };
@@ -70,15 +81,16 @@ public:
                       "`void visit(tactus::Visitor&)`. For none, pass {}");
     }
 
-    void* object = nullptr;                                          ///< Not API.
-    void (*visit)(void* object, Visitor& visitor) = nullptr;         ///< Not API.
-    void (*visit_copy)(void* original, Visitor& visitor) = nullptr;  ///< Not API.
-
 private:
+    friend struct detail::Inner;
+
+    [[nodiscard]] const detail::GameRef& inner() const noexcept { return game_; }
     template <class Game>
     static void visit_as(void* game, Visitor& visitor) {
         visitor("game", *static_cast<Game*>(game));
     }
+
+    detail::GameRef game_;
 };
 
 /// A container for a save, such as `std::vector<std::byte>` or `std::string`.

@@ -219,13 +219,13 @@ public:
         return *this;
     }
 
-    /// Not API.
+private:
+    friend struct detail::Front;
+    friend struct detail::Inner;
+
     Started(Handle work, const detail::Origin& origin, Entity entity, Owner owner, Clock clock) noexcept
         : Handle(work), origin_(origin), entity_(entity), owner_(owner), clock_(clock) {}
-    /// Not API.
-    [[nodiscard]] const detail::Origin& origin() const noexcept { return origin_; }
-
-private:
+    [[nodiscard]] const detail::Origin& inner() const noexcept { return origin_; }
     [[nodiscard]] Started follow(const Started& next) const;
 
     detail::Origin origin_;

@@ -71,10 +71,10 @@ public:
     using promise_type = detail::Returning<T>;
     /// Not API.
     explicit Task(detail::Frame* frame) noexcept : frame_(frame) {}
-    /// Not API.
-    void* release() noexcept { return frame_.release(); }
 
 private:
+    friend struct detail::Inner;
+
     detail::OwnedFrame frame_;
 };
 
@@ -92,7 +92,7 @@ namespace detail {
 // Work that was started in the argument of an `any` or an `all`, and so ends with its branch.
 class Adopted {
 public:
-    explicit Adopted(const Started& work) noexcept : work_(work), context_(work.origin()) {}
+    explicit Adopted(const Started& work) noexcept : work_(work), context_(Inner::of(work)) {}
     Adopted(Adopted&& other) noexcept : work_(std::exchange(other.work_, {})), context_(other.context_) {}
     Adopted& operator=(Adopted&&) = delete;
     ~Adopted() {

@@ -28,7 +28,7 @@ public:
     }
     /// Shapes its progress; by default it is linear.
     [[nodiscard]] Self ease(const Easing& easing) const {
-        return changed([&](TweenBase& tween) { tween.shape_.easing = easing.data(); });
+        return changed([&](TweenBase& tween) { tween.shape_.easing = Inner::of(easing); });
     }
 
     void emit(Emitter& out) const { out.tween(spec()); }
@@ -79,40 +79,36 @@ private:
 template <class T, std::size_t Count>
 using List = std::conditional_t<Count == std::dynamic_extent, std::span<const T>, std::array<T, Count>>;
 
-}  // namespace detail
-
 /// A move from one value to another. It needs `over` or `at_speed`, and has `ease`.
 template <class T>
-class [[nodiscard]] Tween : public detail::Travel<Tween<T>, T> {
+class [[nodiscard]] TweenBuilder : public Travel<TweenBuilder<T>, T> {
 public:
-    using detail::Travel<Tween, T>::Travel;
+    using Travel<TweenBuilder, T>::Travel;
 
     /// Starts from `value`, not from where the property is.
-    Tween from(const Arg<T>& value) const {
-        return this->changed([&](Tween& tween) { tween.from_ = value; });
+    TweenBuilder from(const Arg<T>& value) const {
+        return this->changed([&](TweenBuilder& tween) { tween.from_ = value; });
     }
     /// Goes another way than the property's own: round an angle, or through a colour space.
-    Tween blend(Blend way) const {
-        return this->changed([&](Tween& tween) { tween.shape().blend = way; });
+    TweenBuilder blend(Blend way) const {
+        return this->changed([&](TweenBuilder& tween) { tween.shape().blend = way; });
     }
     /// Gets there in `hops` arcs, each of which rises by `height` at its top.
-    Tween jump(const Arg<T>& height, int hops = 1) const
+    TweenBuilder jump(const Arg<T>& height, int hops = 1) const
         requires Numeric<T>
     {
-        return this->changed([&](Tween& tween) {
-            tween.shape().motion = detail::Motion::jump;
+        return this->changed([&](TweenBuilder& tween) {
+            tween.shape().motion = Motion::jump;
             tween.shape().count = hops;
             tween.height_ = height;
         });
     }
 
-    /// Not API.
-    Tween in_pages(std::int64_t pages) const {
-        return this->changed([&](Tween& tween) { tween.shape().count = static_cast<double>(pages); });
+    TweenBuilder in_pages(std::int64_t pages) const {
+        return this->changed([&](TweenBuilder& tween) { tween.shape().count = static_cast<double>(pages); });
     }
-    /// Not API.
-    void emit(detail::Emitter& out) const {
-        detail::TweenSpec spec = this->spec();
+    void emit(Emitter& out) const {
+        TweenSpec spec = this->spec();
         spec.from = from_.input();
         spec.height = height_.input();
         out.tween(spec);
@@ -123,11 +119,13 @@ private:
     Arg<T> height_;
 };
 
+}  // namespace detail
+
 /// Moves `target` to `value`, from wherever it is when the step begins.
 template <class P>
 auto to(P target, const Arg<detail::ValueOf<P>>& value) {
-    return Tween<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::line, detail::Aim::absolute,
-                                     value);
+    return detail::TweenBuilder<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::line,
+                                                    detail::Aim::absolute, value);
 }
 
 /// Moves `target` by `offset`. For a quaternion, that is a further rotation.
@@ -135,15 +133,15 @@ template <class P>
 auto by(P target, const Arg<detail::ValueOf<P>>& offset) {
     static_assert(Numeric<detail::ValueOf<P>>,
                   "tactus: a type with a blend of its own cannot be added to; use to()");
-    return Tween<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::line, detail::Aim::relative,
-                                     offset);
+    return detail::TweenBuilder<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::line,
+                                                    detail::Aim::relative, offset);
 }
 
 /// Moves `target` from `value` back to where it is when the step begins.
 template <class P>
 auto from(P target, const Arg<detail::ValueOf<P>>& value) {
-    return Tween<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::line, detail::Aim::current,
-                                     {})
+    return detail::TweenBuilder<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::line,
+                                                    detail::Aim::current, {})
         .from(value);
 }
 
@@ -162,41 +160,47 @@ auto flipbook(P target, int first, int last) {
     return to(target, last).from(first).in_pages(span == 0 ? 0 : span + 1);
 }
 
+namespace detail {
+
 /// A motion that leaves the value as it found it. It needs `over`, and has `ease`.
 template <class T>
-class [[nodiscard]] Wobble : public detail::TweenBase<Wobble<T>, T> {
+class [[nodiscard]] WobbleBuilder : public TweenBase<WobbleBuilder<T>, T> {
 public:
-    /// Not API.
-    Wobble(detail::Target target, detail::Motion motion, const Arg<T>& size, int count,
-           std::uint64_t seed = 0)
-        : detail::TweenBase<Wobble, T>(target, motion, detail::Aim::absolute, size) {
+    WobbleBuilder(Target target, Motion motion, const Arg<T>& size, int count, std::uint64_t seed = 0)
+        : TweenBase<WobbleBuilder, T>(target, motion, Aim::absolute, size) {
         this->shape().count = count;
         this->shape().seed = seed;
     }
 };
 
+}  // namespace detail
+
 /// Shows `off`, then the value that `target` had, `times` over.
 template <class P>
 auto blink(P target, const Arg<detail::ValueOf<P>>& off, int times) {
-    return Wobble<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::blink, off, times);
+    return detail::WobbleBuilder<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::blink, off,
+                                                     times);
 }
 
 /// Adds an offset that grows to `size`, on top of other tweens. It is gone when the step ends.
 template <class P>
 auto additive(P target, const Arg<detail::ValueOf<P>>& size) {
-    return Wobble<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::offset, size, 1);
+    return detail::WobbleBuilder<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::offset, size,
+                                                     1);
 }
 
 /// Adds noise of up to `size` that fades out, on top of other tweens. Without a `seed`, each play draws one.
 template <class P>
 auto shake(P target, const Arg<detail::ValueOf<P>>& size, int swings = 10, std::uint64_t seed = 0) {
-    return Wobble<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::shake, size, swings, seed);
+    return detail::WobbleBuilder<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::shake, size,
+                                                     swings, seed);
 }
 
 /// Adds a swing toward `size` and back that fades out, on top of other tweens.
 template <class P>
 auto punch(P target, const Arg<detail::ValueOf<P>>& size, int swings = 3) {
-    return Wobble<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::punch, size, swings);
+    return detail::WobbleBuilder<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::punch, size,
+                                                     swings);
 }
 
 /// How a spring moves. Both numbers are positive.
@@ -234,23 +238,22 @@ auto spring(P target, const Arg<detail::ValueOf<P>>& goal, SpringOptions options
     return detail::Spring<detail::ValueOf<P>>(detail::target_of(target), goal, options);
 }
 
+namespace detail {
+
 /// A move toward a goal that is read again in each frame. With `over` it arrives on time, and has `ease`;
 /// with `at_speed` it ends when it has caught up.
 template <class T, class Goal>
-class [[nodiscard]] Follow : public detail::Travel<Follow<T, Goal>, T> {
+class [[nodiscard]] FollowBuilder : public Travel<FollowBuilder<T, Goal>, T> {
 public:
-    /// Not API.
-    Follow(detail::Target target, Goal goal)
-        : detail::Travel<Follow, T>(target, detail::Motion::follow, detail::Aim::absolute, {}),
-          goal_(std::move(goal)) {}
+    FollowBuilder(Target target, Goal goal)
+        : Travel<FollowBuilder, T>(target, Motion::follow, Aim::absolute, {}), goal_(std::move(goal)) {}
 
-    /// Not API.
-    void emit(detail::Emitter& out) const {
-        detail::TweenSpec spec = this->spec();
+    void emit(Emitter& out) const {
+        TweenSpec spec = this->spec();
         if constexpr (std::same_as<Goal, Arg<Entity>>) {
             spec.leader = goal_.input();
         } else {
-            spec.goal = detail::copied(goal_);
+            spec.goal = copied(goal_);
         }
         out.tween(spec);
     }
@@ -259,10 +262,12 @@ private:
     Goal goal_;
 };
 
+}  // namespace detail
+
 /// Follows the same property of `leader`. It fails if the leader is destroyed first.
 template <class T>
 auto follow(Property<T> property, const Arg<Entity>& leader) {
-    return Follow<T, Arg<Entity>>(property.target(), leader);
+    return detail::FollowBuilder<T, Arg<Entity>>(detail::target_of(property), leader);
 }
 
 /// Follows what the callback `goal` returns.
@@ -270,70 +275,72 @@ template <class P, detail::CallbackFor F>
 auto follow(P target, F goal) {
     static_assert(std::same_as<std::remove_cvref_t<detail::ResultOf<F>>, detail::ValueOf<P>>,
                   "tactus: the goal must return the type of the value that follows it");
-    return Follow<detail::ValueOf<P>, F>(detail::target_of(target), std::move(goal));
+    return detail::FollowBuilder<detail::ValueOf<P>, F>(detail::target_of(target), std::move(goal));
 }
+
+namespace detail {
 
 /// A move along a curve, from its first point. It needs `over` or `at_speed`, and has `ease`.
 template <class T, std::size_t Count>
-class [[nodiscard]] Path : public detail::Travel<Path<T, Count>, T> {
+class [[nodiscard]] PathBuilder : public Travel<PathBuilder<T, Count>, T> {
 public:
-    /// Not API.
-    Path(detail::Target target, detail::Motion motion, const detail::List<T, Count>& points)
-        : detail::Travel<Path, T>(target, motion, detail::Aim::absolute, {}), points_(points) {
+    PathBuilder(Target target, Motion motion, const List<T, Count>& points)
+        : Travel<PathBuilder, T>(target, motion, Aim::absolute, {}), points_(points) {
         static_assert(Numeric<T>, "tactus: a path needs a value made of numbers");
     }
 
     /// Goes on from the last point to the first.
-    Path closed() const {
-        return this->changed([](Path& path) { path.shape().closed = true; });
+    PathBuilder closed() const {
+        return this->changed([](PathBuilder& path) { path.shape().closed = true; });
     }
     /// Covers equal lengths in equal times, as `at_speed` also does.
-    Path constant_speed() const {
-        return this->changed([](Path& path) { path.shape().constant_speed = true; });
+    PathBuilder constant_speed() const {
+        return this->changed([](PathBuilder& path) { path.shape().constant_speed = true; });
     }
     /// Takes the points as offsets from where the value is when the step begins.
-    Path relative() const {
-        return this->changed([](Path& path) { path.shape().aim = detail::Aim::relative; });
+    PathBuilder relative() const {
+        return this->changed([](PathBuilder& path) { path.shape().aim = Aim::relative; });
     }
 
-    /// Not API.
-    void emit(detail::Emitter& out) const {
-        detail::TweenSpec spec = this->spec();
+    void emit(Emitter& out) const {
+        TweenSpec spec = this->spec();
         spec.points = points_.data();
         spec.point_count = points_.size();
         out.tween(spec);
     }
 
 private:
-    detail::List<T, Count> points_;
+    List<T, Count> points_;
 };
+
+}  // namespace detail
 
 /// A Bezier curve of 2 or 3 points, or a chain of cubic ones: 3n + 1 points, or 3n if closed.
 template <class P, std::size_t Count>
 auto bezier(P target, const detail::ValueOf<P> (&points)[Count]) {
-    return Path<detail::ValueOf<P>, Count>(detail::target_of(target), detail::Motion::bezier,
-                                           std::to_array(points));
+    return detail::PathBuilder<detail::ValueOf<P>, Count>(detail::target_of(target), detail::Motion::bezier,
+                                                          std::to_array(points));
 }
 
 /// The same, with points that must live until the action is defined or played.
 template <class P>
 auto bezier(P target, std::span<const detail::ValueOf<P>> points) {
-    return Path<detail::ValueOf<P>, std::dynamic_extent>(detail::target_of(target), detail::Motion::bezier,
-                                                         points);
+    return detail::PathBuilder<detail::ValueOf<P>, std::dynamic_extent>(detail::target_of(target),
+                                                                        detail::Motion::bezier, points);
 }
 
 /// A Catmull-Rom curve through two or more points.
 template <class P, std::size_t Count>
 auto spline(P target, const detail::ValueOf<P> (&points)[Count]) {
-    return Path<detail::ValueOf<P>, Count>(detail::target_of(target), detail::Motion::spline,
-                                           std::to_array(points));
+    return detail::PathBuilder<detail::ValueOf<P>, Count>(detail::target_of(target), detail::Motion::spline,
+                                                          std::to_array(points));
 }
 
 /// The same, with points that must live until the action is defined or played.
 template <class P>
 auto spline(P target, std::span<const detail::ValueOf<P>> points) {
-    return Path<detail::ValueOf<P>, std::dynamic_extent>(detail::target_of(target), detail::Motion::spline,
-                                                         points);
+    return detail::PathBuilder<detail::ValueOf<P>, std::dynamic_extent>(detail::target_of(target),
+                                                                        detail::Motion::spline, points);
 }
 
 /// A value to be reached at a time, counted from the start of the step, along an easing.
@@ -355,7 +362,7 @@ public:
         if (!out.open({.op = Op::sequence})) return;
         Duration last;
         for (const Keyframe<T>& key : keys_) {
-            Tween<T>(target_, Motion::line, Aim::absolute, key.value)
+            TweenBuilder<T>(target_, Motion::line, Aim::absolute, key.value)
                 .over(key.at - last)
                 .ease(key.easing)
                 .emit(out);

@@ -39,7 +39,8 @@ Spelling::Spelling(const Core& core, const Properties& properties, const Program
     }
     if (own.op != Op::tween) return;
 
-    shape = {.motion = own.motion, .aim = own.aim, .blend = own.blend, .easing = script.easing(own).data()};
+    shape = {
+        .motion = own.motion, .aim = own.aim, .blend = own.blend, .easing = Inner::of(script.easing(own))};
     aim_at(properties, own.subject, own.component);
     if (own.pointer != 0) shape.target.pointer = pointer_of(script.get<Key>(own.pointer));
     tween = {.shape = &shape, .to = given(own.value), .from = given(own.from), .goal = step.object};

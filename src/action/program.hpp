@@ -155,7 +155,7 @@ public:
         const auto& details = get<Details>(step.details);
         EasingData easing = details.easing;
         easing.samples = list<float>(details.samples, details.sample_count);
-        return Easing(easing);
+        return Inner::make<Easing>(easing);
     }
     [[nodiscard]] Curve curve(const Instruction& step) const noexcept {
         return step.details == 0 ? Curve::named : get<Details>(step.details).easing.curve;
@@ -196,7 +196,7 @@ void restate(const Core& core, const Properties& properties, const Program& prog
 Ref blank_frame(Core& core, const Program& program);
 // It has both the number and the type, since a number alone stands only for a type that has a name.
 inline Topic message_topic(const Core& core, const Instruction& step) noexcept {
-    Topic topic = Signal(step.subject);
+    Topic topic = Inner::make<Signal>(step.subject);
     topic.type = core.names.type(step.subject).type;
     return topic;
 }

@@ -52,7 +52,7 @@ public:
         if (step.op == Op::mark || step.op == Op::send) codec_.text("name", step.name);
         TypeId type = step.message.topic.signal;
         if ((step.op == Op::send || step.op == Op::wait_for) && !codec_.type("type", type)) return false;
-        step.message.topic = Signal(type);
+        step.message.topic = Inner::make<Signal>(type);
         switch (step.op) {
             case Op::send: return visit_contents(codec_, core_, type, step.message.object, contents);
             case Op::wait_for:

@@ -17,7 +17,7 @@ void Compiler::share_if_solo() {
     if (shared_ == 0) {
         const TweenShape shape{.target = {step.subject, whole_value, type},
                                .blend = Blend::linear,
-                               .easing = Easing(step.ease).data()};
+                               .easing = Inner::of(Easing(step.ease))};
         Compiler general(core_, properties_, scratch_, Goal::define);
         general.tween({.shape = &shape, .to = {nullptr, "to"}, .time = {nullptr, "time"}});
         general.traits_ |= Program::solo;

@@ -200,7 +200,7 @@ Index detach_successor(Core& core, Index work) {
 }
 
 void select(const Core& core, const Select& selection, Scratch<Index>& found) {
-    const Select::Data& wanted = selection.data();
+    const SelectData& wanted = Inner::of(selection);
     const Index entity = core.find(wanted.entity);
     const Index owner = wanted.by_owner ? core.find(wanted.owner) : Nodes::root;
     const TextId tag = core.names.find_text(wanted.tag);

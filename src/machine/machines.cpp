@@ -39,7 +39,7 @@ bool Machines::compile_for_use(const Draft& draft, Definition& chart, Each<Error
         mistake(ErrorCode::wrong_state, {"it has been defined already; make a new one"});
     } else {
         compile(draft, chart, Each<Error>(collect));
-        const Definition* old = newest(Machine(families_.find(draft.name)));
+        const Definition* old = newest(Inner::make<Machine>(families_.find(draft.name)));
         if (old != nullptr && old->data != draft.data) {
             mistake(ErrorCode::wrong_type, {"it was defined with ", data_name(core(), old->data),
                                             ", and cannot be again with ", data_name(core(), draft.data)});
@@ -66,12 +66,12 @@ Machine Machines::define(Draft& draft) {
     draft.callbacks.clear();
     if (const Index family = families_.find(chart.name)) {
         replace(*std::exchange(newest_[family - 1], &chart));
-        return Machine(family);
+        return Inner::make<Machine>(family);
     }
     newest_.push_back(&chart);
     const auto family = static_cast<Index>(newest_.size());
     families_.set(chart.name, family);
-    return Machine(family);
+    return Inner::make<Machine>(family);
 }
 
 // A machine that a snapshot brings back has no such entry, and moves over before it next does anything.
@@ -85,11 +85,11 @@ void Machines::replace(Definition& old) {
 }
 
 Machine Machines::find(std::string_view chart_name) const noexcept {
-    return Machine(families_.find(core().names.find_text(chart_name)));
+    return Inner::make<Machine>(families_.find(core().names.find_text(chart_name)));
 }
 
 const Definition* Machines::newest(Machine machine) const noexcept {
-    return machine && machine.family() <= newest_.size() ? newest_[machine.family() - 1] : nullptr;
+    return machine && Inner::of(machine) <= newest_.size() ? newest_[Inner::of(machine) - 1] : nullptr;
 }
 
 Handle Machines::start(const Launch& launch, Machine machine, const Source& data) {

@@ -129,7 +129,7 @@ public:
     // Null if there is none.
     [[nodiscard]] const Definition* newest(Machine machine) const noexcept;
     [[nodiscard]] const Definition& newest(const Definition& chart) const noexcept {
-        return chart.replaced ? *newest(Machine(families_.find(chart.name))) : chart;
+        return chart.replaced ? *newest(Inner::make<Machine>(families_.find(chart.name))) : chart;
     }
 
     // ---- Instances

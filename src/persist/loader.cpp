@@ -27,7 +27,7 @@ private:
 }  // namespace
 
 Loader::Loader(Parts& parts, PassRoom& room, std::span<const std::byte> bytes, GameData game)
-    : parts_(parts), core_(parts.core), room_(room), game_(game), plan_(core_.memory, bytes) {}
+    : parts_(parts), core_(parts.core), room_(room), game_(Inner::of(game)), plan_(core_.memory, bytes) {}
 
 Result Loader::fault() const {
     const WireFault fault = plan_.reader.fault();

@@ -31,7 +31,7 @@ private:
     Parts& parts_;
     Core& core_;
     PassRoom& room_;
-    GameData game_;
+    GameRef game_;
     LoadPlan plan_;
 };
 

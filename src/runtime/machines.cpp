@@ -34,7 +34,7 @@ constexpr std::string_view moved_from = "the chart has been moved from";
 }  // namespace
 
 State State::add_play(detail::StepRef step, Where where) const {
-    const Action action(draft_->core.engine->actions.define({}, step, where));
+    const auto action = detail::Inner::make<Action>(draft_->core.engine->actions.define({}, step, where));
     if (!action) return add_hook(detail::StateHook::body, {}, where);
     return body([action, where](Context& ctx) { return ctx.play(action, PlayOptions(), where); }, where);
 }
@@ -42,7 +42,7 @@ State State::add_play(detail::StepRef step, Where where) const {
 State State::play(std::string_view name, Where where) const {
     detail::Registry& names = draft_->core.names;
     const auto start = [kept = names.text(names.intern(name)), where](Context& ctx) -> Handle {
-        if (const Action action{Front::engine(ctx).actions.find(kept)})
+        if (const auto action = detail::Inner::make<Action>(Front::engine(ctx).actions.find(kept)))
             return ctx.play(action, PlayOptions(), where);
         refuse(Front::core(ctx), ErrorCode::unknown_name, where, {"no action is called \"", kept, "\""});
         return {};

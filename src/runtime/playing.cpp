@@ -48,12 +48,12 @@ void Runtime::list_properties(detail::Each<std::string_view> function) const {
 }
 
 Action Runtime::add_action(std::string_view name, detail::StepRef step, Where where) {
-    return Action(check_name(Front::core(*this), name, where) ? actions_of(*this).define(name, step, where)
-                                                              : 0);
+    return detail::Inner::make<Action>(
+        check_name(Front::core(*this), name, where) ? actions_of(*this).define(name, step, where) : 0U);
 }
 
 Action Runtime::find_action(std::string_view name) const noexcept {
-    return Action(actions_of(*this).find(name));
+    return detail::Inner::make<Action>(actions_of(*this).find(name));
 }
 
 Started Starter::start_play(detail::StepRef step, Entity entity, const PlayOptions& options, Where where) {

@@ -86,7 +86,7 @@ Signal Runtime::signal(std::string_view name, Where where) {
     Core& core = Front::core(*this);
     if (!check_name(core, name, where)) return {};
     if (const Signal known = find_signal(name)) return known;
-    const Signal added(core.names.add_signal(name));
+    const auto added = detail::Inner::make<Signal>(core.names.add_signal(name));
     if (!added)
         refuse(core, ErrorCode::limit_reached, where,
                {"a runtime knows at most ", detail::max_types, " types and signals"});
@@ -94,7 +94,7 @@ Signal Runtime::signal(std::string_view name, Where where) {
 }
 
 Signal Runtime::find_signal(std::string_view name) const noexcept {
-    return Signal(Front::core(*this).names.find_type(name));
+    return detail::Inner::make<Signal>(Front::core(*this).names.find_type(name));
 }
 
 void Runtime::set_error_hook(const detail::Source& hook) {

@@ -10,7 +10,8 @@ namespace detail {
 namespace {
 
 void visit_game(GameData game, Codec& codec) {
-    if (game.object != nullptr) game.visit(game.object, codec.visitor());
+    const GameRef& data = Inner::of(game);
+    if (data.object != nullptr) data.visit(data.object, codec.visitor());
 }
 
 // Gives `bytes` only if it succeeds.

@@ -212,10 +212,11 @@ TEST(Easing, UsesSamplesAndFunctions) {
 
 TEST(Easing, BadParametersAreNamedAndHarmless) {
     const std::array<float, 2> values{0, nan};
-    EXPECT_THAT(detail::easing_fault(Easing::sampled(values).data()), HasSubstr("finite"));
+    EXPECT_THAT(detail::easing_fault(detail::Inner::of(Easing::sampled(values))), HasSubstr("finite"));
     for (const auto& [easing, cause] : std::vector<std::pair<Easing, const char*>>{
              {static_cast<Ease>(ease_count), "unknown"},
-             {Easing({.curve = static_cast<detail::Curve>(99)}), "unknown"},
+             {detail::Inner::make<Easing>(detail::EasingData{.curve = static_cast<detail::Curve>(99)}),
+              "unknown"},
              {Easing::back(static_cast<EaseMode>(4), 1), "unknown"},
              {Easing::back(EaseMode::in, nan), "finite"},
              {Easing::bezier(-0.1F, 0, 1, 1), "x1"},
@@ -227,10 +228,10 @@ TEST(Easing, BadParametersAreNamedAndHarmless) {
              {Easing::elastic(EaseMode::in, 1, 0), "period"},
              {Easing::sampled({}), "2 values"},
              {Easing::function(nullptr), "null"}}) {
-        EXPECT_THAT(detail::easing_fault(easing.data()), HasSubstr(cause));
+        EXPECT_THAT(detail::easing_fault(detail::Inner::of(easing)), HasSubstr(cause));
         EXPECT_EQ(easing(0.3F), 0.3F);
     }
-    EXPECT_EQ(detail::easing_fault(Easing::steps(1 << 24).data()), nullptr);
+    EXPECT_EQ(detail::easing_fault(detail::Inner::of(Easing::steps(1 << 24))), nullptr);
 }
 
 TEST(Easing, IsFoundByName) {

@@ -47,18 +47,18 @@ S paced(const S& travel, const StepModel& step, const Scope& scope) {
 }
 
 template <class T>
-Tween<T> straight(Property<T> property, const Move& move, const Scope& scope) {
+tactus::detail::TweenBuilder<T> straight(Property<T> property, const Move& move, const Scope& scope) {
     const Arg<T> start = argument<T>(move.from, scope);
     const Arg<T> goal = argument<T>(move.to, scope);
-    Tween<T> tween = move.shape == Shape::back ? from(property, start)
-                     : move.shape == Shape::by ? by(property, goal)
-                                               : to(property, goal);
+    tactus::detail::TweenBuilder<T> tween = move.shape == Shape::back ? from(property, start)
+                                            : move.shape == Shape::by ? by(property, goal)
+                                                                      : to(property, goal);
     if (move.jump) tween = tween.jump(argument<T>(move.jump, scope), move.count.value_or(1));
     return tween.from(start).blend(move.blend);
 }
 
 template <class T>
-Wobble<T> wobble(Property<T> property, const Move& move, const Arg<T>& size) {
+tactus::detail::WobbleBuilder<T> wobble(Property<T> property, const Move& move, const Arg<T>& size) {
     constexpr int usual_shakes = 10;
     if (move.shape == Shape::blink) return blink(property, size, *move.count);
     if (move.shape == Shape::shake)

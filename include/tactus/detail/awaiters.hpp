@@ -105,7 +105,7 @@ private:
         auto& self = static_cast<Catcher&>(probe);
         return guarded(context, [&] {
             if constexpr (std::same_as<M, Signal>) {
-                self.result_.fill(Signal(self.topic_.signal), context.envelope());
+                self.result_.fill(Inner::make<Signal>(self.topic_.signal), context.envelope());
             } else {
                 const M& message = *static_cast<const M*>(contents);
                 if (!passes(self.filter_, context, message)) return false;

@@ -110,7 +110,7 @@ public:
     }
     template <class T>
     CallAwaiter<T> await_transform(Task<T>&& task, Where where = Where::here()) const noexcept {
-        return {static_cast<Frame*>(std::move(task).release()), where};
+        return {static_cast<Frame*>(Inner::release(task)), where};
     }
     template <class T>
     Parked await_transform(const Task<T>& /*task*/) const noexcept {
@@ -213,7 +213,7 @@ class ForkAwaiter : public Awaiter<ForkAwaiter<FirstWins, Results...>> {
 public:
     explicit ForkAwaiter(Where where, Task<Results>... tasks) noexcept : where_(where) {
         auto branch = branches_.begin();
-        ((branch++->frame = OwnedFrame(static_cast<Frame*>(tasks.release()))), ...);
+        ((branch++->frame = OwnedFrame(static_cast<Frame*>(Inner::release(tasks)))), ...);
     }
 
     void begin(Fiber& fiber) noexcept {

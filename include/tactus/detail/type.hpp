@@ -115,7 +115,7 @@ bool invoke(void* object, Context& context, const void* argument, [[maybe_unused
     return guarded(context, [&] {
         F& callback = *static_cast<F*>(object);
         if constexpr (TaskFunction<F>) {
-            *static_cast<void**>(result) = call_with(callback, context, argument).release();
+            *static_cast<void**>(result) = Inner::release(call_with(callback, context, argument));
         } else if constexpr (GivesValue<F>) {
             const auto value = call_with(callback, context, argument);
             if (result != nullptr) std::memcpy(result, &value, sizeof value);
@@ -281,12 +281,12 @@ Source copied(const T& object) noexcept {
 
 template <class A, class R>
 Source moved(Function<A, R>& function) noexcept {
-    return {.kept = function.object()};
+    return {.kept = Inner::of(function)};
 }
 
 template <class A, class R>
 Source copied(const Function<A, R>& function) noexcept {
-    return {.kept = function.object()};
+    return {.kept = Inner::of(function)};
 }
 
 }  // namespace tactus::detail
