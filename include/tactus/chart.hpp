@@ -34,7 +34,17 @@ namespace detail {
 struct Draft;
 
 enum class StateHook : std::uint8_t { enter, exit, update, body };
-enum class Trigger : std::uint8_t { message, handler, timeout, condition, always, success, failure, final };
+enum class Trigger : std::uint8_t {
+    message,
+    handler,
+    timeout,
+    condition,
+    always,
+    success,
+    failure,
+    end,
+    final
+};
 
 }  // namespace detail
 
@@ -155,6 +165,8 @@ public:
     Transition on_success(Where where = Where::here()) const;
     /// When the body has failed, or was interrupted or cancelled while the state was active.
     Transition on_fail(Where where = Where::here()) const;
+    /// When the body has ended in any way.
+    Transition on_end(Where where = Where::here()) const;
     /// When a final child is entered; in a parallel state, when every region is in one.
     Transition on_final(Where where = Where::here()) const;
 
@@ -178,7 +190,7 @@ private:
 /// next one. Without `to`, `push`, `pop` or `back`, it leaves and enters nothing.
 class Transition : public State {
 public:
-    /// Adds a guard, which returns bool and may take the message.
+    /// Adds a guard, which returns bool and may take the message, or the body's `Outcome`.
     template <class F>
     Transition only_if(F guard, Where where = Where::here()) const {
         static_assert(
@@ -186,8 +198,8 @@ public:
             "tactus: a guard takes (tactus::Context&, const YourMessage&) or fewer, and returns bool");
         return add_callback(true, detail::moved(guard), where);
     }
-    /// Adds an effect, which may take the message. It runs between the exits and the entries, and what it
-    /// starts belongs to the innermost state that is not left.
+    /// Adds an effect, which may take what a guard may. It runs between the exits and the entries, and what
+    /// it starts belongs to the innermost state that is not left.
     template <class F>
     Transition run(F effect, Where where = Where::here()) const {
         static_assert(detail::Callback<F> && !detail::TaskFunction<F>,

@@ -267,6 +267,21 @@ public:
         return ask_change(&entity, detail::Change::forget, {}, where);
     }
 
+    // ---- Definitions, by the names that the `Runtime` was given
+
+    /// The property called `name`, or a null one. `T` needs as many components, and its numbers are
+    /// converted.
+    template <Animatable T>
+    [[nodiscard]] Property<T> find_property(std::string_view name) const noexcept {
+        return detail::Inner::make<Property<T>>(property_id(name, detail::value_type<T>));
+    }
+    /// The action last defined as `name`, or a null one.
+    [[nodiscard]] Action find_action(std::string_view name) const noexcept;
+    /// The machine defined as `name`, or a null one.
+    [[nodiscard]] Machine find_machine(std::string_view name) const noexcept;
+    /// The signal or registered type called `name`, or a null one.
+    [[nodiscard]] Signal find_signal(std::string_view name) const noexcept;
+
     // ---- Cues
 
     /// Leaves a note for presentation, such as a sound to play, which `Runtime::take_cues` reports once
@@ -290,6 +305,8 @@ protected:
 
 private:
     [[nodiscard]] std::uint32_t serial(Owner id) const noexcept;
+    [[nodiscard]] std::uint32_t property_id(std::string_view name,
+                                            const detail::ValueType& type) const noexcept;
     void add_cue(const detail::Letter& letter, Entity entity, Where where);
     bool aim(Handle play, const detail::Target& target, const void* goal, Where where);
     void read(Entity entity, const detail::Target& target, void* value, Where where) const;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <compare>
+#include <cstddef>
 #include <cstdint>
+#include <string_view>  // the lightest header that declares std::hash
 
 namespace tactus {
 
@@ -39,6 +41,13 @@ private:
     constexpr Id() noexcept = default;
 
     std::uint64_t bits_ = 0;
+};
+
+struct IdHash {
+    template <class Self>
+    std::size_t operator()(const Id<Self>& id) const noexcept {
+        return static_cast<std::size_t>(id.integer() ^ (id.integer() >> 32U));
+    }
 };
 
 }  // namespace detail
@@ -81,8 +90,8 @@ public:
 /// holder of an id from the new one.
 template <class IdType>
 struct Watch {
-    IdType id{};
-    std::uint32_t serial = 0;
+    IdType id{};               ///< What is watched.
+    std::uint32_t serial = 0;  ///< Which holder of that id it is.
 };
 
 /// Where work stands. An outcome stays readable until at least 1,024 more things have ended, and reads as
@@ -92,11 +101,11 @@ enum class Status : std::uint8_t { not_started, running, paused, succeeded, fail
 /// Why work failed or was cancelled.
 enum class Reason : std::uint8_t {
     none,
-    requested,    ///< `cancel` or `fail` was called on it.
-    owner_ended,  ///< Its owner, or an entity that it acted on, ended.
-    interrupted,  ///< A newer tween took its property.
-    predecessor,  ///< The work that it was chained to did not succeed.
-    timed_out,
+    requested,      ///< `cancel` or `fail` was called on it.
+    owner_ended,    ///< Its owner, or an entity that it acted on, ended.
+    interrupted,    ///< A newer tween took its property.
+    predecessor,    ///< The work that it was chained to did not succeed.
+    timed_out,      ///< Its timeout passed.
     error,          ///< The error hook was told why.
     save_mismatch,  ///< A save held it, but the game no longer knows it.
 };
@@ -117,3 +126,15 @@ const char* to_string(Status status) noexcept;
 const char* to_string(Reason reason) noexcept;
 
 }  // namespace tactus
+
+// Ids can be the keys of unordered containers.
+template <>
+struct std::hash<tactus::Entity> : tactus::detail::IdHash {};
+template <>
+struct std::hash<tactus::Handle> : tactus::detail::IdHash {};
+template <>
+struct std::hash<tactus::Clock> : tactus::detail::IdHash {};
+template <>
+struct std::hash<tactus::MessageId> : tactus::detail::IdHash {};
+template <>
+struct std::hash<tactus::Owner> : tactus::detail::IdHash {};

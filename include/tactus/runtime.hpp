@@ -75,12 +75,6 @@ public:
         return detail::Inner::make<Property<T>>(
             add_property(name, held.access, detail::moved(held), blend, where));
     }
-    /// The property called `name`, or a null one. `T` needs as many components, and its numbers are
-    /// converted.
-    template <Animatable T>
-    [[nodiscard]] Property<T> find_property(std::string_view name) const noexcept {
-        return detail::Inner::make<Property<T>>(property_id(name, detail::value_type<T>));
-    }
     /// The shape of the property called `name`, if there is one.
     [[nodiscard]] std::optional<PropertyInfo> property_info(std::string_view name) const noexcept;
     /// Calls `function` with each property's name, a `std::string_view` that is valid for the runtime's life.
@@ -95,8 +89,6 @@ public:
     Action define(std::string_view name, const S& step, Where where = Where::here()) {
         return add_action(name, detail::StepRef(step), where);
     }
-    /// The action last defined as `name`, or a null one.
-    [[nodiscard]] Action find_action(std::string_view name) const noexcept;
 
     /// An empty chart, for machines that each hold a `Data`, or nothing.
     template <class Data = void>
@@ -118,8 +110,6 @@ public:
     /// Checks `chart` and keeps it, which uses it up. If its name is in use, running machines move over to it
     /// through the agenda, staying in their states by name; the type of their data cannot change.
     Machine define(const Chart& chart, Where where = Where::here());
-    /// The machine defined as `name`, or a null one.
-    [[nodiscard]] Machine find_machine(std::string_view name) const noexcept;
     /// Appends a drawing of the chart of `machine` to `text`, such as a `std::string`. False if it is null.
     template <class Text>
     bool write_graph(Machine machine, GraphFormat format, Text& text) const {
@@ -150,8 +140,6 @@ public:
     Easing register_easing(std::string_view name, float (*ease)(float), Where where = Where::here());
     /// The message called `name`: a registered type's, or else one without contents, made on first use.
     Signal signal(std::string_view name, Where where = Where::here());
-    /// The same, but null if the name is not in use.
-    [[nodiscard]] Signal find_signal(std::string_view name) const noexcept;
 
     /// Replaces the error hook, which takes a `const Error&`. The default one prints to stderr.
     template <class F>
@@ -212,8 +200,6 @@ public:
 private:
     std::uint32_t add_property(std::string_view name, const detail::Access& access,
                                const detail::Source& accessor, Blend blend, Where where);
-    [[nodiscard]] std::uint32_t property_id(std::string_view name,
-                                            const detail::ValueType& type) const noexcept;
     void list_properties(detail::Each<std::string_view> function) const;
     Action add_action(std::string_view name, detail::StepRef step, Where where);
     Chart make_chart(std::string_view name, const detail::Type* data, Where where);

@@ -19,8 +19,9 @@ constexpr Occasion occasion_of(Trigger trigger) noexcept {
         case Trigger::condition:
         case Trigger::always: return Occasion::any_time;
         case Trigger::timeout: return Occasion::timeout;
-        case Trigger::success: return Occasion::success;
-        case Trigger::failure: return Occasion::failure;
+        case Trigger::success:
+        case Trigger::failure:
+        case Trigger::end: return Occasion::body_end;
         default: return Occasion::final;
     }
 }
@@ -405,8 +406,7 @@ private:
         } else if (!transition.time.valid() || transition.time.flicks() < 0) {
             mistake(ErrorCode::bad_time, where, id,
                     {"a timeout is ", transition.time.valid() ? "negative" : "NaN or too long"});
-        } else if ((occasion == Occasion::success || occasion == Occasion::failure) &&
-                   said(Said::body, drafted_[id]).empty()) {
+        } else if (occasion == Occasion::body_end && said(Said::body, drafted_[id]).empty()) {
             contradiction(where, id, {"it waits for its body to end, but plays, attaches or spawns none"});
         } else if (occasion == Occasion::final && source.is_leaf()) {
             contradiction(where, id, {"it waits for a final state, but has no states inside"});
@@ -417,7 +417,7 @@ private:
         if (clause.value == 0) return;
         const Type& callback = *core_.type_of(clause.value);
         const Occasion occasion = occasion_of(transition.trigger);
-        const bool ends_body = occasion == Occasion::success || occasion == Occasion::failure;
+        const bool ends_body = occasion == Occasion::body_end;
         if (callback.takes == Takes::nothing || (callback.takes == Takes::outcome && ends_body)) return;
         if (callback.takes == Takes::object && callback.argument == core_.names.type(transition.topic).type)
             return;

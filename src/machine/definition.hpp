@@ -23,7 +23,7 @@ using Calls = std::span<const Call>;
 using StateList = std::span<const StateId>;
 
 // Transitions that are tried on the same occasion.
-enum class Occasion : std::uint8_t { message, any_time, timeout, success, failure, final, count };
+enum class Occasion : std::uint8_t { message, any_time, timeout, body_end, final, count };
 
 struct TransitionDef {
     TypeId topic = 0;

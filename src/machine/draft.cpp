@@ -117,6 +117,10 @@ Transition State::on_fail(Where where) const {
     return add_transition(Trigger::failure, {}, nullptr, where);
 }
 
+Transition State::on_end(Where where) const {
+    return add_transition(Trigger::end, {}, nullptr, where);
+}
+
 Transition State::on_final(Where where) const {
     return add_transition(Trigger::final, {}, nullptr, where);
 }

@@ -93,6 +93,7 @@ private:
             case Trigger::always: return text({"always"});
             case Trigger::success: return text({"success"});
             case Trigger::failure: return text({"failure"});
+            case Trigger::end: return text({"end"});
             case Trigger::final: return text({"final"});
             default:
                 return transition.chooser ? text({"after a time"})

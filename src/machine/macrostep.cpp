@@ -435,8 +435,11 @@ void Macrostep::time_out(StateId state, std::uint32_t timeout) {
 }
 
 void Macrostep::body_ended(StateId state, Outcome outcome) {
-    if (react(state, outcome ? Occasion::success : Occasion::failure, &outcome) || !space_->requests.empty())
-        finish();
+    const auto fits = [other = outcome ? Trigger::failure : Trigger::success](
+                          const TransitionDef& transition) { return transition.trigger != other; };
+    const TransitionDef* transition = first_enabled(state, Occasion::body_end, &outcome, fits);
+    if (transition != nullptr) take(*transition, &outcome);
+    if (transition != nullptr || !space_->requests.empty()) finish();
 }
 
 void Macrostep::frame(Flicks dt) {

@@ -68,7 +68,7 @@ Machine Runtime::define(const Chart& chart, Where where) {
     return {};
 }
 
-Machine Runtime::find_machine(std::string_view name) const noexcept {
+Machine Controller::find_machine(std::string_view name) const noexcept {
     return machines_of(*this).find(name);
 }
 

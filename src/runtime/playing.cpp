@@ -28,7 +28,7 @@ std::uint32_t Runtime::add_property(std::string_view name, const detail::Access&
     return actions_of(*this).stage.properties.add(name, access, accessor, blend, where);
 }
 
-std::uint32_t Runtime::property_id(std::string_view name, const detail::ValueType& type) const noexcept {
+std::uint32_t Controller::property_id(std::string_view name, const detail::ValueType& type) const noexcept {
     detail::Properties& properties = actions_of(*this).stage.properties;
     return properties.resolve({.property = properties.find(name), .type = &type});
 }
@@ -52,7 +52,7 @@ Action Runtime::add_action(std::string_view name, detail::StepRef step, Where wh
         check_name(Front::core(*this), name, where) ? actions_of(*this).define(name, step, where) : 0U);
 }
 
-Action Runtime::find_action(std::string_view name) const noexcept {
+Action Controller::find_action(std::string_view name) const noexcept {
     return detail::Inner::make<Action>(actions_of(*this).find(name));
 }
 

@@ -93,7 +93,7 @@ Signal Runtime::signal(std::string_view name, Where where) {
     return added;
 }
 
-Signal Runtime::find_signal(std::string_view name) const noexcept {
+Signal Controller::find_signal(std::string_view name) const noexcept {
     return detail::Inner::make<Signal>(Front::core(*this).names.find_type(name));
 }
 

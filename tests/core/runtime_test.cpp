@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <set>
+#include <unordered_set>
 
 namespace {
 std::size_t global_allocations = 0;
@@ -41,6 +42,16 @@ using Tracing = RuntimeTest;
 
 struct Ping {};
 struct Pong {};
+
+TEST(IdHashes, MakeIdsKeysOfUnorderedContainers) {
+    tc::Runtime rt;
+    const tc::Entity entity = rt.create();
+    const std::unordered_set<tc::Entity> entities{entity, rt.create(), entity};
+    EXPECT_EQ(entities.size(), 2U);
+    EXPECT_EQ(std::hash<tc::Owner>()(entity), std::hash<tc::Entity>()(entity));
+    EXPECT_NE(std::hash<tc::Clock>()(rt.root_clock()), std::hash<tc::Handle>()(tc::Handle()));
+    EXPECT_EQ(std::hash<tc::MessageId>()(tc::MessageId()), std::hash<tc::Handle>()(tc::Handle()));
+}
 
 TEST_F(Names, ATypeMayHaveSeveralButShareNone) {
     EXPECT_TRUE(rt.register_type<Ping>("ping"));

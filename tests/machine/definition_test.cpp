@@ -67,6 +67,24 @@ constexpr BadChart bad_charts[] = {
     {contradictory, "only one of to, push", [](S, S a, S) { a.on<Job>().to("b").back(); }},
 };
 
+TEST_F(Charts, AContextFindsDefinitionsByName) {
+    float x = 0;
+    rt.property<float>("x", [&](tc::Key) { return &x; });
+    rt.define("wave", tc::mark("waved"));
+    chart.state("a").on(signal("go")).to("b");
+    chart.state("b");
+    rt.define(chart);
+    const auto captures_nothing = [](tc::Context& ctx) {
+        ctx.start(ctx.find_machine("test"), ctx.entity());
+        ctx.play(ctx.find_action("wave"));
+        ctx.send(ctx.entity(), ctx.find_signal("go"));
+        ctx.set(ctx.entity(), ctx.find_property<float>("x"), 3);
+    };
+    rt.after(0s, captures_nothing, actor);
+    EXPECT_EQ(story(), "+a waved -a +b");
+    EXPECT_EQ(x, 3);
+}
+
 TEST_F(Charts, EachMistakeIsRefusedWithItsCauseAndLine) {
     for (const BadChart& bad : bad_charts) {
         SCOPED_TRACE(bad.text);

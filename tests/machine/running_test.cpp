@@ -170,6 +170,35 @@ TEST_F(Running, AStateLearnsHowItsBodyEnded) {
     EXPECT_EQ(story(), "-work +refused -refused +end");
 }
 
+TEST_F(Running, OnEndTakesEveryOutcomeAndRanksInTheOrderGiven) {
+    tc::Handle body;
+    bool heeds_failure = false;
+    const tc::State work = chart.state("work");
+    work.body([&](tc::Context& ctx) { return body = ctx.after(1s, [] {}); });
+    work.on_fail().only_if([&] { return heeds_failure; }).to("failed");
+    work.on_end().to("work").run([&](tc::Outcome outcome) { note(to_string(outcome.status)); });
+    work.on_success().to("failed");
+    chart.state("failed");
+    begin(chart);
+    EXPECT_EQ(story_after(1s), "-work +work");
+    rt.cancel(body);
+    EXPECT_EQ(story(), "-work +work");
+    heeds_failure = true;
+    rt.cancel(body);
+    EXPECT_EQ(story(), "-work +failed");
+    EXPECT_THAT(log, ElementsAre("succeeded@1000", "cancelled@1000"));
+
+    std::string drawing;
+    rt.write_graph(rt.find_machine("test"), tc::GraphFormat::mermaid, drawing);
+    EXPECT_THAT(drawing, testing::HasSubstr(": end"));
+}
+
+TEST_F(Running, OnEndNeedsABody) {
+    chart.state("a").on_end().to("a");
+    EXPECT_FALSE(rt.define(chart));
+    EXPECT_THAT(take_errors(), ElementsAre(ErrorCode::bad_definition));
+}
+
 struct Moving : support::MachineTest {
     float x = 0;
     tc::Property<float> place = rt.property<float>("x", [this](tc::Key) { return &x; });
