@@ -84,8 +84,8 @@ void save_and_load(const std::string& name, std::size_t agents) {
         std::vector<std::byte> bytes;
         Colony copy(0);
         copy.positions.resize(agents);
-        saves.push_back(time_once([&] { original.rt.save(bytes); }) / 1e6);
-        loads.push_back(time_once([&] { copy.rt.load(bytes); }) / 1e6);
+        saves.push_back(time_once([&] { static_cast<void>(original.rt.save(bytes)); }) / 1e6);
+        loads.push_back(time_once([&] { static_cast<void>(copy.rt.load(bytes)); }) / 1e6);
         require_same(name, copy.rt.hash() == original.rt.hash() ? 1 : 0, 1);
         if (round == 0)
             report(name + ".bytes_per_agent",

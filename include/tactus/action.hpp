@@ -16,7 +16,7 @@ namespace tactus {
 /// by name, whose text must live until the action is defined or played.
 template <class T>
 struct Param {
-    std::string_view name;
+    std::string_view name;  ///< In a scene file, this is `"$name"`.
 };
 
 /// A step's argument: a `T`, or a parameter that stands for one.
@@ -24,13 +24,19 @@ template <class T>
 class Arg {
 public:
     constexpr Arg() noexcept = default;
+    /// A constant.
     constexpr Arg(const T& value) : value_(value), constant_(true) {}
+    /// Whatever `with` gives for `parameter`.
     constexpr Arg(const Param<T>& parameter) noexcept : parameter_(parameter.name) {}
 
     /// Converts, as `300ms` does to a duration and `1` to a float.
     template <class U>
         requires(!std::same_as<U, T> && std::convertible_to<const U&, T>)
     constexpr Arg(const U& value) : Arg(static_cast<T>(value)) {}
+
+    template <std::integral Count>
+        requires std::same_as<T, Duration>
+    Arg(Count) = delete;  // tactus: a time needs a unit, as in 2s, 2ms, or 2.0 for seconds
 
     /// A vector or colour from its numbers: `{0, 1, 0}`.
     template <class... Numbers>

@@ -294,6 +294,18 @@ public:
         add_cue(detail::letter(contents, true), entity, where);
     }
 
+    // ---- Common slips. The compiler shows the line, with its advice.
+
+    void cancel(Entity) = delete;   // tactus: destroy() ends an entity, and cancel_all() its work
+    void pause(Entity) = delete;    // tactus: pause_all() pauses the work on an entity
+    void resume(Entity) = delete;   // tactus: resume_all() resumes the work on an entity
+    void destroy(Handle) = delete;  // tactus: cancel() ends work
+    template <class M>
+        requires(!std::convertible_to<M, Entity>)
+    void send(M, Entity) = delete;  // tactus: the receiver goes first
+    template <class M, std::convertible_to<Duration> Time>
+    void send(Entity, M, Time) = delete;  // tactus: give a delay as {.after = time}
+
 protected:
     using Starter::Starter;
     Controller(const Controller&) noexcept = default;

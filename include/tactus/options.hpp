@@ -60,6 +60,8 @@ public:
     /// Every `period`, which is positive, starting one period from now.
     template <std::convertible_to<Duration> Time>
     constexpr Interval(Time period) noexcept : period_(period) {}
+    template <std::integral Count>
+    Interval(Count) = delete;  // tactus: a time needs a unit, as in 2s, 2ms, or 2.0 for seconds
 
     /// Succeeds after `count` calls, which is positive.
     [[nodiscard]] constexpr Interval times(std::int64_t count) const noexcept {

@@ -175,24 +175,30 @@ public:
     /// Replaces `bytes` with a save of the runtime and of `game`. It fails, listing them, if there are
     /// coroutines, pointer targets, or functions and types without a name.
     template <ByteBuffer Bytes>
-    Result save(Bytes& bytes, GameData game = {}, Where where = Where::here()) {
+    [[nodiscard]] Result save(Bytes& bytes, GameData game = {}, Where where = Where::here()) {
         return write_state(detail::ByteSink(bytes), game, false, where);
     }
     /// Saves to a file, whose path is UTF-8. Whatever happens, that holds the old save or the new one.
-    Result save_file(std::string_view path, GameData game = {}, Where where = Where::here());
+    [[nodiscard]] Result save_file(std::string_view path, GameData game = {}, Where where = Where::here());
     /// Replaces all of the runtime's state, and the fields of `game`, with a save's. Define and register
     /// everything first. It runs no hooks and writes no property.
-    LoadReport load(std::span<const std::byte> bytes, GameData game = {},
-                    OnMismatch policy = OnMismatch::refuse, Where where = Where::here());
+    [[nodiscard]] LoadReport load(std::span<const std::byte> bytes, GameData game = {},
+                                  OnMismatch policy = OnMismatch::refuse, Where where = Where::here());
     /// Loads from a file.
-    LoadReport load_file(std::string_view path, GameData game = {}, OnMismatch policy = OnMismatch::refuse,
-                         Where where = Where::here());
+    [[nodiscard]] LoadReport load_file(std::string_view path, GameData game = {},
+                                       OnMismatch policy = OnMismatch::refuse, Where where = Where::here());
     /// Calls `function` with a `const Cue&` for each cue that a rollback has undone, and then for each new
     /// one. A cue that was made again after a rollback is neither. Cues are kept until they are taken.
     template <class F>
     void take_cues(F function, Where where = Where::here()) {
         report_cues(detail::Each<Cue>(function), where);
     }
+
+    // ---- A common slip. The compiler shows the line, with its advice.
+
+    template <class T, class... Rest>
+        requires(!Animatable<T>)
+    void property(Rest&&...) = delete;  // tactus: specialise ValueTraits to say how T is animated
 
     using Controller::now;
     using Controller::random;

@@ -11,6 +11,7 @@
 
 namespace tactus {
 
+class Chart;
 class Started;
 
 namespace detail {
@@ -37,7 +38,8 @@ consteval void need_callback() {
 
 template <class F>
 constexpr Topic handled_topic() noexcept {
-    static_assert(Handler<F>,
+    static_assert(!TaskFunction<F>, "tactus: a handler cannot be a coroutine; let it spawn() one");
+    static_assert(TaskFunction<F> || Handler<F>,
                   "tactus: a handler takes (tactus::Context&, const YourMessage&), or just the message");
     if constexpr (Handler<F>) return topic_of<ArgumentOf<F>>();
     return {};
@@ -50,6 +52,8 @@ constexpr Topic handled_topic() noexcept {
 ///
 /// Starting only puts work on the agenda, so none of your code runs inside these calls. Work also ends with
 /// its entity, and is born cancelled if that or its owner has ended. A refused call returns a null id.
+///
+/// What is to run comes first, then its entity, then the options. A receiver comes before its message.
 class Starter {
 public:
     /// Makes an entity.
@@ -58,10 +62,10 @@ public:
     Clock create_clock(const ClockOptions& options = {}, Where where = Where::here());
 
     /// Plays an action, or any step, on `entity`.
-    template <Step S>
+    template <class S>
     Started play(const S& step, Entity entity, const PlayOptions& options = {}, Where where = Where::here());
     /// Plays it on the owner's entity, if there is one.
-    template <Step S>
+    template <class S>
     Started play(const S& step, const PlayOptions& options = {}, Where where = Where::here());
 
     /// Runs a process: a struct with any of the hooks `on_init`, `on_update`, `on_success`, `on_fail` and
@@ -158,6 +162,21 @@ public:
     /// What owns the things that are started here.
     [[nodiscard]] Owner owner();
 
+    // ---- Common slips. The compiler shows the line, with its advice.
+
+    template <class S>
+    void play(Entity, const S&) = delete;  // tactus: the entity goes second
+    template <class P>
+    void attach(Entity, P) = delete;  // tactus: the entity goes second
+    template <class F>
+    void spawn(Entity, F) = delete;             // tactus: the entity goes second
+    void start(Entity, Machine) = delete;       // tactus: the entity goes second
+    void start(const Chart&, Entity) = delete;  // tactus: start what define(chart) returns
+    template <class M, class F>
+    void on(Entity, F) = delete;  // tactus: leave out <M>; the handler's parameter names the message
+    template <class M, class F>
+    void subscribe(F) = delete;  // tactus: leave out <M>; the handler's parameter names the message
+
 protected:
     explicit Starter(const detail::Origin& origin) noexcept : origin_(origin) {}
     Starter(const Starter&) noexcept = default;
@@ -201,6 +220,9 @@ public:
             return follow(starter.attach(std::move(next), entity_, options, where));
         } else if constexpr (detail::TaskFunction<Next>) {
             return follow(starter.spawn(std::move(next), entity_, options, where));
+        } else if constexpr (std::convertible_to<Next, Duration>) {
+            static_assert(sizeof(Next) == 0, "tactus: to let time pass, write then(wait(time))");
+            return *this;
         } else {
             return follow(starter.after(Duration(), std::move(next), entity_, options, where));
         }
@@ -220,6 +242,7 @@ public:
     }
 
 private:
+    friend class Starter;
     friend struct detail::Front;
     friend struct detail::Inner;
 
@@ -234,12 +257,17 @@ private:
     Clock clock_;
 };
 
-template <Step S>
+template <class S>
 Started Starter::play(const S& step, Entity entity, const PlayOptions& options, Where where) {
-    return start_play(detail::StepRef(step), entity, options, where);
+    static_assert(
+        Step<S>,
+        "tactus: play() takes an action or a step. A process goes to attach(), a task's function to "
+        "spawn(), a machine to start(), and a name to find_action()");
+    if constexpr (Step<S>) return start_play(detail::StepRef(step), entity, options, where);
+    return {{}, origin_, entity, {}, {}};
 }
 
-template <Step S>
+template <class S>
 Started Starter::play(const S& step, const PlayOptions& options, Where where) {
     return play(step, Entity(), options, where);
 }

@@ -174,7 +174,8 @@ auto wait_until(F condition) {
 /// owner.
 template <class F>
 auto call(F callback) {
-    static_assert(detail::CallbackFor<F>,
+    static_assert(!detail::TaskFunction<F>, "tactus: a coroutine cannot be a step; chain it with then()");
+    static_assert(detail::TaskFunction<F> || detail::CallbackFor<F>,
                   "tactus: call() needs a function of (tactus::Context&), or of nothing");
     return detail::Leaf<F>(detail::Op::call, std::move(callback));
 }

@@ -68,10 +68,14 @@ public:
     constexpr Duration(std::chrono::duration<Rep, Period> time) noexcept
         : flicks_(detail::nearest_flick(time)) {}
 
-    /// The nearest flick to a number of seconds. Integers are not taken, since their unit is a guess.
+    /// The nearest flick to a number of seconds.
     template <std::floating_point Seconds>
     constexpr Duration(Seconds seconds) noexcept
         : flicks_(detail::nearest_flick(static_cast<double>(seconds), flicks_per_second)) {}
+
+    /// An integer is refused, since its unit would be a guess.
+    template <std::integral Count>
+    Duration(Count) = delete;  // tactus: a time needs a unit, as in 2s, 2ms, or 2.0 for seconds
 
     /// Exactly `flicks`.
     static constexpr Duration from_flicks(std::int64_t flicks) noexcept {

@@ -18,19 +18,20 @@ enum class Blend : std::uint8_t {
     linear_light,  ///< An sRGB colour, blended as light adds up. Alpha is blended linearly.
     oklab,         ///< An sRGB colour, blended as the eye sees it. Alpha is blended linearly.
     degrees,       ///< An angle, the shortest way round.
-    degrees_increasing,
-    degrees_decreasing,
-    radians,  ///< An angle, the shortest way round.
-    radians_increasing,
-    radians_decreasing,
+    degrees_increasing,  ///< An angle, which only grows on its way.
+    degrees_decreasing,  ///< An angle, which only shrinks on its way.
+    radians,             ///< An angle, the shortest way round.
+    radians_increasing,  ///< An angle, which only grows on its way.
+    radians_decreasing,  ///< An angle, which only shrinks on its way.
     quaternion,          ///< Four numbers x, y, z, w: a rotation, at an even pace along the shortest arc.
     quaternion_w_first,  ///< The same for w, x, y, z.
 };
 
-/// The type of a value's components.
+/// The type of a value's components. A value with a blend of its own is `custom`.
 enum class Scalar : std::uint8_t { f32, f64, boolean, i8, u8, i16, u16, i32, u32, i64, custom };
 
-/// A base for `ValueTraits`: the type is laid out as `Count` (1 to 4) numbers of type `Number`.
+/// A base for `ValueTraits`: the type is laid out as `Count` (1 to 4) numbers of type `Number`, and goes by
+/// the blend `Standard` unless a property or a tween names another.
 template <class Number, int Count, Blend Standard = Blend::linear>
 struct Components {
     using component_type = Number;
@@ -39,7 +40,8 @@ struct Components {
 };
 
 /// Tells how to animate a type. Numbers, `std::array`s, and structs with `x, y, z, w` or `r, g, b, a` are
-/// known already. Any other struct of numbers takes one line:
+/// known already. Components count in the order of memory, and the blends for colours take that to be red,
+/// green, blue, alpha. Any other struct of numbers takes one line:
 ///
 ///     template <> struct tactus::ValueTraits<Size> : tactus::Components<float, 2> {};
 ///
@@ -117,6 +119,21 @@ consteval Scalar scalar_of() {
     return Scalar::i64;
 }
 
+// Whether the members that a vector or a colour is known by are all of the type `Number`.
+template <class T, class Number>
+consteval bool is_made_of() {
+    bool same = true;
+    if constexpr (Vector<T>) {
+        same = std::is_same_v<decltype(T::y), Number>;
+        if constexpr (requires(T v) { v.z; }) same = same && std::is_same_v<decltype(T::z), Number>;
+        if constexpr (requires(T v) { v.w; }) same = same && std::is_same_v<decltype(T::w), Number>;
+    } else if constexpr (Colour<T>) {
+        same = std::is_same_v<decltype(T::g), Number> && std::is_same_v<decltype(T::b), Number>;
+        if constexpr (requires(T v) { v.a; }) same = same && std::is_same_v<decltype(T::a), Number>;
+    }
+    return same;
+}
+
 template <class T>
 T load_value(const void* bytes) noexcept {
     T value{};
@@ -134,6 +151,9 @@ consteval ValueType describe_value() {
         using Number = typename Traits::component_type;
         static_assert(Traits::count >= 1 && Traits::count <= 4 && sizeof(T) == sizeof(Number) * Traits::count,
                       "tactus: Components<Number, Count> needs a type that is exactly 1 to 4 such numbers");
+        static_assert(
+            is_made_of<T, Number>(),
+            "tactus: the members of a vector or colour must be of one type; else give ValueTraits a blend");
         type.scalar = scalar_of<Number>();
         type.count = Traits::count;
         type.standard_blend = Traits::standard_blend;

@@ -8,6 +8,7 @@
 /// The version as one number for `#if`: 1.2.3 is 10203.
 #define TACTUS_VERSION (TACTUS_VERSION_MAJOR * 10000 + TACTUS_VERSION_MINOR * 100 + TACTUS_VERSION_PATCH)
 
+// Not API.
 #define TACTUS_DETAIL_QUOTE(major, minor, patch) #major "." #minor "." #patch
 #define TACTUS_DETAIL_DOTTED(major, minor, patch) TACTUS_DETAIL_QUOTE(major, minor, patch)
 

@@ -37,12 +37,13 @@ int main(int argc, char** argv) {
         if (!scenario.can_be_saved && (mode == "save" || mode == "load")) continue;
         const auto stage = std::make_unique<cross::Stage>();
         if (mode == "load") {
-            stage->rt.load_file(argv[2] + std::string(scenario.name), stage->world);
+            if (!stage->rt.load_file(argv[2] + std::string(scenario.name), stage->world)) return 1;
         } else {
             scenario.start(*stage);
             stage->run_to(1300ms);
         }
-        if (mode == "save") stage->rt.save_file(argv[2] + std::string(scenario.name), stage->world);
+        if (mode == "save" && !stage->rt.save_file(argv[2] + std::string(scenario.name), stage->world))
+            return 1;
         stage->run_to(3s);
         faults += stage->errors;
 

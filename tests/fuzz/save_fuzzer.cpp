@@ -30,7 +30,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
     if (root.fields.empty() || seed % 64 == 0) {
         world::World fresh({.seed = seed, .tasks = true});
         for (unsigned step = 0; step < 8 + (seed / 64 % 40); ++step) fresh.step();
-        fresh.rt.save(bytes, fresh.data);
+        if (!fresh.rt.save(bytes, fresh.data)) bytes.clear();
     } else if (seed % 8 == 1) {
         return LLVMFuzzerMutate(data, size, max_size);
     } else {

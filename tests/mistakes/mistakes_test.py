@@ -39,6 +39,53 @@ MISTAKES = [
     ('auto policy = tc::OnMismatch::drop; rt.load_file("a", policy);', "goes before the policy"),
     ('struct G { int a; } game; rt.save_file("a", game);', "the game's data is a variable"),
     ('rt.chart("c").state("s").body(story);', "and for a task spawn()"),
+    ("struct P { void on_init() {} }; rt.play(P{}, hero);", "play() takes an action or a step"),
+    ("rt.on(hero, [](tc::Context, int) -> tc::Task<> { co_return; });", "a handler cannot be a coroutine"),
+    ("rt.play(tc::call(story));", "a coroutine cannot be a step"),
+    ("rt.spawn(story).then(1.0);", "write then(wait(time))"),
+    ("struct V { float x; int y; } v{}; rt.play(tc::set(&v, V{}));", "must be of one type"),
+    ("struct P { void on_update() {} void on_start() {} }; rt.attach(P{});", "Call it on_init,"),
+    ("struct P { void on_init() {} void update(tc::Context&, float) {} }; rt.attach(P{});", "Call it on_update,"),
+    ("struct P { void on_init() {} void onUpdate() {} }; rt.play(tc::process(P{}));", "Call it on_update,"),
+    ("struct P { void on_init() {} void on_succeed() {} }; rt.attach(P{});", "Call it on_success, or"),
+    ("struct P { void on_init() {} void on_failure() {} }; rt.attach(P{});", "Call it on_fail,"),
+    ("struct P { void on_init() {} void on_cancel(tc::Context&) {} }; rt.attach(P{});", "Call it on_abort,"),
+    ("struct P { void on_init() {} void on_end() {} }; rt.attach(P{});", "Call it on_success, on_fail or"),
+]
+
+# These meet a deleted function, whose line the compiler shows with its comment.
+SLIPS = [
+    ("rt.update(16);", "a time needs a unit"),
+    ("rt.after(2, [] {});", "a time needs a unit"),
+    ("rt.every(2, [] {});", "a time needs a unit"),
+    ("rt.play(tc::wait(2));", "a time needs a unit"),
+    ("rt.send(hero, 1, tc::SendOptions{.after = 2});", "a time needs a unit"),
+    ("rt.play(hero, tc::Action());", "the entity goes second"),
+    ("struct P { void on_init() {} }; rt.attach(hero, P{});", "the entity goes second"),
+    ("rt.spawn(hero, story);", "the entity goes second"),
+    ("rt.start(hero, tc::Machine());", "the entity goes second"),
+    ('rt.start(rt.chart("c"), hero);', "start what define(chart) returns"),
+    ("rt.on<int>(hero, [](int) {});", "leave out <M>"),
+    ("rt.subscribe<int>([](int) {});", "leave out <M>"),
+    ("rt.cancel(hero);", "destroy() ends an entity"),
+    ("rt.pause(hero);", "pause_all() pauses"),
+    ("rt.resume(hero);", "resume_all() resumes"),
+    ("rt.destroy(rt.spawn(story));", "cancel() ends work"),
+    ("rt.send(1, hero);", "the receiver goes first"),
+    ("rt.send(hero, 1, 2.0);", "give a delay as {.after = time}"),
+    ('struct S {}; rt.property<S>("s", [](tc::Key) -> S* { return nullptr; });', "specialise ValueTraits"),
+]
+
+# Failures that the program cannot rule out.
+IGNORED = ['rt.save_file("a");', 'rt.load_file("a");', "std::string bytes; rt.save(bytes);", "rt.load({});"]
+
+HONEST = [
+    "rt.spawn(story, hero);",
+    "struct P { void on_init() {} }; rt.attach(P{});",
+    "struct P { void on_update(tc::Duration dt) { update(dt); } void update(tc::Duration) {} }; rt.attach(P{});",
+    "struct P { void on_init() {} void update() {} void tick(tc::Context&) {} }; rt.attach(P{});",
+    "struct P { void on_init() {} void (*on_cancel)(); int on_start(int) { return 0; } }; rt.attach(P{});",
+    "class P { void on_tick() {} public: void on_init() { on_tick(); } }; rt.attach(P{});",
 ]
 
 
@@ -60,8 +107,21 @@ class Mistakes(unittest.TestCase):
                 self.assertIn(f"case{number}:", output)
                 self.assertIn(message, assertions)
 
-    def test_the_prelude_has_none(self) -> None:
-        result = compile_bodies(["rt.spawn(story, hero);", "struct P { void on_init() {} }; rt.attach(P{});"])
+    def test_each_slip_shows_its_advice(self) -> None:
+        output = compile_bodies([body for body, _ in SLIPS]).stderr
+        for number, (body, message) in enumerate(SLIPS):
+            with self.subTest(body):
+                told = re.search(rf"case{number}:\d+:\d+: error(.*?)(case\d+:\d+:\d+: error|\Z)", output, re.DOTALL)
+                self.assertIn(f"// tactus: {message}", told[1] if told else "")
+
+    def test_an_ignored_result_draws_a_warning(self) -> None:
+        output = compile_bodies(IGNORED).stderr
+        for number, body in enumerate(IGNORED):
+            with self.subTest(body):
+                self.assertRegex(output, rf"case{number}:.*warning: ignoring")
+
+    def test_honest_code_has_none(self) -> None:
+        result = compile_bodies(HONEST)
         self.assertEqual(result.returncode, 0, result.stderr)
 
 

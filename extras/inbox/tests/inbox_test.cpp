@@ -44,9 +44,9 @@ TEST_F(InboxTest, PassesPostsOnInOrderWithoutRunningThem) {
     rt.on(target, [&](const Text& message) { log.push_back(message.text); });
     rt.subscribe([&](const Text& message) { log.push_back("published " + message.text); });
     const Text kept{"b"};
-    inbox.send(target, Text{"a"});
-    inbox.publish(kept);
-    inbox.call([&](tc::Context&) { log.emplace_back("c"); });
+    EXPECT_EQ(inbox.send(target, Text{"a"}), tc::Posted::accepted);
+    EXPECT_EQ(inbox.publish(kept), tc::Posted::accepted);
+    EXPECT_EQ(inbox.call([&](tc::Context&) { log.emplace_back("c"); }), tc::Posted::accepted);
     rt.update(1s);
     EXPECT_EQ(inbox.size(), 3U);
     EXPECT_EQ(inbox.drain(rt), 3U);
@@ -59,7 +59,7 @@ TEST_F(InboxTest, PassesPostsOnInOrderWithoutRunningThem) {
 TEST_F(InboxTest, ADelayCountsFromTheDrain) {
     tc::Duration arrived;
     rt.on(target, [&](tc::Context& ctx, const Text&) { arrived = ctx.now(); });
-    inbox.send(target, Text{}, {.after = 2s});
+    EXPECT_EQ(inbox.send(target, Text{}, {.after = 2s}), tc::Posted::accepted);
     rt.update(1s);
     inbox.drain(rt);
     rt.update(5s);
@@ -94,7 +94,7 @@ TEST_F(InboxTest, AWorkerAnswersATask) {
     std::thread worker;
     rt.on(target, [&](tc::Context& ctx, const Numbered& job) {
         worker = std::thread([this, job, request = ctx.envelope().request] {
-            inbox.reply(request, Text{std::to_string(job.number * 2)});
+            EXPECT_EQ(inbox.reply(request, Text{std::to_string(job.number * 2)}), tc::Posted::accepted);
         });
     });
     std::string result;
@@ -124,7 +124,7 @@ TEST_F(InboxTest, DestroysWhatWasNeverDrained) {
     const auto value = std::make_shared<int>(1);
     {
         tc::Inbox brief;
-        brief.send(target, Shared{value});
+        EXPECT_EQ(brief.send(target, Shared{value}), tc::Posted::accepted);
         EXPECT_EQ(value.use_count(), 2);
     }
     EXPECT_EQ(value.use_count(), 1);
@@ -134,9 +134,9 @@ TEST_F(InboxTest, AnErrorNamesTheLineThatPostedAndItsHookMayPost) {
     std::uint32_t line = 0;
     rt.on_error([&](const tc::Error& error) {
         line = error.where.line;
-        inbox.send(target, Text{});
+        EXPECT_EQ(inbox.send(target, Text{}), tc::Posted::accepted);
     });
-    inbox.send(target, Text{}, {.after = -1s});
+    EXPECT_EQ(inbox.send(target, Text{}, {.after = -1s}), tc::Posted::accepted);
     const std::uint32_t expected = __LINE__ - 1;
     EXPECT_EQ(inbox.drain(rt), 1U);
     EXPECT_EQ(line, expected);
@@ -151,8 +151,8 @@ TEST_F(InboxTest, ACopyThatThrowsPostsNothing) {
         Fragile(Fragile&&) noexcept = default;
     };
     const Fragile fragile;
-    EXPECT_THROW(inbox.send(target, fragile), std::runtime_error);
-    inbox.send(target, Text{});
+    EXPECT_THROW(static_cast<void>(inbox.send(target, fragile)), std::runtime_error);
+    EXPECT_EQ(inbox.send(target, Text{}), tc::Posted::accepted);
     EXPECT_EQ(inbox.drain(rt), 1U);
 }
 #endif

@@ -3,6 +3,7 @@
 // All that the compiled library knows of a user's type: one constant table, whose address is its identity.
 // Exceptions are caught here, in the user's own translation unit, so the library needs none.
 
+#include <tactus/detail/hook_checks.hpp>
 #include <tactus/detail/signature.hpp>
 #include <tactus/detail/visible.hpp>
 #include <tactus/visitor.hpp>
@@ -158,11 +159,6 @@ void run_hook(void* object, Context& context, [[maybe_unused]] Duration dt) noex
     });
 }
 
-template <class Member, class A>
-concept HookFor = std::is_void_v<typename decltype(parameters_of(Member{}))::Result> &&
-                  (std::is_void_v<typename decltype(parameters_of(Member{}))::Argument> ||
-                   std::same_as<typename decltype(parameters_of(Member{}))::Argument, A>);
-
 template <class P, auto Member, class A = void>
 consteval Hooks::Hook hook() {
     static_assert(HookFor<decltype(Member), A>,
@@ -172,22 +168,9 @@ consteval Hooks::Hook hook() {
     return nullptr;
 }
 
-struct HookNames {
-    int on_init, on_update, on_success, on_fail, on_abort;
-};
-// A name is ambiguous here if `P` has it in any form, even one whose address cannot be taken.
-template <class P>
-struct BesideHookNames : P, HookNames {};
-
-template <class P, class Both = BesideHookNames<P>>
-concept HooksAreUsable = (requires { &P::on_init; } || requires { &Both::on_init; }) &&
-    (requires { &P::on_update; } || requires { &Both::on_update; }) &&
-    (requires { &P::on_success; } || requires { &Both::on_success; }) &&
-    (requires { &P::on_fail; } || requires { &Both::on_fail; }) &&
-    (requires { &P::on_abort; } || requires { &Both::on_abort; });
-
 template <class P>
 consteval Hooks describe_hooks() {
+    check_spelling<P>();
     // Deriving from the others is an error, or draws warnings.
     if constexpr (std::is_class_v<P> && !std::is_final_v<P> && !std::is_polymorphic_v<P>) {
         static_assert(

@@ -9,9 +9,9 @@ int main() {
     const tactus::Inspector inspector(rt);
     tactus::Inbox inbox;
     bool called = false;
-    inbox.call([&called] { called = true; });
+    if (inbox.call([&called] { called = true; }) != tactus::Posted::accepted) return 1;
     inbox.drain(rt);
     rt.update({});
-    const auto loaded = tactus::files::load_text(rt, R"({"actions": {"rest": {"wait": 1}}})");
+    const auto loaded = tactus::load_scene_text(rt, R"({"actions": {"rest": {"wait": 1}}})");
     return called && loaded && rt.find_action("rest") ? 0 : 1;
 }

@@ -18,6 +18,7 @@ namespace tactus {
 /// is destroyed. The runtime and the registry must outlive it, and a runtime can have one at a time.
 class EnttBridge {
 public:
+    /// Starts to listen for the destruction of entities in `registry`.
     EnttBridge(Runtime& runtime, entt::registry& registry) : runtime_(runtime), registry_(registry) {
         listen();
     }

@@ -7,6 +7,7 @@
 #include <memory_resource>
 #include <mutex>
 #include <new>
+#include <type_traits>
 #include <utility>
 
 namespace tactus {
@@ -19,13 +20,19 @@ struct InboxOptions {
     std::pmr::memory_resource* memory = nullptr;
 };
 
-/// What came of a post. One that is not `accepted` leaves its argument as it was.
-enum class Posted : std::uint8_t { accepted, full, closed };
+/// What came of a post. One that is not `accepted` leaves its argument as it was, and no error hook
+/// hears of it.
+enum class Posted : std::uint8_t {
+    accepted,  ///< It waits for the next drain.
+    full,      ///< `InboxOptions::capacity` posts are waiting.
+    closed,    ///< `Inbox::close` was called.
+};
 
 /// The way into a runtime from other threads: any thread posts, and the runtime's thread drains. It must
 /// outlive the threads' calls, but need not outlive the runtime, nor the runtime it.
 class Inbox {
 public:
+    /// An empty, open inbox.
     explicit Inbox(const InboxOptions& options = {});
     /// Discards what has not been drained.
     ~Inbox();
@@ -34,32 +41,34 @@ public:
 
     /// Has the next drain call `Controller::send`. A delay counts from then.
     template <class M>
-    Posted send(Entity receiver, M&& message, const SendOptions& options = {}, Where where = Where::here()) {
+    [[nodiscard]] Posted send(Entity receiver, M&& message, const SendOptions& options = {},
+                              Where where = Where::here()) {
         return post(std::forward<M>(message),
                     [=](Controller& to, auto& kept) { to.send(receiver, std::move(kept), options, where); });
     }
     /// Has the next drain call `Controller::publish`.
     template <class M>
-    Posted publish(M&& message, const SendOptions& options = {}, Where where = Where::here()) {
+    [[nodiscard]] Posted publish(M&& message, const SendOptions& options = {}, Where where = Where::here()) {
         return post(std::forward<M>(message),
                     [=](Controller& to, auto& kept) { to.publish(std::move(kept), options, where); });
     }
     /// Has the next drain call `Controller::reply`.
     template <class M>
-    Posted reply(Handle request, M&& answer, Where where = Where::here()) {
+    [[nodiscard]] Posted reply(Handle request, M&& answer, Where where = Where::here()) {
         return post(std::forward<M>(answer),
                     [=](Controller& to, auto& kept) { to.reply(request, std::move(kept), where); });
     }
     /// Has the next drain put `callback` on the agenda, as a timer with no delay. It may take a `Context&`.
     template <class F>
-    Posted call(F&& callback, Where where = Where::here()) {
+    [[nodiscard]] Posted call(F&& callback, Where where = Where::here()) {
         return post(std::forward<F>(callback), [=](Controller& to, auto& kept) {
             to.after(Duration(), std::move(kept), Options(), where);
         });
     }
 
     /// Passes all that was posted before this call to `runtime`, in order, and returns how much that was.
-    /// Call it on the runtime's thread. The messages arrive, and the callbacks run, in the next update.
+    /// Call it on the runtime's thread. The messages arrive, and the callbacks run, through the agenda. Given
+    /// a context, it sends and starts them as that context would.
     std::size_t drain(Controller& runtime);
     /// Refuses all further posts. What is waiting can still be drained.
     void close();
