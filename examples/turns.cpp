@@ -1,4 +1,4 @@
-// A turn-based game. The rules go by a clock that is stepped by hand, one second to a turn; what the player
+// A turn-based game. The rules go by a clock that is advanced by hand, one second to a turn; what the player
 // sees goes by real time. A snapshot before each turn gives undo.
 
 #include "expect.hpp"
@@ -38,7 +38,7 @@ int main() {
         .on<Damage>()
         .only_if([](const Damage& damage) { return damage.points >= 5; })
         .to("stunned");
-    chart.state("stunned").after([] { return 2s; }).to("awake");
+    chart.state("stunned").after(2 * turn).to("awake");
     rt.start(rt.define(chart), troll);
 
     // Poison for three turns, and a bomb that goes off in the second.

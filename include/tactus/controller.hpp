@@ -63,7 +63,7 @@ public:
 
     // ---- Clocks
 
-    /// The root of the clock tree, which `update` moves. It can be paused, but not scaled, held or stepped.
+    /// The root of the clock tree, which `update` moves. It can be paused, but not scaled, held or advanced.
     [[nodiscard]] Clock root_clock() const noexcept;
     /// The clock that an entity or some work goes by.
     [[nodiscard]] Clock clock_of(Owner id) const noexcept;

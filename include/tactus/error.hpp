@@ -56,11 +56,11 @@ const char* to_string(ErrorCode code) noexcept;
 
 /// What the error hook is told.
 struct Error {
-    ErrorCode code = ErrorCode::none;
-    std::string_view message{};  ///< Valid during the hook.
-    Where where{};               ///< The refused call, or the one that started the failed work.
-    Handle work{};               ///< The work that fails, if any.
-    Entity entity{};             ///< Its entity, if any.
+    ErrorCode code = ErrorCode::none;  ///< What to test; the wording of `message` may change.
+    std::string_view message{};        ///< Valid during the hook.
+    Where where{};                     ///< The refused call, or the one that started the failed work.
+    Handle work{};                     ///< The work that fails, if any.
+    Entity entity{};                   ///< Its entity, if any.
 };
 
 }  // namespace tactus

@@ -59,7 +59,7 @@ public:
     constexpr Entity() noexcept {}
 };
 
-/// A piece of work: a playing action, a process, a task, a timer, a hold, a machine or a subscription.
+/// A piece of work: a playing action, a process, a task, a timer, a hold, a request, a machine or a listener.
 class Handle : public detail::Id<Handle> {
 public:
     constexpr Handle() noexcept {}

@@ -22,17 +22,17 @@ const char* to_string(ItemKind kind) noexcept;
 /// Something in the tree of ownership, whose top is `Controller::root_owner`. Its texts are valid until it
 /// ends, or the runtime is restored or loaded.
 struct Item {
-    ItemKind kind = ItemKind::entity;
-    WorkKind work_kind{};  ///< The empty set for what is not work.
-    std::string_view name{};
-    std::string_view tag{};
-    Status status = Status::running;  ///< Work is `paused` also if work that owns it is.
-    Owner owner{};                    ///< Null for the top.
-    Entity entity{};                  ///< The one that it acts on; an entity's own id.
-    Handle work{};                    ///< The handle of work; a state's machine.
-    Where where{};                    ///< The call that started that work.
-    std::optional<float> progress{};  ///< From 0 to 1: of a timeline, a timed hold, or a timer's period.
-    std::optional<Duration> left{};   ///< Until a timer fires, a hold ends or a sleeper wakes, on its clock.
+    ItemKind kind = ItemKind::entity;  ///< What it is.
+    WorkKind work_kind{};              ///< The empty set for what is not work.
+    std::string_view name{};           ///< As `Controller::name` gives it.
+    std::string_view tag{};            ///< Of work; else empty.
+    Status status = Status::running;   ///< Work is `paused` also if work that owns it is.
+    Owner owner{};                     ///< Null for the top.
+    Entity entity{};                   ///< The one that it acts on; an entity's own id.
+    Handle work{};                     ///< The handle of work; a state's machine.
+    Where where{};                     ///< The call that started that work.
+    std::optional<float> progress{};   ///< From 0 to 1: of a timeline, a timed hold, or a timer's period.
+    std::optional<Duration> left{};    ///< Until a timer fires, a hold ends or a sleeper wakes, on its clock.
 };
 
 /// Describes an entity, a clock, a scope, an active state or some work; nothing once it has ended.
@@ -48,20 +48,20 @@ struct Item {
 
 /// A clock, as `for_each_clock` shows it.
 struct ClockInfo {
-    Clock id{};
+    Clock id{};               ///< The clock.
     std::uint32_t depth = 0;  ///< How many clocks are above it.
     double pace = 1;          ///< Against real time, with all scales, holds and pauses.
 };
 
 /// How much of something there is.
 struct Gauge {
-    std::size_t now = 0;
+    std::size_t now = 0;   ///< At this moment.
     std::size_t peak = 0;  ///< The most at once in the runtime's life. No rollback lowers it.
 };
 
 /// What a runtime's pools hold. The first three peaks are what to put in `Config::reserve`.
 struct Usage {
-    Gauge entities{};
+    Gauge entities{};  ///< That are alive.
     Gauge work{};      ///< Of every kind.
     Gauge messages{};  ///< On their way. The peak includes those that were being delivered or held.
     Gauge bytes{};     ///< What the pools and definitions take up. Reserved room counts once it is used.

@@ -65,8 +65,8 @@ struct Envelope {
 
 /// A message that is on its way, as `Controller::for_each_pending` shows it. Valid during that call.
 struct Pending {
-    MessageId id{};
-    Envelope envelope{};
+    MessageId id{};           ///< What `cancel` takes.
+    Envelope envelope{};      ///< As its receiver will see it.
     std::string_view name{};  ///< Its type's registered name, else the compiler's.
     Duration left{};          ///< Until it is due, on its clock.
 

@@ -25,7 +25,7 @@ struct ClockOptions {
     std::string_view name{};  ///< For the inspector. It is copied.
     Clock parent{};           ///< By default the owner's clock.
     Owner owner{};            ///< By default the caller: a scope, a context's work, or the runtime.
-    double scale = 1;         ///< From 0 to a million. At 0, it moves only when it is stepped.
+    double scale = 1;         ///< From 0 to a million. At 0, it moves only by `advance`.
 };
 
 /// How to start work.

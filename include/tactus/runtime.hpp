@@ -19,9 +19,9 @@ class Snapshot;
 
 /// What happened since the update before. The counts of work are of `WorkKind::activity`.
 struct UpdateReport {
-    std::size_t succeeded = 0;
-    std::size_t failed = 0;
-    std::size_t cancelled = 0;
+    std::size_t succeeded = 0;  ///< Work that succeeded.
+    std::size_t failed = 0;     ///< Work that failed.
+    std::size_t cancelled = 0;  ///< Work that was cancelled.
     std::size_t handled = 0;    ///< Messages that somebody took.
     std::size_t unhandled = 0;  ///< Messages that arrived, and that nobody took.
     std::size_t dropped = 0;    ///< Messages whose receiver was gone.

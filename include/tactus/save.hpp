@@ -20,8 +20,8 @@ namespace tactus {
 /// How a snapshot, restore, save or load went. The error hook is told of a failure too. It holds memory from
 /// the runtime's `Config::memory`.
 struct Result {
-    ErrorCode code = ErrorCode::none;
-    std::pmr::string message{};  ///< The cause; empty after a success.
+    ErrorCode code = ErrorCode::none;  ///< `none` after a success.
+    std::pmr::string message{};        ///< The cause; empty after a success.
 
     /// Whether it succeeded.
     explicit operator bool() const noexcept { return code == ErrorCode::none; }
@@ -43,7 +43,7 @@ struct Loss {
 
 /// How a load went, and what it changed to fit the game.
 struct LoadReport : Result {
-    std::pmr::vector<Loss> losses{};
+    std::pmr::vector<Loss> losses{};  ///< What was dropped or started again.
 };
 
 namespace detail {

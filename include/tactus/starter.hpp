@@ -109,6 +109,7 @@ public:
     Started every(Interval interval, F callback, const Options& options = {}, Where where = Where::here());
 
     /// Multiplies the pace of `clock` by `scale` for `time`, which by default goes by the clock's parent.
+    /// Its beginning and its end take time in proportion to the holds on that clock.
     Started hold(Clock clock, double scale, Duration time = forever, const Options& options = {},
                  Where where = Where::here());
 

@@ -11,16 +11,16 @@ namespace tactus {
 
 /// What a tracer can be told.
 enum class EventKind : std::uint8_t {
-    work_started,
-    work_ended,
-    message,    ///< It has reached its receiver, and has had no effect yet.
-    unhandled,  ///< The message before this was taken by nobody.
-    dropped,    ///< A message was due, and its receiver was gone.
-    entered,    ///< A state, before its hooks run.
-    exited,     ///< A state, before its hooks run.
-    mark,
-    error,
-    restored,  ///< A snapshot or a save has replaced the state. `time` is the new present.
+    work_started,  ///< A timer begins at its first call.
+    work_ended,    ///< It may not have begun.
+    message,       ///< It has reached its receiver, and has had no effect yet.
+    unhandled,     ///< The message before this was taken by nobody.
+    dropped,       ///< A message was due, and its receiver was gone.
+    entered,       ///< A state, before its hooks run.
+    exited,        ///< A state, before its hooks run.
+    mark,          ///< A `mark` step, or `Context::mark`.
+    error,         ///< Just before the error hook.
+    restored,      ///< A snapshot or a save has replaced the state. `time` is the new present.
 };
 
 /// The enumerator's name.
@@ -28,7 +28,7 @@ const char* to_string(EventKind kind) noexcept;
 
 /// Something that happened in a runtime.
 struct Event {
-    EventKind kind = EventKind::mark;
+    EventKind kind = EventKind::mark;  ///< What happened.
     std::string_view
         name{};         ///< Of the work, message, state or mark; an error's text. Valid during the call.
     Entity entity{};    ///< Whom it happened to; a message's receiver.

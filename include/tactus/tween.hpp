@@ -346,9 +346,9 @@ auto spline(P target, std::span<const detail::ValueOf<P>> points) {
 /// A value to be reached at a time, counted from the start of the step, along an easing.
 template <class T>
 struct Keyframe {
-    Duration at{};
-    Arg<T> value{};
-    Easing easing{};
+    Duration at{};    ///< No earlier than the key before.
+    Arg<T> value{};   ///< Reached exactly.
+    Easing easing{};  ///< Of the way from the key before.
 };
 
 namespace detail {
