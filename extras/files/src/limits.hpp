@@ -1,6 +1,6 @@
 #pragma once
 
-// What a scene file may hold. docs/scene-format.md states the same figures.
+// What a scene file may hold. docs/errors.md states the same figures.
 
 #include <cstddef>
 #include <cstdint>
