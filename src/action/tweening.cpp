@@ -5,22 +5,13 @@
 namespace tactus::detail {
 namespace {
 
-Point operator+(Point a, const Point& b) noexcept {
-    for (std::size_t i = 0; i < a.size(); ++i) a[i] += b[i];
-    return a;
-}
-
-Point operator*(Point a, double factor) noexcept {
-    for (double& number : a) number *= factor;
-    return a;
-}
-
-double dot(const Point& a, const Point& b) noexcept {
-    return (a[0] * b[0]) + (a[1] * b[1]) + (a[2] * b[2]) + (a[3] * b[3]);
-}
+using maths::dot;
+using maths::operator+;
+using maths::operator-;
+using maths::operator*;
 
 Point unit(const Point& point) noexcept {
-    const double length = maths::sqrt(dot(point, point));
+    const double length = maths::length(point);
     return length > 0 ? point * (1 / length) : Point{};
 }
 
@@ -48,17 +39,7 @@ Point way_back(const TweenStep& shape, const TweenRun& run) noexcept {
     const Point to = decode(shape.format, run.to.data());
     Point from = decode(shape.format, run.from.data());
     if (blend >= Blend::quaternion && dot(from, to) < 0) from = from * -1;
-    Point offset = from + (to * -1);
-    if (blend < Blend::degrees || blend > Blend::radians_decreasing) return offset;
-    const double turn = blend < Blend::radians ? 360 : 2 * maths::pi;
-    const int way = (static_cast<int>(blend) - static_cast<int>(Blend::degrees)) % 3;
-    for (double& angle : offset) {
-        const double turns = angle / turn;
-        angle -= turn * (way == 0   ? std::floor(turns + 0.5)
-                         : way == 1 ? std::ceil(turns)
-                                    : std::floor(turns));
-    }
-    return offset;
+    return Point{} - blend_way(blend, from, to);
 }
 
 SpringShape spring_of(const TweenStep& shape) noexcept {

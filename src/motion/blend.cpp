@@ -166,13 +166,17 @@ Point blend_points(Blend blend, const Point& from, const Point& to, double t) no
     return a;
 }
 
+Point blend_way(Blend blend, const Point& from, const Point& to) noexcept {
+    Point way = to - from;
+    for (std::size_t i = 0; is_angle(blend) && i < way.size(); ++i) way[i] = arc(blend, from[i], to[i]);
+    return way;
+}
+
 double blend_distance(Blend blend, const Point& from, const Point& to) noexcept {
     const Point a = flush(from);
     const Point b = flush(to);
     if (is_rotation(blend)) return 2 * shortest_arc(blend, a, b).angle;
-    Point way = b - a;
-    for (std::size_t i = 0; is_angle(blend) && i < way.size(); ++i) way[i] = arc(blend, a[i], b[i]);
-    return length(way);
+    return length(blend_way(blend, a, b));
 }
 
 Point blend_offset(Blend blend, const Point& from, const Point& offset) noexcept {

@@ -37,6 +37,9 @@ const char* blend_fault(Blend blend, int count) noexcept;
 // An angle that crosses the seam of [0, 360] or [-180, 180] is wrapped, if both ends are in that range.
 Point blend_points(Blend blend, const Point& from, const Point& to, double t) noexcept;
 
+// What takes `from` to `to`: the signed arc for angles, and otherwise the difference.
+Point blend_way(Blend blend, const Point& from, const Point& to) noexcept;
+
 // What a speed is measured along: Euclidean, but the arc for angles, and radians for quaternions.
 double blend_distance(Blend blend, const Point& from, const Point& to) noexcept;
 
