@@ -164,7 +164,7 @@ consteval ValueType describe_value() {
         };
         if constexpr (Visitable<T>) {
             type.visit = [](Visitor& visitor, std::string_view name, void* bytes) {
-                T value = load_value<T>(bytes);
+                T value = visitor.loading() ? T{} : load_value<T>(bytes);
                 visitor(name, value);
                 std::memcpy(bytes, &value, sizeof(T));
             };

@@ -227,17 +227,27 @@ void visit_slot(Codec& codec, Core& core, const Properties& properties, const Sl
 
 void visit_value(Codec& codec, std::string_view name, const Format& format, void* value) {
     if (!format.numeric()) {
-        if (format.whole->visit != nullptr) return format.whole->visit(codec.visitor(), name, value);
-        if (codec.for_save()) codec.obstacle("the type that it animates needs a visit function");
+        constexpr std::string_view unvisited = "the type that it animates needs a visit function";
+        if (const auto visit = format.whole->visit) {
+            codec.changeable(nullptr, Remedy::drop_work, [&] { visit(codec.visitor(), name, value); });
+        } else if (codec.loading()) {
+            codec.mismatch(unvisited, Remedy::drop_work);
+        } else if (codec.for_save()) {
+            codec.obstacle(unvisited);
+        }
         return;
     }
     Format number = format;
     number.count = 1;
     number.size = static_cast<std::uint8_t>(format.size / format.count);
-    const std::size_t count = codec.list(name, format.count, [&](std::size_t i) {
-        if (i < format.count) visit_number(codec, number, static_cast<std::byte*>(value) + (i * number.size));
+    std::size_t count = 0;
+    const bool fits = codec.changeable(nullptr, Remedy::drop_work, [&] {
+        count = codec.list(name, format.count, [&](std::size_t i) {
+            if (i < format.count)
+                visit_number(codec, number, static_cast<std::byte*>(value) + (i * number.size));
+        });
     });
-    if (count != format.count)
+    if (fits && count != format.count)
         codec.mismatch("a property has another number of components", Remedy::drop_work);
 }
 

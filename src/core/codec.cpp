@@ -119,15 +119,16 @@ bool Codec::type(std::string_view name, TypeId& value, Remedy remedy) {
 bool Codec::contents(const Type& type, void* object, Remedy remedy) {
     if (purpose_ == Purpose::check_snapshot && !type.trivial && type.copy == nullptr)
         obstacle(join(core_.memory, {core_.names.type_name(type), " cannot be copied"}));
-    if (for_save() && type.visit == nullptr)
-        obstacle(join(core_.memory, {core_.names.type_name(type), " needs a visit function"}));
     if (checking() || type.visit == nullptr) return true;
-    if (!check_fields()) return false;
-    type.visit(object, visitor_);
-    const std::string_view why = loading() ? take_mismatch() : std::string_view();
-    if (!why.empty())
-        mismatch(join(core_.memory, {core_.names.type_name(type), " has changed: ", why}), remedy);
-    return why.empty();
+    return changeable(&type, remedy, [&] { type.visit(object, visitor_); });
+}
+
+bool Codec::still_fits(const Type* type, Remedy remedy) {
+    const std::string_view why = take_mismatch();
+    if (why.empty()) return true;
+    const std::string_view name = type != nullptr ? core_.names.type_name(*type) : "a property's type";
+    mismatch(join(core_.memory, {name, " has changed: ", why}), remedy);
+    return false;
 }
 
 bool Codec::check_fields() {

@@ -159,6 +159,14 @@ public:
     bool object(std::string_view name, Ref& value, const Use& use, Remedy remedy = Remedy::drop_work);
     // The fields of an object that exists already, and whose type is known from elsewhere. False likewise.
     bool contents(const Type& type, void* object, Remedy remedy = Remedy::drop_work);
+    // Calls `fields`, whose form is the game's: one that no longer fits is a mismatch, and not damage.
+    // `type` is null for a property's value.
+    template <class Fields>
+    bool changeable(const Type* type, Remedy remedy, Fields fields) {
+        if (loading() && !check_fields()) return false;
+        fields();
+        return !loading() || still_fits(type, remedy);
+    }
 
     // ---- Things that several nodes share, saved once each
 
@@ -215,6 +223,7 @@ protected:
 
     // Makes the save corrupt if a field of the library's own did not suit its type. Returns `ok()`.
     bool check_fields();
+    bool still_fits(const Type* type, Remedy remedy);
 
     virtual void refuse_save(std::string_view why) = 0;
     // Why a field did not suit its type since the last call; empty if all did.
