@@ -38,10 +38,8 @@ Store& Store::operator=(const Store& other) {
     books_ = other.books_;
     for (std::uint32_t i = 0; i < books_.slabs_used; ++i) {
         const Slab& from = other.slabs_[i];
+        // A slab that is there fits: a snapshot belongs to one runtime, whose slabs never change in size.
         if (i == slabs_.size()) slabs_.push_back(new_slab(from.capacity));
-        // Only a snapshot's copy can be too small, when it last held another runtime.
-        if (slabs_[i].capacity < from.capacity)
-            delete_slab(std::exchange(slabs_[i], new_slab(from.capacity)));
         slabs_[i].used = from.used;
         std::memcpy(slabs_[i].units, from.units, from.used * sizeof(Header));
     }

@@ -27,7 +27,6 @@ public:
     [[nodiscard]] std::string_view name(Index node) const override {
         return core().text(core().entity(node).name);
     }
-    Index owner_for(Index node, std::uint32_t /*part*/) override { return node; }
     void visit(Index node, Codec& codec) override;
     [[nodiscard]] bool adopts(Index node, Index part) const override;
 };
@@ -40,7 +39,6 @@ public:
     void stop(Index node) override;
     void release(Index node) override;
     [[nodiscard]] std::string_view name(Index node) const override;
-    Index owner_for(Index node, std::uint32_t /*part*/) override { return node; }
     void visit(Index node, Codec& codec) override;
 };
 

@@ -194,7 +194,6 @@ private:
             : NodeKind(machines.core(), id), machines_(machines) {}
 
         void stop(Index node) override;
-        Index owner_for(Index node, std::uint32_t /*part*/) override { return node; }
         [[nodiscard]] std::string_view name(Index node) const override;
         void fire(Index node) override;
         void notify(Index node, std::uint32_t cookie, Outcome outcome) override {
