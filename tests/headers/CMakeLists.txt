@@ -1,9 +1,8 @@
-# Building this folder shows that every public header compiles alone, and may be included twice.
+# Building this folder shows that every installed header compiles alone, and may be included twice.
 get_property(libraries GLOBAL PROPERTY TACTUS_LIBRARIES)
 foreach(library IN LISTS libraries)
     get_target_property(folder ${library} SOURCE_DIR)
     file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${folder}/include" "${folder}/include/*.hpp")
-    list(FILTER headers EXCLUDE REGEX "/detail/")
 
     set(sources "")
     foreach(header IN LISTS headers)
