@@ -41,6 +41,8 @@ if(TACTUS_UNITY_BUILD)
     target_compile_options(tactus PRIVATE $<$<BOOL:${MSVC}>:/bigobj>)
 endif()
 target_include_directories(tactus PRIVATE src)
+# The functions that take AVX2 vectors are always inlined, so how they would be passed does not matter.
+target_compile_options(tactus PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-psabi>)
 tactus_publish_library(tactus tactus)
 
 if(TACTUS_BUILD_TESTS)

@@ -1,7 +1,8 @@
 # The package around the installed libraries: CMake config, pkg-config file, licence, gdb printers and archive.
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(tactus-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A program that is written against one release works with every later one.
+write_basic_package_version_file(tactus-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/tactus-config.cmake "${PROJECT_BINARY_DIR}/tactus-config-version.cmake"
         DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/tactus")
 

@@ -116,6 +116,7 @@ private:
     friend struct detail::Inner;
 
     constexpr explicit Action(std::uint32_t program) noexcept : program_(program) {}
+    [[nodiscard]] constexpr std::uint32_t inner() const noexcept { return program_; }
 
     std::uint32_t program_ = 0;
 };

@@ -97,10 +97,11 @@ struct TargetValue<T*> {
 template <class P>
 using ValueOf = typename TargetValue<P>::Type;
 
-// Either `locate`, or `get` and `set`. An accessor that throws counts as having found nothing.
+// Either `find` and `locate`, or `get` and `set`. An accessor that throws counts as having found nothing.
 struct Access {
     const ValueType* type = nullptr;
-    void (*locate)(void* accessor, const Key* keys, std::size_t count, void** fields) noexcept = nullptr;
+    void* (*find)(void* accessor, Key key) noexcept = nullptr;
+    void (*locate)(void* accessor, const Key* keys, std::size_t count, std::byte** fields) noexcept = nullptr;
     bool (*get)(void* accessor, Key key, void* value) noexcept = nullptr;
     bool (*set)(void* accessor, Key key, const void* value) noexcept = nullptr;
 };
@@ -122,23 +123,38 @@ bool completes(Body body) noexcept {
 // Wrapped, so that the runtime does not take it for a callback.
 template <class T, class F>
 struct Accessor {
-    F find;
+    F accessor;
 
-    static void locate(void* self, const Key* keys, std::size_t count, void** fields) noexcept {
-        F& find = static_cast<Accessor*>(self)->find;
-        std::size_t i = 0;
-        const auto rest = [&] {
-            for (std::size_t at = i; at < count; i = ++at) {
-                if constexpr (std::is_reference_v<decltype(find(Key{}))>) {
-                    fields[at] = &find(keys[at]);
+    static void* find(void* self, Key key) noexcept {
+        void* field = nullptr;
+        completes([&] {
+            F& accessor = static_cast<Accessor*>(self)->accessor;
+            if constexpr (std::is_reference_v<decltype(accessor(key))>) {
+                field = &accessor(key);
+            } else {
+                field = accessor(key);
+            }
+        });
+        return field;
+    }
+
+    // Unlike stores to a `void*`, these cannot change what the accessor has captured, so they are vectorised.
+    static void locate(void* self, const Key* keys, std::size_t count, std::byte** fields) noexcept {
+        F& accessor = static_cast<Accessor*>(self)->accessor;
+        const auto all = [&accessor, keys, count, fields] {
+            for (std::size_t i = 0; i < count; ++i) {
+                if constexpr (std::is_reference_v<decltype(accessor(Key{}))>) {
+                    fields[i] = reinterpret_cast<std::byte*>(&accessor(keys[i]));
                 } else {
-                    fields[at] = find(keys[at]);
+                    fields[i] = reinterpret_cast<std::byte*>(accessor(keys[i]));
                 }
             }
         };
-        while (!completes(rest)) fields[i++] = nullptr;
+        if (completes(all)) return;
+        for (std::size_t i = 0; i < count; ++i) fields[i] = static_cast<std::byte*>(find(self, keys[i]));
     }
-    static constexpr Access access{.type = &value_type<T>, .locate = locate};
+
+    static constexpr Access access{.type = &value_type<T>, .find = find, .locate = locate};
 };
 
 template <class T, class Get, class Set>

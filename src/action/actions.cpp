@@ -32,7 +32,54 @@ Ref Actions::define(std::string_view name, StepRef step, Where where) {
     return program;
 }
 
+// Whether it may run there; else this refuses the call.
+TACTUS_INLINE bool Actions::check_place(unsigned traits, const Place& place, const PlayOptions& options,
+                                        Where where) {
+    if ((traits & Program::uses_own_entity) != 0 && place.entity == 0) [[unlikely]] {
+        return refuse(core_, ErrorCode::needs_entity, where,
+                      {"the action uses a property or a message; play it on an entity"});
+    }
+    if ((traits & Program::uses_pointers) != 0 && place.owner == Nodes::root) [[unlikely]] {
+        return refuse(core_, ErrorCode::needs_owner, where,
+                      {"a pointer target needs an owner that ends before the value does: play it through a "
+                       "Scope"});
+    }
+    return options.speed == 1 || check_clock_depth(core_, place.clock, where);
+}
+
+TACTUS_INLINE Handle Actions::add_play(const Launch& launch, const Place& place, const PlayOptions& options,
+                                       Ref program, Ref frame) {
+    const Index play = add_work(core_, KindId::play, place, launch);
+    Node& node = core_.node(play);
+    node.data = stage.state.strands.take();
+    Strand& root = stage.state.strands[node.data] = Strand(play);
+    root.flags = static_cast<std::uint16_t>(Strand::stilled | (options.carry_on ? Strand::carries_on : 0) |
+                                            (options.keep ? Strand::kept : 0));
+    root.program = program;
+    root.frame = frame;
+    if (options.speed != 1) set_speed(core_, play, options.speed, launch.where);
+    if (core_.admit != nullptr || node.has(Node::frozen)) return launch_work(core_, play);
+    core_.schedule_idle(play, node, 0);
+    return Handle::from_integer(std::uint64_t{node.generation} << 32 | play);
+}
+
 Handle Actions::play(const Launch& launch, StepRef step, const PlayOptions& options) {
+    // A defined action without parameters has nothing left to check or bind.
+    if (step.program != last_ready_) {
+        if (compiler_scratch.defined.find(step.program) == 0 ||
+            core_.object<Program>(step.program).slot_count != 0)
+            return compile_and_play(launch, step, options);
+        last_ready_ = step.program;
+    }
+    if (options.speed != 1 || options.keep) return compile_and_play(launch, step, options);
+    const auto& program = core_.object<Program>(step.program);
+    const Place place = resolve(core_, launch);
+    if (place.owner == 0) return born_cancelled(core_, KindId::play);
+    if (!check_place(program.traits, place, options, launch.where)) return {};
+    return add_play(launch, place, options, step.program, blank_frame(core_, program));
+}
+
+TACTUS_COLD Handle Actions::compile_and_play(const Launch& launch, StepRef step, const PlayOptions& options) {
     if (!check_speed(core_, options.speed, launch.where)) return {};
     const Calling calling(core_);
     Compiler compiler(core_, stage.properties, compiler_scratch, Compiler::Goal::play);
@@ -44,30 +91,9 @@ Handle Actions::play(const Launch& launch, StepRef step, const PlayOptions& opti
     }
     const Place place = resolve(core_, launch);
     if (place.owner == 0) return born_cancelled(core_, KindId::play);
-    if (compiler.has(Program::uses_own_entity) && place.entity == 0) {
-        return refuse(core_, ErrorCode::needs_entity, launch.where,
-                      {"the action uses a property or a message; play it on an entity"}),
-               Handle();
-    }
-    if (compiler.has(Program::uses_pointers) && place.owner == Nodes::root) {
-        return refuse(core_, ErrorCode::needs_owner, launch.where,
-                      {"a pointer target needs an owner that ends before the value does: play it through a "
-                       "Scope"}),
-               Handle();
-    }
-    if (options.speed != 1 && !check_clock_depth(core_, place.clock, launch.where)) return {};
-
-    const Index node = add_work(core_, KindId::play, place, launch);
-    Strand root(node);
-    root.set(Strand::stilled);
-    root.program = compiler.take_program(0);
-    const auto& program = core_.object<Program>(root.program);
-    root.frame = compiler.take_frame(program);
-    root.set(Strand::carries_on, options.carry_on);
-    root.set(Strand::kept, options.keep);
-    core_.node(node).data = stage.state.strands.add(root);
-    if (options.speed != 1) set_speed(core_, node, options.speed, launch.where);
-    return launch_work(core_, node);
+    if (!check_place(compiler.traits(), place, options, launch.where)) return {};
+    const Ref program = compiler.take_program(0);
+    return add_play(launch, place, options, program, compiler.take_frame(core_.object<Program>(program)));
 }
 
 void Actions::write_frame() {
@@ -219,7 +245,7 @@ bool Actions::find_field(Entity entity, const Target& target, Field& field, Wher
                       {"the property is null, or has no such component"});
     const Index node = core_.find(entity);
     if (node != 0)
-        field = {property, node, core_.entity(node).key, stage.properties.format(property, target.component)};
+        field = {property, node, core_.node(node).key, stage.properties.format(property, target.component)};
     return node != 0;
 }
 

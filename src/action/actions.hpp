@@ -47,6 +47,10 @@ public:
     CompilerScratch compiler_scratch;
 
 private:
+    Handle compile_and_play(const Launch& launch, StepRef step, const PlayOptions& options);
+    bool check_place(unsigned traits, const Place& place, const PlayOptions& options, Where where);
+    Handle add_play(const Launch& launch, const Place& place, const PlayOptions& options, Ref program,
+                    Ref frame);
     void refuse_fault(const Fault& fault, std::string_view name, Where where);
     bool find_field(Entity entity, const Target& target, Field& field, Where where);
     bool convert_given(const Target& target, const void* given, const Format& format, Value& value,
@@ -54,6 +58,7 @@ private:
 
     Core& core_;
     FlatMap<std::uint64_t> by_name_;
+    Ref last_ready_ = UINT32_MAX;  // the last program that `play` found to need no compiler
     Survey survey_;
     StrandKind plays_{interpreters, compiler_scratch, KindId::play};
     StrandKind strands_{interpreters, compiler_scratch, KindId::strand};

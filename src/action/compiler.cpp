@@ -9,6 +9,16 @@ constexpr std::uint32_t padded(std::size_t size) noexcept {
     return static_cast<std::uint32_t>((size + 7) / 8 * 8);
 }
 
+bool is_simple(const Properties& properties, const Instruction& step) noexcept {
+    if (step.op != Op::tween || (step.details | step.from | step.entity | step.pointer) != 0 ||
+        step.at_speed || step.blend != Blend::linear || step.component != whole_value) {
+        return false;
+    }
+    const PropertyRecord& property = properties[step.subject];
+    return property.access != nullptr && property.access->find != nullptr &&
+           property.type->scalar == Scalar::f32;
+}
+
 }  // namespace
 
 std::uint32_t size_of(const Properties& properties, const Slot& slot) noexcept {
@@ -129,6 +139,7 @@ void Compiler::add_leaf(Instruction step, bool needs_entity) noexcept {
     step.entity = argument(entity, {.use = Slot::Use::entity});
     if (needs_entity && step.entity == 0) traits_ |= Program::uses_own_entity;
     step.end = static_cast<std::uint32_t>(steps_.size()) + 1;
+    step.simple = is_simple(properties_, step);
     const bool polls = step.op == Op::wait_until || (step.op == Op::tween && step.motion == Motion::follow);
     steps_.push_back(step);
     if (polls || step.op == Op::wait_for || step.op == Op::process) note_no_timeline();

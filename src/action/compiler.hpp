@@ -61,6 +61,7 @@ public:
     void action(Ref ref) noexcept override;
 
     [[nodiscard]] const Fault& fault() const noexcept { return fault_; }
+    [[nodiscard]] unsigned traits() const noexcept { return traits_; }
     [[nodiscard]] bool has(Program::Trait trait) const noexcept { return (traits_ & trait) != 0; }
 
     // Precondition: there is no fault, and every step is closed. The program has one user.

@@ -20,15 +20,15 @@ Interpreter* Interpreters::find(Index play) const noexcept {
     return interpreter;
 }
 
-Interpreter::Interpreter(Interpreters& shared, Index play, Node& node, Strand& root) noexcept
+Interpreter::Interpreter(Interpreters& shared, Index play) noexcept
     : shared_(shared),
       stage_(shared.stage),
       core_(stage_.core),
       tweens_(shared.tweens),
       play_(play),
-      pin_(core_, play, node),
-      play_node_(node),
-      root_(root),
+      pin_(core_, play),
+      play_node_(core_.node(play)),
+      root_(stage_.state.strands[play_node_.data]),
       script_(stage_.script(root_)),
       outer_(std::exchange(shared.innermost, this)),
       first_appointment_(shared.appointments.size()) {
@@ -92,7 +92,8 @@ Progress Interpreter::run(Index node) {
             ++own.pc;
             continue;
         }
-        if (begin_simple(node, own, step)) return Progress::waiting;
+        if (step.simple && takes_short_way() && shared_.short_way.begin_tween(node, root_, script_))
+            return Progress::waiting;
         const Progress result = step.op < Op::sequence ? begin_leaf(node, step) : begin_group(node, step);
         if (result != Progress::done) return result;
         own.pc = step.end;
@@ -162,7 +163,10 @@ void Interpreter::wake(Index node) {
                 return climb(node, result.ended() ? leave(node, result) : result);
             return drive(node, repeat(node, 0, result));
         }
-        default: return drive(node, end_simple(node, strand(node)) ? Progress::done : end_timed(node));
+        default: {
+            const bool ended = takes_short_way() && shared_.short_way.end_tween(node, script_);
+            return drive(node, ended ? Progress::done : end_timed(node));
+        }
     }
 }
 

@@ -10,7 +10,7 @@
 // interpreter moves it, and strands wait in a private heap, not on the agenda.
 
 #include "action/log.hpp"
-#include "action/tweens.hpp"
+#include "action/simple.hpp"
 #include "core/ending.hpp"
 
 namespace tactus::detail {
@@ -39,13 +39,17 @@ class Interpreter;
 // What all interpreters of a runtime share.
 struct Interpreters {
     explicit Interpreters(Stage& shared) noexcept
-        : stage(shared), tweens(shared), appointments(shared.core.memory) {}
+        : stage(shared),
+          tweens(shared),
+          short_way(shared, tweens.batches()),
+          appointments(shared.core.memory) {}
 
     // Null unless the play is busy.
     [[nodiscard]] Interpreter* find(Index play) const noexcept;
 
     Stage& stage;
     Tweens tweens;
+    ShortWay short_way;
     Vec<Appointment> appointments;
     Interpreter* innermost = nullptr;
 };
@@ -53,9 +57,7 @@ struct Interpreters {
 class Interpreter {
 public:
     // Precondition: the play has not ended, and is not busy.
-    Interpreter(Interpreters& shared, Index play) noexcept
-        : Interpreter(shared, play, shared.stage.core.node(play), shared.stage.strand(play)) {}
-    Interpreter(Interpreters& shared, Index play, Node& node, Strand& root) noexcept;
+    Interpreter(Interpreters& shared, Index play) noexcept;
     Interpreter(const Interpreter&) = delete;
     Interpreter& operator=(const Interpreter&) = delete;
     // Does the seek that a callback asked for.
@@ -92,6 +94,10 @@ private:
     [[nodiscard]] bool must_pause() const noexcept {
         return play_node_.has(Node::frozen) && mode_ == Mode::live;
     }
+    [[nodiscard]] bool takes_short_way() const noexcept {
+        return mode_ == Mode::live && !root_.has(Strand::stilled) &&
+               !script_.program().has(Program::retraces);
+    }
     Strand& strand(Index node) noexcept { return node == play_ ? root_ : stage_.strand(node); }
     [[nodiscard]] std::uint32_t stop_of(Index node) const noexcept {
         return node == play_ ? script_.program().step_count : core_.node(node).label;
@@ -124,11 +130,6 @@ private:
     Progress read_goal(Index node, Value& goal);
     Progress follow(Index node, Flicks dt);
     Progress missing(const Instruction& step);
-
-    // simple.cpp: each changes nothing, and returns false, where the long way must be taken
-    [[nodiscard]] bool takes_short_way() const noexcept;
-    bool begin_simple(Index node, Strand& own, const Instruction& step);
-    bool end_simple(Index node, Strand& own);
 
     // replay.cpp
     Progress seal(Index node);

@@ -30,7 +30,9 @@ struct Instruction {
     Blend blend = Blend::linear;
     Ease ease = Ease::linear;  // unless the details have another
     std::uint8_t component = whole_value;
-    bool at_speed = false;
+    bool at_speed : 1 = false;
+    // A timed straight line through all of a float property of the play's own entity.
+    bool simple : 1 = false;
     std::uint32_t end = 0;      // the step after this one and its children
     std::uint32_t subject = 0;  // a property, a message's type, or a mark's text
     Ref object = 0;             // a callback, condition, filter, goal, process or message
@@ -109,9 +111,6 @@ struct alignas(8) Program {
     }
 };
 static_assert(sizeof(Instruction) % 8 == 0);
-
-// Whether it is a timed straight line through all of a float property of the play's own entity.
-bool is_simple(const Properties& properties, const Instruction& step) noexcept;
 
 // A program together with a play's frame.
 class Script {

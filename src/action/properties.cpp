@@ -56,9 +56,8 @@ PropertyId Properties::resolve(const Target& target) {
 
 std::byte* Properties::locate(const Field& field) const noexcept {
     const PropertyRecord& record = records_[field.property];
-    void* address = pointer_of(field.key);
-    if (record.access != nullptr) record.access->locate(record.accessor, &field.key, 1, &address);
-    return static_cast<std::byte*>(address);
+    return static_cast<std::byte*>(record.access != nullptr ? record.access->find(record.accessor, field.key)
+                                                            : pointer_of(field.key));
 }
 
 bool Properties::load(const Field& field, Value& whole) const noexcept {

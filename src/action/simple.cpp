@@ -1,74 +1,135 @@
-// The short way for the commonest step: a timed straight line through floats, on an entity that has no other
-// tween. It gives the very state and bits that the long way would.
+#include "action/simple.hpp"
 
-#include "action/interpreter.hpp"
+#include "core/ending.hpp"
 
 namespace tactus::detail {
 
-bool is_simple(const Properties& properties, const Instruction& step) noexcept {
-    if (step.op != Op::tween || (step.details | step.from | step.entity | step.pointer) != 0 ||
-        step.at_speed || step.blend != Blend::linear || step.component != whole_value) {
-        return false;
-    }
-    const PropertyRecord& property = properties[step.subject];
-    return property.type->scalar == Scalar::f32 && property.access->locate != nullptr;
-}
-
-bool Interpreter::takes_short_way() const noexcept {
-    return mode_ == Mode::live && !root_.has(Strand::stilled) && !script_.program().has(Program::retraces);
-}
-
-bool Interpreter::begin_simple(Index node, Strand& own, const Instruction& step) {
-    if (!takes_short_way() || !is_simple(stage_.properties, step)) return false;
-    const PropertyRecord& property = stage_.properties[step.subject];
-    EntityRecord& entity = core_.entity(play_node_.entity);
-    const Flicks length = script_.get<Duration>(step.time).flicks();
+template <std::size_t Width>
+TACTUS_INLINE bool ShortWay::begin(const Runner& runner, Strand& root, const Script& script,
+                                   const PropertyRecord& property) {
+    const auto& [index, node, own, step] = runner;
+    const Key key = core_.node(node.entity).key;
+    EntityRecord& entity = core_.entity(node.entity);
+    const Flicks length = script.get<Duration>(step.time).flicks();
     if (entity.first_claim != 0 || length <= 0 || length >= Batches::longest) return false;
-    void* field = nullptr;
-    property.access->locate(property.accessor, &entity.key, 1, &field);
+    const void* field = property.access->find(property.accessor, key);
     if (field == nullptr) return false;
 
-    const std::size_t width = property.type->count;
-    std::array<float, 4> from{};
-    std::array<float, 4> to{};
-    for (std::size_t c = 0; c < width; ++c) {
-        from[c] = load_value<float>(static_cast<const float*>(field) + c);
-        const float given = (&script_.get<float>(step.value))[c];
+    using Floats = std::array<float, Width>;
+    const auto from = load_value<Floats>(field);
+    auto to = load_value<Floats>(script.at(step.value));
+    for (std::size_t c = 0; c < Width; ++c) {
+        if (!is_ordinary(from[c]) || !is_ordinary(to[c])) return false;
+        if (step.aim != Aim::relative) continue;
         // Adding zero turns a negative one positive, as the long way's doubles do.
-        to[c] = step.aim == Aim::relative ? (from[c] + given) + 0.0F : given;
-        if (!is_ordinary(from[c]) || !is_ordinary(given) || !is_ordinary(to[c])) return false;
+        to[c] = (from[c] + to[c]) + 0.0F;
+        if (!is_ordinary(to[c])) return false;
     }
-    if (script_.program().has(Program::solo) && !root_.has(Strand::kept)) {
-        core_.discard(std::exchange(root_.frame, 0));
-    } else if (step.first != 0 && script_.first_read(step) == 0) {
-        script_.first_read(step) = ++script_.reads();
-        copy_value(script_.first_value(step), field, width * sizeof(float));
+    if (script.program().has(Program::solo) && !root.has(Strand::kept)) {
+        core_.discard(std::exchange(root.frame, 0));
+    } else if (step.first != 0 && script.first_read(step) == 0) {
+        script.first_read(step) = ++script.reads();
+        std::memcpy(script.first_value(step), &from, sizeof from);
     }
-
-    const ClockIndex clock = play_node_.clock;
-    const Row row = tweens_.batches().add(
-        step, {entity.key, node, clock, core_.now(clock), rate_of(length), width, from.data(), to.data()});
+    const Row row = batches_.add<Width>(
+        step, {key, index, node.clock, core_.now(node.clock), rate_of(length), &from, &to});
     own.run = row.block;
     own.lane = row.lane;
     own.set(Strand::batched);
     own.next_claim = 0;
-    own.target = play_node_.entity;
+    own.target = node.entity;
     own.doing = Doing::timing;
-    entity.first_claim = node;
-    core_.schedule(node, length);
+    entity.first_claim = index;
     return true;
 }
 
-bool Interpreter::end_simple(Index node, Strand& own) {
-    if (!own.has(Strand::batched) || !takes_short_way() || own.next_claim != 0 ||
-        own.target != play_node_.entity || own.target == 0)
+template <std::size_t Width>
+TACTUS_INLINE bool ShortWay::end(const Runner& runner, const PropertyRecord& property) {
+    Strand& own = runner.strand;
+    const Key key = core_.node(own.target).key;
+    EntityRecord& entity = core_.entity(own.target);
+    if (entity.first_claim != runner.index || own.next_claim != 0) return false;
+    auto* field = static_cast<float*>(property.access->find(property.accessor, key));
+    if (field == nullptr) return false;
+    Block& block = batches_.block(own.run);
+    for (std::size_t c = 0; c < Width; ++c)
+        std::memcpy(field + c, &block.ends()[(2 * c) + 1][own.lane], sizeof(float));
+    if (const Index moved = batches_.remove<Width>(block, own.lane)) {
+        Strand& other = stage_.strand(moved);
+        other.run = own.run;
+        other.lane = own.lane;
+    }
+    entity.first_claim = own.run = own.target = 0;
+    own.set(Strand::batched, false);
+    return true;
+}
+
+// It leaves the strand to be scheduled.
+TACTUS_INLINE bool ShortWay::begin(const Runner& runner, Strand& root, const Script& script) {
+    const PropertyRecord& property = stage_.properties[runner.step.subject];
+    switch (property.type->count) {
+        case 1: return begin<1>(runner, root, script, property);
+        case 2: return begin<2>(runner, root, script, property);
+        case 3: return begin<3>(runner, root, script, property);
+        default: return begin<4>(runner, root, script, property);
+    }
+}
+
+TACTUS_INLINE bool ShortWay::end(const Runner& runner) {
+    if (!runner.step.simple || !runner.strand.has(Strand::batched)) return false;
+    const PropertyRecord& property = stage_.properties[runner.step.subject];
+    switch (property.type->count) {
+        case 1: return end<1>(runner, property);
+        case 2: return end<2>(runner, property);
+        case 3: return end<3>(runner, property);
+        default: return end<4>(runner, property);
+    }
+}
+
+bool ShortWay::begin_tween(Index index, Strand& root, const Script& script) {
+    Strand& own = stage_.strand(index);
+    const Instruction& step = script[own.pc];
+    const Flicks length = script.get<Duration>(step.time).flicks();
+    if (!begin({index, core_.node(index), own, step}, root, script)) return false;
+    core_.schedule(index, length);
+    return true;
+}
+
+bool ShortWay::end_tween(Index index, const Script& script) {
+    Strand& own = stage_.strand(index);
+    return end({index, core_.node(index), own, script[own.pc]});
+}
+
+bool ShortWay::wake(Index play, Node& node, Strand& root) {
+    const Script script = stage_.script(root);
+    constexpr unsigned unusual = Strand::kept | Strand::backward | Strand::seeks_first | Strand::recording;
+    if ((root.flags & unusual) != 0 || script.program().has(Program::retraces)) return false;
+    if (root.doing == Doing::timing) {
+        const Instruction& step = script[root.pc];
+        if (step.op != Op::wait && !end({play, node, root, step})) return false;
+        root.target = 0;
+        root.doing = Doing::ready;
+        ++root.pc;
+    } else if (!node.has(Node::begun) && node.first_watcher == 0 && !core_.tracing()) {
+        node.status = Status::running;
+        node.set(Node::begun);
+        root.set(Strand::stilled, false);
+        root.origin += core_.now(node.clock);
+    } else {
         return false;
-    Index& first_claim = core_.entity(own.target).first_claim;
-    if (first_claim != node || !tweens_.batches().write_goal({own.run, own.lane})) return false;
-    tweens_.displace(node, own);
-    first_claim = 0;
-    own.target = 0;
-    own.log = 0;
+    }
+    for (; root.pc < script.program().step_count; ++root.pc) {
+        const Instruction& step = script[root.pc];
+        if (step.op == Op::sequence) continue;
+        if (!step.simple && (step.op != Op::wait || step.entity != 0)) return false;
+        const Flicks length = script.get<Duration>(step.time).flicks();
+        if (step.simple ? !begin({play, node, root, step}, root, script) : length == 0) return false;
+        root.target = node.entity;
+        root.doing = Doing::timing;
+        core_.schedule_idle(play, node, length);
+        return true;
+    }
+    detail::end(core_, play, succeeded);
     return true;
 }
 

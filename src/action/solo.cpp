@@ -10,7 +10,7 @@ namespace tactus::detail {
 void Compiler::share_if_solo() {
     if (goal_ != Goal::play || steps_.size() != 1) return;
     const Instruction step = steps_[0];
-    if (!is_simple(properties_, step) || step.aim != Aim::absolute) return;
+    if (!step.simple || step.aim != Aim::absolute) return;
     const std::uint64_t key = std::uint64_t{step.subject} << 8 | static_cast<std::uint8_t>(step.ease);
     const ValueType* type = properties_[step.subject].type;
     shared_ = scratch_.solos.find(key);

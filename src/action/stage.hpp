@@ -90,7 +90,7 @@ struct Stage {
         return state.strands[core.node(node).data];
     }
 
-    [[nodiscard]] Script script(const Strand& play) const noexcept {
+    [[nodiscard]] TACTUS_INLINE Script script(const Strand& play) const noexcept {
         return {core.object<Program>(play.program), play.frame != 0 ? core.object(play.frame) : nullptr};
     }
     // A play's own count of time. It always rises: going forward it is the position, and backward minus that.
@@ -102,7 +102,7 @@ struct Stage {
     [[nodiscard]] Field field(const Script& script, const Instruction& step, Index entity) const noexcept {
         const Format format = properties.format(step.subject, step.component);
         if (step.pointer != 0) return {step.subject, 0, script.get<Key>(step.pointer), format};
-        return {step.subject, entity, core.entity(entity).key, format};
+        return {step.subject, entity, core.node(entity).key, format};
     }
     // The node of a step's entity, which is zero if the play has none. False if it has ended.
     bool find_target(Index play, const Script& script, const Instruction& step,

@@ -7,12 +7,27 @@ void StrandKind::launch(Index node) {
     if (stage_.strand(node).has(Strand::finishing)) NudgeKind::add(core(), node);
 }
 
+void StrandKind::prefetch(const Node& node, unsigned link) const noexcept {
+    const Strand& strand = stage_.state.strands[node.data];
+    const Node& entity = core().node(node.entity);
+    if (link == 0) {
+        TACTUS_PREFETCH(&strand);
+        TACTUS_PREFETCH(&entity);
+    } else if (node.entity != 0) {
+        TACTUS_PREFETCH(&core().state.entities[entity.data]);
+        if (strand.frame != 0) TACTUS_PREFETCH(core().object(strand.frame));
+    }
+}
+
 void StrandKind::fire(Index node) {
     Node& own = core().node(node);
     Strand& strand = stage_.state.strands[own.data];
-    if (id_ != KindId::play) return Interpreter(interpreters_, strand.play).wake(node);
-    Interpreter interpreter(interpreters_, node, own, strand);
-    if (!own.has(Node::begun)) return interpreter.begin_play();
+    if (id_ != KindId::play || !interpreters_.short_way.wake(node, own, strand)) interpret(node, strand);
+}
+
+TACTUS_COLD void StrandKind::interpret(Index node, const Strand& strand) {
+    Interpreter interpreter(interpreters_, strand.play);
+    if (id_ == KindId::play && !core().node(node).has(Node::begun)) return interpreter.begin_play();
     interpreter.wake(node);
 }
 

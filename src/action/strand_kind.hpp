@@ -18,6 +18,7 @@ public:
           loaded_programs_(core().memory) {}
 
     void launch(Index node) override;
+    void prefetch(const Node& node, unsigned link) const noexcept override;
     void fire(Index node) override;
     void stop(Index node) override;
     void release(Index node) override;
@@ -43,6 +44,7 @@ public:
     [[nodiscard]] Repetition repetition(Index node) const override;
 
 private:
+    void interpret(Index node, const Strand& strand);
     bool visit_play(Index node, Codec& codec);
     void visit_log(Index node, Codec& codec);
     void link_log(Index node, Codec& codec);

@@ -1,5 +1,6 @@
 #include "action/tweening.hpp"
 
+#include "motion/lines.hpp"
 #include "motion/maths.hpp"
 
 namespace tactus::detail {

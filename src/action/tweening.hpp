@@ -62,17 +62,8 @@ inline bool is_ordinary(float number) noexcept {
     return bits == 0 || bits - (28U << 23) < (219U << 23);
 }
 
-// Smaller results count as zero. A denormal product then cannot show, flushed by the processor or not.
-inline constexpr float least_float = 1e-30F;
-
 inline double rate_of(Flicks length) noexcept {
     return 1.0 / static_cast<double>(length);
-}
-
-inline float blend_float(float from, float to, float t) noexcept {
-    const float line = from + ((to - from) * t);
-    const float value = t == 1.0F ? to : line;
-    return std::abs(value) < least_float ? 0.0F : value;
 }
 
 }  // namespace tactus::detail

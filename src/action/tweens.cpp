@@ -119,8 +119,10 @@ void Tweens::place(Index node, const TweenView& view, const TweenRun& run) {
         const auto start = static_cast<Flicks>(static_cast<std::uint64_t>(run.start) +
                                                static_cast<std::uint64_t>(root.origin));
         const double rate = run.backward ? -rate_of(run.length) : rate_of(run.length);
-        const Row row = batches_.add(view.step, {view.field.key, node, core_.node(node).clock, start, rate,
-                                                 view.field.format.count, run.from.data(), run.to.data()});
+        const NewRow added{view.field.key,  node,         core_.node(node).clock, start, rate,
+                           run.from.data(), run.to.data()};
+        const Row row = with_width(view.field.format.count,
+                                   [&](auto width) { return batches_.add<width>(view.step, added); });
         strand.run = row.block;
         strand.lane = row.lane;
         strand.set(Strand::batched);

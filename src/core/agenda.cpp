@@ -1,6 +1,7 @@
 #include "core/agenda.hpp"
 
 #include <bit>
+#include <numeric>
 
 namespace tactus::detail {
 namespace {
@@ -25,19 +26,13 @@ bool insertion_sort(Vec<Entry>& entries) noexcept {
     return true;
 }
 
-// A stable counting sort by the leading bits of the time within the bucket, which leaves little to do.
-void spread(const Vec<Entry>& from, Vec<Entry>& to, unsigned time_bits, Vec<std::uint32_t>& counts) {
-    const unsigned bits = std::min(static_cast<unsigned>(std::bit_width(from.size())) + 1, 16U);
-    const auto bin = [shift = time_bits - bits, mask = (1U << bits) - 1](const Entry& entry) {
-        return static_cast<std::uint32_t>(entry.due >> shift) & mask;
-    };
-    counts.clear();
-    counts.resize(std::size_t{1} << bits, 0);
-    for (const Entry& entry : from) ++counts[bin(entry)];
-    std::uint32_t total = 0;
-    for (std::uint32_t& count : counts) total += std::exchange(count, total);
-    to.resize(from.size());
-    for (const Entry& entry : from) to[counts[bin(entry)]++] = entry;
+Entry entry_of(const Slip& slip, Flicks bucket_start) noexcept {
+    return {bucket_start + slip.offset, slip.seq, slip.index, 0};
+}
+
+// How many slips the last chunk of a bucket holds.
+std::uint32_t last_part(std::uint32_t bucket_size) noexcept {
+    return ((bucket_size - 1) % Chunks::capacity) + 1;
 }
 
 }  // namespace
@@ -67,11 +62,12 @@ void Agenda::add_chunk(Bucket& bucket, Flicks due, Chunks& chunks) {
         occupied_[slot / 64] |= std::uint64_t{1} << (slot % 64);
         expect(due);
     }
-    const Index chunk = chunks.take();
-    chunks[chunk].earlier = std::exchange(bucket.last, chunk);
+    bucket.last = chunks.add_after(bucket.last);
+    TACTUS_PREFETCH(&chunks[bucket.last].back());
 }
 
 void Agenda::push_elsewhere(const Entry& entry, Flicks now, Chunks& chunks, std::size_t wheel_from) {
+    end_streak();
     if (entry.due <= now) return push_heap(near_, entry);
     if (wheel_.empty()) {
         // What the heap holds by now stays there.
@@ -81,27 +77,72 @@ void Agenda::push_elsewhere(const Entry& entry, Flicks now, Chunks& chunks, std:
     }
     cursor_ = std::max(cursor_, std::min(now >> bucket_bits, (run_.back().due >> bucket_bits) - 1));
     if (entry.due >> bucket_bits <= cursor_) return push_heap(near_, entry);
-    if (in_window(entry)) return push_wheel(entry, chunks);
+    if (in_window(entry.due)) return push_wheel(entry, chunks);
     push_heap(far_, entry);
     expect(entry.due);
 }
 
-void Agenda::take_bucket(std::uint32_t slot, Chunks& chunks, Vec<Entry>& out) {
-    const Bucket bucket = std::exchange(wheel_[slot], {});
+Agenda::Bucket Agenda::take_bucket(std::uint32_t slot) noexcept {
     occupied_[slot / 64] &= ~(std::uint64_t{1} << (slot % 64));
-    out.resize(out.size() + bucket.size);
+    return std::exchange(wheel_[slot], {});
+}
+
+Flicks Agenda::start_of(std::uint32_t slot) const noexcept {
+    return (cursor_ + 1 + slot_of(slot - cursor_ - 1)) << bucket_bits;
+}
+
+// In the order of their coming.
+void Agenda::list_bucket(std::uint32_t slot, const Chunks& chunks, Vec<Entry>& out) const {
+    out.resize(out.size() + wheel_[slot].size);
     Entry* to = out.end();
-    std::uint32_t count = ((bucket.size - 1) % Chunk::capacity) + 1;
-    for (Index at = bucket.last; at != 0; count = Chunk::capacity) {
-        const Chunk& chunk = chunks[at];
-        if (chunk.earlier != 0) {
-            const auto* next = reinterpret_cast<const std::byte*>(&chunks[chunk.earlier]);
-            for (std::size_t line = 0; line < sizeof(Chunk); line += 64) TACTUS_PREFETCH(next + line);
-        }
-        to -= count;
-        std::copy_n(chunk.entries.begin(), count, to);
-        chunks.remove(std::exchange(at, chunk.earlier));
+    std::uint32_t count = last_part(wheel_[slot].size);
+    for (Index at = wheel_[slot].last; at != 0; at = chunks.before(at), count = Chunks::capacity) {
+        while (count != 0) *--to = entry_of(chunks[at][--count], start_of(slot));
     }
+}
+
+// Counting those that come before each has no branch to mispredict.
+void Agenda::sort_few(Bucket bucket, Chunks& chunks) {
+    const std::span slips(chunks[bucket.last].data(), bucket.size);
+    run_.resize(bucket.size);
+    for (const Slip& slip : slips) {
+        std::size_t rank = 0;
+        for (const Slip& other : slips) {
+            // A forged save may repeat a sequence number.
+            const bool older = other.seq < slip.seq + static_cast<unsigned>(&other < &slip);
+            rank += static_cast<std::size_t>(other.offset < slip.offset + static_cast<unsigned>(older));
+        }
+        run_[rank] = entry_of(slip, cursor_ << bucket_bits);
+    }
+    chunks.remove(bucket.last);
+}
+
+// A stable counting sort by the leading bits of the offset, which leaves little to do.
+void Agenda::sort_many(Bucket bucket, Chunks& chunks, SortingRoom& room) {
+    room.parts.clear();
+    std::uint32_t count = last_part(bucket.size);
+    for (Index at = bucket.last; at != 0; at = chunks.remove(at), count = Chunks::capacity) {
+        const Slip* slips = chunks[at].data();
+        for (std::uint32_t i = 0; i < Chunks::capacity; i += 64 / sizeof(Slip)) TACTUS_PREFETCH(slips + i);
+        room.parts.push_back({slips, slips + count});
+    }
+    const unsigned bits = std::min(static_cast<unsigned>(std::bit_width(bucket.size)) + 1, 16U);
+    const unsigned shift = bucket_bits - bits;
+    room.counts.resize(std::size_t{1} << bits);
+    std::uint32_t* const counts = room.counts.data();
+    std::ranges::fill(room.counts, 0);
+    for (const auto [begin, end] : room.parts) {
+        for (const Slip* slip = begin; slip != end; ++slip) ++counts[slip->offset >> shift];
+    }
+    std::partial_sum(room.counts.begin(), room.counts.end(), counts);
+    run_.resize(bucket.size);
+    Entry* const run = run_.data();
+    const Flicks start = cursor_ << bucket_bits;
+    for (const auto [begin, end] : room.parts) {
+        for (const Slip* after = end; after != begin; --after)
+            run[--counts[after[-1].offset >> shift]] = entry_of(after[-1], start);
+    }
+    if (!insertion_sort(run_)) std::sort(run_.begin(), run_.end(), earlier);
 }
 
 Flicks Agenda::next_bucket_start() const noexcept {
@@ -115,20 +156,30 @@ Flicks Agenda::next_bucket_start() const noexcept {
     return far_start;
 }
 
-void Agenda::open_bucket(Chunks& chunks, Vec<Entry>& spare, Vec<std::uint32_t>& counts) {
-    const bool in_wheel = in_window(run_.back());
+void Agenda::open_bucket(Chunks& chunks, SortingRoom& room) {
+    const bool in_wheel = in_window(run_.back().due);
     cursor_ = run_.back().due >> bucket_bits;
     run_.clear();
     run_position_ = 0;
-
-    const bool few = far_.empty() && wheel_[slot_of(cursor_)].size <= 8;
-    Vec<Entry>& gathered = few ? run_ : spare;
-    gathered.clear();
-    for (; !far_.empty() && far_[0].due >> bucket_bits == cursor_; pop_heap(far_))
-        gathered.push_back(far_[0]);
-    if (in_wheel) take_bucket(slot_of(cursor_), chunks, gathered);
-    if (!few) spread(gathered, run_, bucket_bits, counts);
-    if (!insertion_sort(run_)) std::sort(run_.begin(), run_.end(), earlier);
+    const Bucket bucket = in_wheel ? take_bucket(slot_of(cursor_)) : Bucket();
+    if (bucket.size > Chunks::capacity) {
+        sort_many(bucket, chunks, room);
+    } else if (bucket.size != 0) {
+        sort_few(bucket, chunks);
+    }
+    // What comes from beyond the wheel is in order already, and is merged from the back.
+    const std::size_t far_size = far_.size();
+    Entry* const far_end = far_.end();
+    while (!far_.empty() && far_[0].due >> bucket_bits == cursor_) pop_heap(far_);
+    if (far_.size() != far_size) {
+        std::size_t kept = run_.size();
+        run_.resize(kept + far_size - far_.size());
+        Entry* to = run_.end();
+        // Popping has left them behind the heap, the latest first.
+        for (const Entry* latest = far_.end(); latest != far_end;)
+            *--to = kept != 0 && latest->before(run_[kept - 1]) ? run_[--kept] : *latest++;
+    }
+    next_fetch_ = run_.size() > 4 ? 0 : SIZE_MAX;
     run_.push_back({.due = next_bucket_start(), .seq = 0, .index = 0, .depth = 0});
 }
 
@@ -147,6 +198,7 @@ void Agenda::trim_queue() noexcept {
 
 void Agenda::drop_stale(const Liveness& liveness, Chunks& chunks) {
     const auto stale = [&](const Entry& entry) { return entry.seq != 0 && !liveness.live(entry); };
+    next_fetch_ = 0;
     if (queue_position_ != 0) trim_queue();
     queue_.erase_if(stale);
     run_.erase_if([&, done = run_.begin() + std::exchange(run_position_, 0)](const Entry& entry) {
@@ -160,7 +212,9 @@ void Agenda::drop_stale(const Liveness& liveness, Chunks& chunks) {
     const std::size_t heap_size = near_.size();
     for (std::uint32_t word = 0; word < occupied_.size(); ++word) {
         for (std::uint64_t bits = occupied_[word]; bits != 0; bits &= bits - 1) {
-            take_bucket((word * 64) + static_cast<std::uint32_t>(std::countr_zero(bits)), chunks, near_);
+            const std::uint32_t slot = (word * 64) + static_cast<std::uint32_t>(std::countr_zero(bits));
+            list_bucket(slot, chunks, near_);
+            for (Index at = take_bucket(slot).last; at != 0;) at = chunks.remove(at);
             for (std::size_t i = heap_size; i < near_.size(); ++i) {
                 if (!stale(near_[i])) push_wheel(near_[i], chunks);
             }
@@ -173,7 +227,7 @@ void Agenda::drop_stale(const Liveness& liveness, Chunks& chunks) {
 
 void Agenda::clear(Chunks& chunks) noexcept {
     for (const Bucket& bucket : wheel_) {
-        for (Index at = bucket.last; at != 0;) chunks.remove(std::exchange(at, chunks[at].earlier));
+        for (Index at = bucket.last; at != 0;) at = chunks.remove(at);
     }
     forget();
 }
@@ -183,6 +237,7 @@ void Agenda::forget() noexcept {
     run_.push_back(nothing);
     wheel_.clear();
     occupied_.clear();
+    end_streak();
     queue_position_ = run_position_ = size_ = stale_ = 0;
     cursor_ = 0;
 }
@@ -192,12 +247,7 @@ void Agenda::list(const Chunks& chunks, Vec<Entry>& out) const {
     out.append({run_.begin() + run_position_, run_.end() - 1});
     out.append(near_);
     out.append(far_);
-    for (const Bucket& bucket : wheel_) {
-        std::uint32_t count = ((bucket.size - 1) % Chunk::capacity) + 1;
-        for (Index at = bucket.last; at != 0; at = chunks[at].earlier, count = Chunk::capacity) {
-            out.append({chunks[at].entries.data(), count});
-        }
-    }
+    for (std::uint32_t slot = 0; slot < wheel_.size(); ++slot) list_bucket(slot, chunks, out);
 }
 
 }  // namespace tactus::detail

@@ -10,9 +10,8 @@
 // Cancelling leaves the entry where it is. Stale entries are dropped at the front, and all at once when they
 // outnumber the others.
 
+#include "core/chunks.hpp"
 #include "core/node.hpp"
-
-#include <array>
 
 namespace tactus::detail {
 
@@ -40,14 +39,17 @@ protected:
     ~Liveness() = default;
 };
 
-// The storage of all wheels' buckets.
-struct Chunk {
-    static constexpr std::uint32_t capacity = 16;
+// What opening a bucket needs for a moment.
+struct SortingRoom {
+    explicit SortingRoom(Memory& memory) noexcept : parts(memory), counts(memory) {}
 
-    Index earlier;
-    std::array<Entry, capacity> entries;
+    struct Part {
+        const Slip* begin;
+        const Slip* end;
+    };
+    Vec<Part> parts;  // newest first
+    Vec<std::uint32_t> counts;
 };
-using Chunks = Pool<Chunk>;
 
 class Agenda {
 public:
@@ -57,14 +59,35 @@ public:
     TACTUS_INLINE void push(const Entry& entry, Flicks now, Chunks& chunks, std::size_t wheel_from) {
         ++size_;
         if (entry.due <= now) {
+            clear_until_ = 0;
             if (queue_.empty() || queue_.back().before(entry)) [[likely]]
                 return queue_.push_back(entry);
-        } else if (in_window(entry)) [[likely]] {
+        } else if (in_window(entry.due)) [[likely]] {
             return push_wheel(entry, chunks);
         }
         // A copy keeps the likely paths' entry in registers. Reading it back from the stack in wider pieces
         // than it was written in would wait for every earlier store, and those miss the cache.
         push_elsewhere({entry.due, entry.seq, entry.index, entry.depth}, now, chunks, wheel_from);
+    }
+
+    // The usual case of `push`, with no call: a place that the caller must fill, or null.
+    // Precondition: the entry is due, and comes after all else that is.
+    TACTUS_INLINE Entry* place_newest() noexcept {
+        if (queue_.full()) return nullptr;
+        ++size_;
+        clear_until_ = 0;
+        return &queue_.push_within_capacity();
+    }
+
+    // The other usual case, for an entry that is not due yet. It does nothing, and returns false, if it would
+    // take a call.
+    TACTUS_INLINE bool push_later(Flicks due, std::uint64_t seq, Index index, Chunks& chunks) noexcept {
+        if (!in_window(due)) return false;
+        Bucket& bucket = wheel_[slot_of(due >> bucket_bits)];
+        if (bucket.size % Chunks::capacity == 0) return false;
+        ++size_;
+        add_slip(bucket, due, seq, index, chunks);
+        return true;
     }
 
     // The first live entry, or a phantom; when there is nothing, one that is due `never`.
@@ -86,14 +109,57 @@ public:
             trim_queue();
         }
     }
-    // Precondition: the front is a phantom that is due some time. `spare` is scratch.
-    void open_bucket(Chunks& chunks, Vec<Entry>& spare, Vec<std::uint32_t>& counts);
 
-    // An entry that will come soon, for prefetching; or null.
-    [[nodiscard]] const Entry* upcoming(std::size_t distance) const noexcept {
-        const Entry* next = &run_[run_position_];
-        return run_.end() - next > static_cast<std::ptrdiff_t>(distance + 1) ? next + distance : nullptr;
+    // ---- Streaks: entries that are sure to come next, and so need no comparing. Whatever might come
+    // between, here or on another clock, must call `end_streak`.
+
+    // Notes that nothing elsewhere is due before `rival`, for `pop_clear`.
+    void clear_the_run(Flicks rival) noexcept {
+        if (queue_.empty()) clear_until_ = near_.empty() ? rival : std::min(rival, near_[0].due);
     }
+    // Takes the run's next entry, if it is live and nothing can come before it; else null.
+    TACTUS_INLINE const Entry* pop_clear(const Liveness& liveness) noexcept {
+        const Entry& next = run_[run_position_];
+        if (next.due >= clear_until_ || next.seq == 0 || (stale_ != 0 && !liveness.live(next)))
+            return nullptr;
+        ++run_position_;
+        --size_;
+        return &next;
+    }
+
+    // The queue's streak may have stale entries. It stops short of the last one, whose `pop` resets the
+    // queue.
+    void begin_streak(const Entry& rival) noexcept {
+        const Entry& last = queue_.back();
+        const bool sure = last.before(rival) && last.before(run_[run_position_]) &&
+                          (near_.empty() || last.before(near_[0]));
+        streak_end_ = sure ? queue_.size() - 1 : 0;
+    }
+    void end_streak() noexcept {
+        streak_end_ = 0;
+        clear_until_ = 0;
+    }
+    [[nodiscard]] bool has_queue() const noexcept { return !queue_.empty(); }
+    [[nodiscard]] bool in_streak() const noexcept { return queue_position_ < streak_end_; }
+    [[nodiscard]] const Entry& streak_front() const noexcept { return queue_[queue_position_]; }
+    void pop_streak() noexcept {
+        ++queue_position_;
+        --size_;
+    }
+
+    // Precondition: the front is a phantom that is due some time.
+    void open_bucket(Chunks& chunks, SortingRoom& room);
+
+    // ---- Fetching what the run's entries lead to, a few at a time
+    [[nodiscard]] bool wants_fetch() const noexcept { return run_position_ >= next_fetch_; }
+    // The entries that come within `distance` of the front, if that moves on by `step`.
+    [[nodiscard]] std::span<const Entry> coming_within(std::size_t distance,
+                                                       std::size_t step) const noexcept {
+        const std::size_t end = std::min(next_fetch_ + distance + step, run_.size() - 1);
+        return {run_.begin() + std::min(next_fetch_ == 0 ? 0 : next_fetch_ + distance, end),
+                run_.begin() + end};
+    }
+    void fetched(std::size_t step) noexcept { next_fetch_ += step; }
 
     // Notes that an entry has gone stale.
     void cancelled() noexcept { ++stale_; }
@@ -118,8 +184,8 @@ private:
     static std::uint32_t slot_of(Flicks bucket) noexcept {
         return static_cast<std::uint32_t>(bucket) & (bucket_count - 1);
     }
-    [[nodiscard]] bool in_window(const Entry& entry) const noexcept {
-        return static_cast<std::uint64_t>((entry.due >> bucket_bits) - cursor_ - 1) < wheel_.size();
+    [[nodiscard]] bool in_window(Flicks due) const noexcept {
+        return static_cast<std::uint64_t>((due >> bucket_bits) - cursor_ - 1) < wheel_.size();
     }
     [[nodiscard]] const Entry& first() const noexcept {
         const Entry* best = &run_[run_position_];
@@ -129,17 +195,27 @@ private:
     }
     TACTUS_INLINE void push_wheel(const Entry& entry, Chunks& chunks) {
         Bucket& bucket = wheel_[slot_of(entry.due >> bucket_bits)];
-        const std::uint32_t lane = bucket.size++ % Chunk::capacity;
-        if (lane == 0) add_chunk(bucket, entry.due, chunks);
-        Entry* place = &chunks[bucket.last].entries[lane];
-        *place = {entry.due, entry.seq, entry.index, entry.depth};
-        TACTUS_PREFETCH(reinterpret_cast<const std::byte*>(place + 1) +
-                        (lane + 1 < Chunk::capacity ? sizeof(Entry) - 1 : 0));
+        if (bucket.size % Chunks::capacity == 0) [[unlikely]]
+            add_chunk(bucket, entry.due, chunks);
+        add_slip(bucket, entry.due, entry.seq, entry.index, chunks);
     }
+
+    // Precondition: the bucket's last chunk has room.
+    TACTUS_INLINE static void add_slip(Bucket& bucket, Flicks due, std::uint64_t seq, Index index,
+                                       Chunks& chunks) noexcept {
+        chunks[bucket.last][bucket.size++ % Chunks::capacity] = {
+            seq, static_cast<std::uint32_t>(due) & ((1U << bucket_bits) - 1), index};
+    }
+
     void add_chunk(Bucket& bucket, Flicks due, Chunks& chunks);
-    void push_elsewhere(const Entry& entry, Flicks now, Chunks& chunks, std::size_t wheel_from);
     void expect(Flicks due) noexcept;
-    void take_bucket(std::uint32_t slot, Chunks& chunks, Vec<Entry>& out);
+    void push_elsewhere(const Entry& entry, Flicks now, Chunks& chunks, std::size_t wheel_from);
+
+    Bucket take_bucket(std::uint32_t slot) noexcept;
+    [[nodiscard]] Flicks start_of(std::uint32_t slot) const noexcept;
+    void list_bucket(std::uint32_t slot, const Chunks& chunks, Vec<Entry>& out) const;
+    void sort_few(Bucket bucket, Chunks& chunks);
+    void sort_many(Bucket bucket, Chunks& chunks, SortingRoom& room);
     [[nodiscard]] Flicks next_bucket_start() const noexcept;
     void drop_stale_front(const Liveness& liveness);
     void trim_queue() noexcept;
@@ -149,12 +225,16 @@ private:
     Vec<Entry> queue_;
     Vec<Entry> run_;  // never without its phantom
     Vec<Entry> near_;
+
     Vec<Bucket> wheel_;  // the buckets after the cursor
     Vec<std::uint64_t> occupied_;
     Vec<Entry> far_;  // a heap of what lay beyond the wheel
     std::size_t queue_position_ = 0;
+    std::size_t streak_end_ = 0;  // in the queue
+    Flicks clear_until_ = 0;
     std::size_t run_position_ = 0;
-    Flicks cursor_ = 0;  // the last bucket that was opened or passed
+    std::size_t next_fetch_ = SIZE_MAX;  // a position in the run
+    Flicks cursor_ = 0;                  // the last bucket that was opened or passed
     std::size_t size_ = 0;
     std::size_t stale_ = 0;
 };

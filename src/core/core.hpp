@@ -13,17 +13,14 @@
 
 namespace tactus::detail {
 
-// The `data` of an entity.
+// The `data` of an entity. Its node has its key, and its name as the `label`.
 struct EntityRecord {
-    Key key = 0;
     std::uint64_t random = 0;
-    Ref name = 0;
     std::uint32_t users = 0;  // nodes that are tied to it, and not yet released
     // Kept by the layers above.
     Index first_waiter = 0;
     Index first_handler = 0;
     Index first_member = 0;
-    Index first_pending = 0;
     Index first_claim = 0;
     Index machine = 0;  // its node
 };
@@ -56,6 +53,8 @@ struct ChainGuard {
     std::int64_t budget = 0;  // of such entries at this instant
     std::uint32_t steps = 0;  // of clocks, from callbacks, at this instant
     std::uint32_t cuts = 0;   // at this instant
+
+    static constexpr std::int64_t budget_per_root = 64;  // an entry that is no part of a chain
 };
 
 struct Core {
@@ -66,7 +65,7 @@ struct Core {
 
     // ---- Nodes
 
-    Node& node(Index i) noexcept { return state.nodes[i]; }
+    TACTUS_INLINE Node& node(Index i) noexcept { return state.nodes[i]; }
     [[nodiscard]] const Node& node(Index i) const noexcept { return state.nodes[i]; }
     [[nodiscard]] NodeKind& kind(KindId id) const noexcept { return *kinds[static_cast<std::size_t>(id)]; }
     [[nodiscard]] NodeKind& kind(Index i) const noexcept { return kind(node(i).kind); }
@@ -79,7 +78,7 @@ struct Core {
     // Clean-up hooks still get the key of an entity that has ended.
     [[nodiscard]] Key key(Entity id) const noexcept {
         const Index i = state.nodes.recall(id.integer());
-        return node(i).kind == KindId::entity && !node(i).has(Node::released) ? entity(i).key : 0;
+        return node(i).kind == KindId::entity && !node(i).has(Node::released) ? node(i).key : 0;
     }
 
     // Zero gives a null id.
@@ -95,10 +94,20 @@ struct Core {
         const Index i = find(Owner(id));
         return is_work(node(i).kind) ? i : 0;
     }
-    [[nodiscard]] Index find(Owner id, KindId wanted) const noexcept {
+    [[nodiscard]] TACTUS_INLINE Index find(Owner id, KindId wanted) const noexcept {
         const Index i = find(id);
         return node(i).kind == wanted ? i : 0;
     }
+    // The same as `find`, for where the node itself is wanted; else null.
+    [[nodiscard]] TACTUS_INLINE Node* find_node(Entity id) noexcept {
+        const auto slot = static_cast<Index>(id.integer());
+        if (slot >= state.nodes.slots.size()) return nullptr;
+        Node& found = node(slot);
+        const bool alive =
+            found.generation == id.integer() >> 32 && found.kind == KindId::entity && !found.ended();
+        return alive ? &found : nullptr;
+    }
+
     // The work that a part belongs to; any other node itself.
     [[nodiscard]] Index work_of(Index i) const noexcept {
         while (is_part(node(i).kind)) i = node(i).parent;
@@ -106,7 +115,7 @@ struct Core {
     }
 
     // A node under `parent`, which has not ended. Its `entity` and `clock` are as given, with no tie made.
-    Index add_node(KindId id, Index parent, Index entity, ClockIndex clock) {
+    Index add_node(KindId id, Index parent, Index entity, ClockIndex clock, std::uint32_t label = 0) {
         const Index i = state.nodes.allocate(id);
         if (id == KindId::entity) peak.entities = std::max(peak.entities, state.nodes.census.entities);
         if (is_work(id)) peak.work = std::max(peak.work, state.nodes.census.work);
@@ -115,6 +124,7 @@ struct Core {
         added.parent = parent;
         added.entity = entity;
         added.clock = clock;
+        added.label = label;
         added.serial = ++last_serial;
         if (id > KindId::clock) added.flags = owner.flags & Node::frozen;
         timeline().retain(clock);
@@ -137,18 +147,26 @@ struct Core {
     // Puts an entry on the agenda, and returns when it is due. `delay` is from 0 to `forever`.
     TACTUS_INLINE Flicks enter(ClockIndex clock, Index index, Flicks delay, std::uint64_t seq) {
         const Flicks start = now(clock);
-        std::uint32_t depth = 0;
-        if (delay == 0 && chain.depth != 0) {
-            depth = --chain.budget >= 0 ? chain.depth : std::max(chain.depth, config.max_chain_depth + 1);
-        }
-        timeline().push(clock, {start + delay, seq, index, depth}, start);
+        timeline().push(clock, {start + delay, seq, index, delay == 0 ? extend_chain() : 0}, start);
         return start + delay;
+    }
+
+    // The depth of a new entry that is due now.
+    std::uint32_t extend_chain() noexcept {
+        if (chain.depth == 0) return 0;
+        return --chain.budget >= 0 ? chain.depth : std::max(chain.depth, config.max_chain_depth + 1);
     }
     // Makes `fire` be called after `delay` on the node's clock, instead of any earlier appointment. For a
     // frozen node, the delay starts when it thaws.
     void schedule(Index i, Flicks delay) { schedule(i, delay, timeline().next_seq++); }
     // The same, for now and ahead of everything ordinary.
     void schedule_urgently(Index i) { schedule(i, 0, timeline().next_urgent_seq++); }
+    // Precondition: it is neither scheduled nor frozen.
+    TACTUS_INLINE void schedule_idle(Index i, Node& idle, Flicks delay) {
+        idle.seq = timeline().next_seq++;
+        idle.due = enter(idle.clock, i, delay, idle.seq);
+    }
+
     void schedule(Index i, Flicks delay, std::uint64_t seq) {
         Node& due = node(i);
         unschedule(due);

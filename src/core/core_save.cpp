@@ -8,9 +8,9 @@ namespace tactus::detail {
 
 void EntityKind::visit(Index node, Codec& codec) {
     if (codec.loading()) core().node(node).data = core().state.entities.add();
-    EntityRecord& record = core().entity(node);
-    codec.kept_text("name", record.name);
-    codec("key", record.key)("random", record.random);
+    Node& entity = core().node(node);
+    codec.kept_text("name", entity.label);
+    codec("key", entity.key)("random", core().entity(node).random);
 }
 
 bool EntityKind::adopts(Index /*node*/, Index part) const {

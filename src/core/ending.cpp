@@ -6,8 +6,7 @@
 namespace tactus::detail {
 namespace {
 
-void mark_one(Core& core, Index index, Outcome outcome) {
-    Node& node = core.node(index);
+TACTUS_INLINE void mark_one(Core& core, Index index, Node& node, Outcome outcome) {
     node.status = outcome.status;
     node.reason = outcome.reason;
     core.unschedule(node);
@@ -23,7 +22,7 @@ void mark_below(Core& core, Index top, Scratch<Index>& marked) {
     for (Index at = core.node(top).first_child; at != 0;) {
         const bool fresh = !core.node(at).ended();
         if (fresh) {
-            mark_one(core, at, cancelled(Reason::owner_ended));
+            mark_one(core, at, core.node(at), cancelled(Reason::owner_ended));
             marked.push_back(at);
         }
         at = core.state.nodes.walk(top, at, fresh);
@@ -32,7 +31,7 @@ void mark_below(Core& core, Index top, Scratch<Index>& marked) {
 
 void mark(Core& core, Index top, Outcome outcome, Scratch<Index>& marked) {
     if (core.node(top).ended()) return;
-    mark_one(core, top, outcome);
+    mark_one(core, top, core.node(top), outcome);
     marked.push_back(top);
     mark_below(core, top, marked);
 }
@@ -49,14 +48,13 @@ void finish_ending(Core& core, Scratch<Index>& marked) {
     while (!marked.empty()) clean_up(core, marked.pop_back());
 }
 
-bool kept(const Core& core, Index index) noexcept {
-    const Node& node = core.node(index);
+TACTUS_INLINE bool kept(const Core& core, Index index, const Node& node) noexcept {
     return node.first_child != 0 || node.has(Node::pinned) || index == core.ticking ||
            (node.kind == KindId::entity && core.entity(index).users != 0);
 }
 
-void release(Core& core, Index index) {
-    Node& node = core.node(index);
+// Returns its parent.
+TACTUS_INLINE const Node& release(Core& core, Index index, Node& node) {
     node.flags = static_cast<std::uint8_t>((node.flags & ~Node::lingering) | Node::pinned);
     const Calling calling(core);
     core.kind(node.kind).release(index);
@@ -66,26 +64,25 @@ void release(Core& core, Index index) {
         if (paces == index) paces = 0;
         core.timeline().release(node.clock);
     }
-    unlink(core.node(node.parent).first_child, index,
-           [&](Index at) -> Links& { return core.node(at).siblings; });
-    core.state.nodes.free(index);
+    Node& parent = core.node(node.parent);
+    unlink(parent.first_child, index, [&](Index at) -> Links& { return core.node(at).siblings; });
+    core.state.nodes.free(index, node);
+    return parent;
 }
 
-}  // namespace
-
-void clean_up(Core& core, Index index) {
+// Goes on from a node to the ancestors and the entities that only it kept.
+TACTUS_COLD void clean_up_all(Core& core, Index index) {
     Scratch<std::uint64_t> freed_entities(core.id_scratch);
     while (index != 0) {
         Node& node = core.node(index);
         Index next = 0;
-        if (kept(core, index)) {
+        if (kept(core, index, node)) {
             node.set(Node::lingering);
         } else {
             const bool tied = node.has(Node::tied);
-            release(core, index);
+            if (release(core, index, node).has(Node::lingering)) next = node.parent;
             if (tied && core.node(node.entity).has(Node::lingering))
                 freed_entities.push_back(core.state.nodes.id(node.entity));
-            if (core.node(node.parent).has(Node::lingering)) next = node.parent;
         }
         while (next == 0 && !freed_entities.empty()) {
             next = core.state.nodes.recall(freed_entities.pop_back());
@@ -95,17 +92,29 @@ void clean_up(Core& core, Index index) {
     }
 }
 
-void end(Core& core, Index index, Outcome outcome) {
-    const Node& node = core.node(index);
-    if (node.ended()) return;
-    if (node.first_child == 0 && node.first_watcher == 0) {
-        mark_one(core, index, outcome);
-        core.kind(node.kind).stop(index);
-        return clean_up(core, index);
-    }
+TACTUS_COLD void end_subtree(Core& core, Index index, Outcome outcome) {
     Scratch<Index> marked(core.scratch);
     mark(core, index, outcome, marked);
     finish_ending(core, marked);
+}
+
+}  // namespace
+
+void clean_up(Core& core, Index index) {
+    Node& node = core.node(index);
+    if (kept(core, index, node)) return node.set(Node::lingering);
+    if (node.has(Node::tied)) return clean_up_all(core, index);
+    if (release(core, index, node).has(Node::lingering)) clean_up_all(core, node.parent);
+}
+
+void end(Core& core, Index index, Outcome outcome) {
+    Node& node = core.node(index);
+    if (node.ended()) return;
+    if (node.first_child != 0 || node.first_watcher != 0) return end_subtree(core, index, outcome);
+    mark_one(core, index, node, outcome);
+    core.kind(node.kind).stop(index);
+    if (node.has(Node::pinned)) return node.set(Node::lingering);
+    clean_up(core, index);
 }
 
 void end_all(Core& core, Scratch<Index>& nodes, Outcome outcome) {

@@ -40,7 +40,7 @@ public:
     }
     Pin(const Pin&) = delete;
     Pin& operator=(const Pin&) = delete;
-    ~Pin() {
+    TACTUS_INLINE ~Pin() {
         --core_.callers;
         if (!outermost_) return;
         node_.set(Node::pinned, false);

@@ -39,6 +39,8 @@ public:
     virtual void resume(Index /*node*/) {}
     // Who owns what is started through a context of this node, which may have ended. By default, its owner.
     virtual Index owner_for(Index node, std::uint32_t part);
+    // It will fire soon. Link 0 fetches what the node points to; link 1, later, what that points to.
+    virtual void prefetch(const Node& /*node*/, unsigned /*link*/) const noexcept {}
     // For errors, traces and the inspector.
     [[nodiscard]] virtual std::string_view name(Index /*node*/) const { return {}; }
     // Whether its callbacks run early, because it is being finished.

@@ -88,11 +88,12 @@ struct Node {
     ClockIndex clock = 0;
     Index data = 0;  // the kind's own
     Index first_watcher = 0;
-    std::uint32_t label = 0;   // of work, its site and tag; of a part, the kind's own
+    std::uint32_t label = 0;   // of work, its site and tag; else the kind's own
     std::uint32_t serial = 0;  // never rewound
     union {
         Flicks due = 0;  // while `seq` is not zero
         Links watchers;  // of a watcher, until its target ends
+        Key key;         // of an entity
     };
     std::uint64_t seq = 0;  // of its one agenda entry, or zero
 
@@ -160,8 +161,8 @@ struct Nodes {
         return slot;
     }
 
-    void free(Index slot) noexcept {
-        Node& node = slots[slot];
+    void free(Index slot) noexcept { free(slot, slots[slot]); }
+    TACTUS_INLINE void free(Index slot, Node& node) noexcept {
         node.flags = Node::released;
         --live;
         census.remove(node.kind);

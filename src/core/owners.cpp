@@ -12,9 +12,9 @@ Entity create_entity(Core& core, const Origin& origin, const EntityOptions& opti
     Node& node = core.node(index);
     node.status = Status::running;
     node.entity = index;
-    node.data = core.state.entities.add({.key = options.key,
-                                         .random = mix(mix(core.state.seed) ^ mix(id.integer())),
-                                         .name = core.keep_text(options.name)});
+    node.key = options.key;
+    node.label = core.keep_text(options.name);
+    node.data = core.state.entities.add({.random = mix(mix(core.state.seed) ^ mix(id.integer()))});
     return id;
 }
 
@@ -62,7 +62,7 @@ Clock visible_clock(const Core& core, ClockIndex clock) noexcept {
 }
 
 void EntityKind::release(Index node) {
-    core().discard(core().entity(node).name);
+    core().discard(core().node(node).label);
     core().state.entities.remove(core().node(node).data);
 }
 

@@ -25,7 +25,7 @@ public:
 
     void release(Index node) override;
     [[nodiscard]] std::string_view name(Index node) const override {
-        return core().text(core().entity(node).name);
+        return core().text(core().node(node).label);
     }
     void visit(Index node, Codec& codec) override;
     [[nodiscard]] bool adopts(Index node, Index part) const override;

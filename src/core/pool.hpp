@@ -49,7 +49,8 @@ public:
 
 private:
     static_assert(std::is_trivially_copyable_v<T>);
-    static constexpr unsigned page_bits = sizeof(T) > 128 ? 7 : 9;
+    // Small pages keep small runtimes, and all snapshots, from holding much that is unused.
+    static constexpr unsigned page_bits = sizeof(T) <= 16 ? 9 : 7;
     static constexpr Index page_size = 1U << page_bits;
 
     TACTUS_COLD void add_page() {

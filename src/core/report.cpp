@@ -39,7 +39,7 @@ void append_entity(std::pmr::string& out, const Core& core, Index entity) {
     out.append("entity");
     const std::string_view name = core.kind(KindId::entity).name(entity);
     append_quoted(out, name);
-    if (name.empty()) out.append(join(core.memory, {" ", entity, " (key ", core.entity(entity).key, ")"}));
+    if (name.empty()) out.append(join(core.memory, {" ", entity, " (key ", core.node(entity).key, ")"}));
 }
 
 }  // namespace

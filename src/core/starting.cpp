@@ -19,7 +19,7 @@ Entity subject_of(const Core& core, const Origin& origin) noexcept {
     return self.has(Node::released) ? Entity() : core.id<Entity>(self.entity);
 }
 
-Place resolve(Core& core, const Launch& launch) {
+Place resolve_any(Core& core, const Launch& launch) {
     Place place{.owner = launch.owner ? core.find(launch.owner) : default_owner(core, launch.origin)};
     if (place.owner == 0 || core.closing) return {};
     if (launch.entity) {
@@ -37,21 +37,10 @@ Place resolve(Core& core, const Launch& launch) {
     return place;
 }
 
-Index add_placed(Core& core, KindId kind, const Place& place) {
-    const Index index = core.add_node(kind, place.owner, place.entity, place.clock);
-    if (place.entity != 0 && place.entity != core.node(place.owner).entity) {
-        core.node(index).set(Node::tied);
-        ++core.entity(place.entity).users;
-        watch(core, index, place.entity, Role::tie);
-    }
-    return index;
-}
-
-Index add_work(Core& core, KindId kind, const Place& place, const Launch& launch) {
-    const Index work = add_placed(core, kind, place);
-    core.node(work).label =
-        core.names.label(launch.where, launch.tag.empty() ? 0 : core.names.intern(launch.tag));
-    return work;
+void tie_to_entity(Core& core, Index index, Index entity) {
+    core.node(index).set(Node::tied);
+    ++core.entity(entity).users;
+    watch(core, index, entity, Role::tie);
 }
 
 Handle launch_work(Core& core, Index work) {

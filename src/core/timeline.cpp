@@ -10,8 +10,7 @@ Timeline::Timeline(Memory& memory)
       contenders_(memory),
       standings_(memory),
       dirty_(memory),
-      spare_(memory),
-      counts_(memory) {
+      room_(memory) {
     standings_.push_back({});
 }
 
@@ -41,6 +40,10 @@ ClockIndex Timeline::add_clock(ClockIndex parent, Flicks reading) {
         others_[clock - 1].forget();  // it may be left from before a rollback
     }
     return clock;
+}
+
+void Timeline::open_root_bucket() {
+    root_.open_bucket(chunks_, room_);
 }
 
 void Timeline::push_to_other(ClockIndex clock, const Entry& entry, Flicks now) {
@@ -75,7 +78,7 @@ void Timeline::changed(ClockIndex clock, Flicks jump) {
 }
 
 // The first real entry of all, as a contender; or one that is due after `limit`.
-Entry Timeline::winner(Flicks limit, const Liveness& liveness) {
+TACTUS_COLD Entry Timeline::winner(Flicks limit, const Liveness& liveness) {
     for (;;) {
         refresh(liveness);
         Entry best = root_.front(liveness);
@@ -83,12 +86,35 @@ Entry Timeline::winner(Flicks limit, const Liveness& liveness) {
         best.due = std::max(best.due, clocks.root_time());
         if (!contenders_.empty() && contenders_[0].before(best)) best = contenders_[0];
         if (best.due > limit || best.seq != 0) return best;
-        agenda(best.index).open_bucket(chunks_, spare_, counts_);
+        agenda(best.index).open_bucket(chunks_, room_);
         if (best.index != 0) mark_dirty(best.index);
     }
 }
 
+// A game's clock mostly wins many times in a row. It then stays dirty, and the heap is left alone.
+TACTUS_INLINE bool Timeline::pop_again(Flicks limit, const Liveness& liveness, Entry& out) {
+    if (running_clock_ == 0 || dirty_.size() != 1 || dirty_[0] != running_clock_) return false;
+    Agenda& source = others_[running_clock_ - 1];
+    const Entry& head = source.front(liveness);
+    if (head.seq == 0 || source.cluttered()) return false;
+    const Flicks now = clocks.root_time();
+    const Entry own{head.due <= running_due_ ? now : clocks.root_time_of(running_clock_, head.due), head.seq,
+                    0, 0};
+    const Entry& root_head = root_.front(liveness);
+    if (own.due > limit || !own.before({std::max(root_head.due, now), root_head.seq, 0, 0})) return false;
+    // The best of the others is the heap's top, or one of the two below that.
+    for (const Entry& rival : std::span(contenders_.data(), std::min<std::size_t>(contenders_.size(), 3))) {
+        if (rival.index != running_clock_ && !own.before(rival)) return false;
+    }
+    out = head;
+    source.pop(head);
+    running_due_ = out.due;
+    if (own.due > now) clocks.set_root_time(own.due);
+    return true;
+}
+
 bool Timeline::pop_contested(Flicks limit, const Liveness& liveness, Entry& out) {
+    if (pop_again(limit, liveness, out)) return true;
     const Entry best = winner(limit, liveness);
     if (best.due > limit) return false;
     running_clock_ = best.index;
@@ -96,13 +122,18 @@ bool Timeline::pop_contested(Flicks limit, const Liveness& liveness, Entry& out)
     const Entry& head = source.front(liveness);
     out = head;
     source.pop(head);
-    if (running_clock_ != 0) mark_dirty(running_clock_);
+    if (running_clock_ != 0) {
+        mark_dirty(running_clock_);
+    } else {
+        root_.clear_the_run(contenders_.empty() ? limit + 1 : std::min(limit + 1, contenders_[0].due));
+    }
     running_due_ = out.due;
     if (best.due > clocks.root_time()) clocks.set_root_time(best.due);
     return true;
 }
 
 Flicks Timeline::next_due(const Liveness& liveness) {
+    root_.end_streak();
     const Flicks due = winner(max_flicks - 1, liveness).due;
     return due < max_flicks ? due : never;
 }

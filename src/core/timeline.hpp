@@ -41,6 +41,17 @@ public:
         if (clock != 0) return push_to_other(clock, {entry.due, entry.seq, entry.index, entry.depth}, now);
         root_.push(entry, now, chunks_, wheel_from);
     }
+    // Instead of `push`, for an entry that is due now and has the newest sequence number: a place that the
+    // caller must fill. It is null if that would take a call, or if there are other clocks than the root.
+    TACTUS_INLINE Entry* place_on_sole_clock() noexcept {
+        return clocks.only_root() ? root_.place_newest() : nullptr;
+    }
+
+    // The same, for one that is not due yet; it returns whether it has entered that.
+    TACTUS_INLINE bool push_on_sole_clock(Flicks due, std::uint64_t seq, Index index) noexcept {
+        return clocks.only_root() && root_.push_later(due, seq, index, chunks_);
+    }
+
     // Notes that an entry has gone stale.
     void cancelled(ClockIndex clock) {
         Agenda& agenda = this->agenda(clock);
@@ -48,33 +59,50 @@ public:
         if (clock != 0 || agenda.cluttered()) mark_dirty(clock);
     }
 
-    // Takes the next entry that is due by the root time `limit`, and moves time on to it.
+    // Takes the next entry that is due by the root time `limit`, and moves time on to it. The limit stays the
+    // same until `settle`.
     TACTUS_INLINE bool pop(Flicks limit, const Liveness& liveness, Entry& out) {
-        if (contenders_.empty() && dirty_.empty()) [[likely]] {
-            const Entry& head = root_.front(liveness);
-            if (head.due > limit) return false;
-            if (head.seq != 0) [[likely]] {
-                out = head;
-                root_.pop(head);
-                running_clock_ = 0;
-                if (out.due > clocks.root_time()) clocks.set_root_time(out.due);
-                return true;
-            }
+        if (const Entry* clear = root_.pop_clear(liveness)) {
+            out = *clear;
+        } else if (!contenders_.empty() || !dirty_.empty()) {
+            Entry contested{};  // so that `out` can stay in registers
+            const bool found = pop_contested(limit, liveness, contested);
+            out = contested;
+            return found;
+        } else {
+            const Entry* head = &root_.front(liveness);
+            for (; head->due <= limit && head->seq == 0; head = &root_.front(liveness)) open_root_bucket();
+            if (head->due > limit) return false;
+            out = *head;
+            root_.pop(*head);
+            root_.clear_the_run(limit + 1);
+            running_clock_ = 0;
         }
-        return pop_contested(limit, liveness, out);
+        if (out.due > clocks.root_time()) clocks.set_root_time(out.due);
+        return true;
     }
+
+    [[nodiscard]] bool root_has_queue() const noexcept { return root_.has_queue(); }
+    // The root's agenda, with a streak begun in its queue if it has one. Its reader ends that before the next
+    // `pop`.
+    TACTUS_INLINE Agenda& begin_streak() noexcept {
+        if (root_.has_queue() && running_clock_ == 0 && dirty_.empty())
+            root_.begin_streak(contenders_.empty() ? Entry{never, 0, 0, 0} : contenders_[0]);
+        return root_;
+    }
+    void end_streak() noexcept { root_.end_streak(); }
+
     // Moves time on to `limit`, once nothing is due by then.
     void settle(Flicks limit) noexcept {
+        root_.end_streak();
         running_clock_ = 0;
         clocks.set_root_time(limit);
     }
     // The root time of the next entry, or `never`.
     Flicks next_due(const Liveness& liveness);
 
-    // An entry that will come soon, for prefetching; or null.
-    [[nodiscard]] const Entry* upcoming(std::size_t distance) const noexcept {
-        return (running_clock_ == 0 ? root_ : others_[running_clock_ - 1]).upcoming(distance);
-    }
+    // That of the entry that is running, for prefetching.
+    Agenda& running_agenda() noexcept { return running_clock_ == 0 ? root_ : others_[running_clock_ - 1]; }
     // Adds every entry of a clock to `out`, stale ones too, in no order.
     void list(ClockIndex clock, Vec<Entry>& out) const {
         (clock == 0 ? root_ : others_[clock - 1]).list(chunks_, out);
@@ -99,11 +127,14 @@ private:
 
     Agenda& agenda(ClockIndex clock) noexcept { return clock == 0 ? root_ : others_[clock - 1]; }
     void mark_dirty(ClockIndex clock) {
+        root_.end_streak();
         if (!std::exchange(standings_[clock].dirty, true)) dirty_.push_back(clock);
     }
+    void open_root_bucket();
     void push_to_other(ClockIndex clock, const Entry& entry, Flicks now);
     void remove_clock(ClockIndex clock) noexcept;
     bool pop_contested(Flicks limit, const Liveness& liveness, Entry& out);
+    bool pop_again(Flicks limit, const Liveness& liveness, Entry& out);
     Entry winner(Flicks limit, const Liveness& liveness);
     void refresh(const Liveness& liveness);
     void rank(const Entry& head);
@@ -117,8 +148,7 @@ private:
     Vec<ClockIndex> dirty_;
     ClockIndex running_clock_ = 0;
     Flicks running_due_ = 0;
-    Vec<Entry> spare_;
-    Vec<std::uint32_t> counts_;
+    SortingRoom room_;
 };
 
 }  // namespace tactus::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/hints.hpp"
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -8,21 +10,6 @@
 #include <span>
 #include <type_traits>
 #include <utility>
-
-#if defined(_MSC_VER) && !defined(__clang__)
-#define TACTUS_COLD __declspec(noinline)
-#define TACTUS_INLINE __forceinline
-#define TACTUS_PREFETCH(address) static_cast<void>(address)
-#else
-#define TACTUS_COLD [[gnu::noinline]]
-#define TACTUS_INLINE [[gnu::always_inline]] inline
-// Without the asm, g++ finds that a function which only prefetches has no effect, and drops the calls to it.
-#define TACTUS_PREFETCH(address)        \
-    do {                                \
-        __builtin_prefetch(address, 1); \
-        __asm__ __volatile__("");       \
-    } while (false)
-#endif
 
 namespace tactus::detail {
 
@@ -69,6 +56,9 @@ public:
             grow(size() + 1);
         *end_++ = item;
     }
+    [[nodiscard]] bool full() const noexcept { return end_ == limit_; }
+    // The item is not initialised.
+    T& push_within_capacity() noexcept { return *end_++; }
     T pop_back() noexcept { return *--end_; }
     void clear() noexcept { end_ = begin_; }
     void reserve(std::size_t count) {

@@ -41,7 +41,7 @@ void Macrostep::apply(Request request) {
             }
             break;
         case Change::pop: pop(request.from); break;
-        case Change::forget: machines_.forget_pushes(std::exchange(instance_.pushes, 0)); break;
+        case Change::forget: machines_.forget_pushes(machine_); break;
     }
     if (targets.empty()) return;
     const StateId top = sets_.nearest_domain(targets);
@@ -53,25 +53,28 @@ void Macrostep::apply(Request request) {
 }
 
 void Macrostep::push(StateId domain) {
-    if (machines_.count_pushes(instance_) >= Chart::max_pushes) {
+    if (machines_.count_pushes(machine_) >= Chart::max_pushes) {
         return fail(core_, machine_, ErrorCode::limit_reached,
                     {"it has made ", Chart::max_pushes, " pushes that were neither popped nor forgotten"});
     }
     const Ref block = machines_.make_pushed(chart());
     auto& pushed = core_.object<Pushed>(block);
-    pushed.older = std::exchange(instance_.pushes, block);
+    pushed.older = machines_.state.pushes.find(machine_);
+    machines_.state.pushes.set(machine_, block);
     pushed.states().assign(sets_.active(), domain + 1, chart()[domain].end);
     mark_path(chart(), domain, 0, pushed.states());
 }
 
 // Leaves the states to return to in the workspace's targets.
 void Macrostep::pop(StateId from) {
-    for (Ref* link = &instance_.pushes; *link != 0; link = &core_.object<Pushed>(*link).older) {
+    Ref newest = machines_.state.pushes.find(machine_);
+    for (Ref* link = &newest; *link != 0; link = &core_.object<Pushed>(*link).older) {
         auto& pushed = core_.object<Pushed>(*link);
         if (pushed.states().any(1, chart().size()) && concerns_other_region(chart(), pushed.states(), from))
             continue;
         innermost(chart(), pushed.states(), 0, space_->targets);
-        return core_.discard(std::exchange(*link, pushed.older));
+        core_.discard(std::exchange(*link, pushed.older));
+        return machines_.state.pushes.set(machine_, newest);
     }
 }
 

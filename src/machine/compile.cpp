@@ -371,13 +371,46 @@ private:
     }
 
     void find_hops() {
-        chart_.has_hops = chart_.instance_words == 2 && !chart_.has_regions;
-        for (TransitionDef& transition : chart_.transitions) {
-            const StateDef& source = chart_[transition.source];
-            transition.hops = transition.direct && source.is_leaf() && source.parent == transition.domain &&
-                              chart_[transition.targets.front()].plain && transition.guards.empty() &&
-                              transition.effects.empty();
+        if (chart_.instance_words != 2 || chart_.has_regions) return;
+        chart_.hops.reserve(chart_.size() + chart_.transitions.size());  // since they point at each other
+        chart_.hops.resize(chart_.size(), {});
+        for (StateId id = 0; id < chart_.size(); ++id) {
+            const auto all = chart_.transitions_of(id, Occasion::message);
+            // Looking at more would take quadratic time, and finding a hop would be no quicker than without.
+            for (const TransitionDef& transition : all.first(std::min<std::size_t>(all.size(), 32))) {
+                const bool first =
+                    &*std::ranges::find(all, transition.topic, &TransitionDef::topic) == &transition;
+                if (first && is_hop(transition)) add_hop(transition);
+            }
         }
+    }
+
+    [[nodiscard]] bool is_hop(const TransitionDef& transition) const {
+        if (!transition.direct || !transition.guards.empty() || !transition.effects.empty()) return false;
+        const StateDef& from = chart_[transition.source];
+        const StateDef& to = chart_[transition.targets.front()];
+        return from.is_leaf() && from.parent == transition.domain && to.plain && from.exit.size() <= 1 &&
+               to.enter.size() <= 1;
+    }
+
+    void add_hop(const TransitionDef& transition) {
+        const auto only = [](Calls hooks) { return hooks.empty() ? Call{} : hooks.front(); };
+        const StateId from = transition.source;
+        const StateId to = transition.targets.front();
+        Hop& first = chart_.hops[from];
+        const Hop* other = nullptr;
+        if (first.from != 0) {
+            chart_.hops.push_back(first);
+            other = &chart_.hops.back();
+        }
+        first = {.topic = transition.topic,
+                 .from = static_cast<std::uint16_t>(from),
+                 .to = static_cast<std::uint16_t>(to),
+                 .other = other,
+                 .exit = only(chart_[from].exit),
+                 .enter = only(chart_[to].enter),
+                 .flips = (StateSet::Word{1} << from) ^ (StateSet::Word{1} << to),
+                 .settles = chart_.has_eventless};
     }
 
     void add_change(TransitionDef& transition, std::uint32_t index) {

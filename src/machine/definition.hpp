@@ -34,13 +34,25 @@ struct TransitionDef {
     Change change = Change::go;  // any other is asked for after the effects, with `pushed`
     bool local = false;
     bool direct = false;  // its one target is a leaf and a child of its domain, so that is all that it enters
-    bool hops = false;    // it is direct, from a leaf to a plain sibling, and has no guard or effect
     StateList targets{};
     Calls guards{};  // a handler or a condition is the first
     Calls effects{};
     StateId pushed = 0;
     Duration time{};
     Call chooser{};  // of the time
+};
+
+// The commonest transition of all, ready to be taken without a Macrostep: on a message, from a leaf to a
+// plain sibling, with no guard or effect, and at most one hook on each side.
+struct Hop {
+    TypeId topic = UINT32_MAX;  // no message has this one
+    std::uint16_t from = 0;
+    std::uint16_t to = 0;
+    const Hop* other = nullptr;  // from the same state
+    Call exit{};
+    Call enter{};
+    StateSet::Word flips = 0;  // in the active set
+    bool settles = false;      // its chart has transitions without an event
 };
 
 enum class Form : std::uint8_t { leaf, final, compound, parallel, shallow_history, deep_history };
@@ -71,6 +83,7 @@ struct Definition {
     explicit Definition(Memory& memory) noexcept
         : states(memory),
           transitions(memory),
+          hops(memory),
           calls(memory),
           numbers(memory),
           names(memory),
@@ -96,6 +109,9 @@ struct Definition {
 
     Vec<StateDef> states;  // in document order, from the root
     Vec<TransitionDef> transitions;
+    // Each state's first, and then the others. There are none unless its sets are one word each, it has one
+    // leaf at a time, and it is the newest of its name.
+    Vec<Hop> hops;
     Vec<Call> calls;             // what the spans above point into
     Vec<std::uint32_t> numbers;  // likewise
     FlatMap<std::string_view> names;
@@ -109,8 +125,8 @@ struct Definition {
     bool has_eventless = false;
     bool has_conditions = false;
     bool has_frames = false;  // an update hook or a condition
-    bool has_hops = false;    // its sets are one word each, and it has one leaf at a time
-    bool replaced = false;    // a newer chart has its name
+
+    bool replaced = false;  // a newer chart has its name
 };
 
 }  // namespace tactus::detail

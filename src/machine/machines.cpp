@@ -21,7 +21,8 @@ Machines::Machines(Core& core, Messages& messages)
       families_(core.memory),
       stand_ins_(core.memory),
       workspaces_(&core.memory),
-      base_(core.memory) {}
+      base_(core.memory),
+      hop_requests_(core.memory) {}
 
 // `report` may do anything, to the draft too, so it is told only when the compiler is done.
 bool Machines::compile_for_use(const Draft& draft, Definition& chart, Each<Error> report) const {
@@ -77,6 +78,7 @@ Machine Machines::define(Draft& draft) {
 // A machine that a snapshot brings back has no such entry, and moves over before it next does anything.
 void Machines::replace(Definition& old) {
     old.replaced = true;
+    old.hops.clear();
     for (Index at = 0; at < core().state.nodes.slots.size(); ++at) {
         const Node& node = core().node(at);
         const bool idle = node.kind == KindId::machine && node.status == Status::running && node.seq == 0;
@@ -117,6 +119,7 @@ Handle Machines::start(const Launch& launch, Machine machine, const Source& data
     const Index node = add_work(core(), KindId::machine, place, launch);
     core().node(node).data = state.instances.add();
     core().entity(place.entity).machine = node;
+    messages_.forget_route();
     lay_out(instance(node), *chart);
     instance(node).data = core().keep(data.type != nullptr ? data : Source{.type = chart->data});
     return launch_work(core(), node);
@@ -143,15 +146,20 @@ bool Machines::refuse_unknown(const Definition& chart, std::string_view state_na
 
 bool Machines::ask(Seat seat, Change change, std::string_view state_name, Where where) {
     if (core().node(seat.machine).ended()) return false;
-    const Instance& asked = instance(seat.machine);
+    Instance& asked = instance(seat.machine);
     const Definition& chart = asked.busy ? *asked.chart : newest(*asked.chart);
     const bool named = has_target(change);
     const StateId target = named ? chart.names.find(state_name) : 0;
     if (named && target == 0) return refuse_unknown(chart, state_name, where);
     if (asked.busy) {
         Workspace* space = innermost_;
-        while (space->machine != seat.machine) space = space->outer;
-        space->requests.push_back({change, target, seat.state});
+        while (space != nullptr && space->machine != seat.machine) space = space->outer;
+        if (space != nullptr) {
+            space->requests.push_back({change, target, seat.state});
+        } else {
+            hop_requests_.push_back({seat.machine, {change, target, seat.state}});
+            asked.has_asked = true;
+        }
         return true;
     }
     if (core().node(seat.machine).has(Node::chained)) {
@@ -187,10 +195,9 @@ void* Machines::stand_in(const Type& type) {
 void Machines::lay_out(Instance& of, const Definition& chart) {
     of.chart = &chart;
     of.own_words = {};
-    of.words = 0;
     if (chart.instance_words <= of.own_words.size()) return;
-    of.words = core().state.objects.allocate(chart.instance_words * sizeof(StateSet::Word));
-    std::fill_n(&core().object<StateSet::Word>(of.words), chart.instance_words, 0);
+    of.own_words[0] = core().state.objects.allocate(chart.instance_words * sizeof(StateSet::Word));
+    std::fill_n(&core().object<StateSet::Word>(of.words()), chart.instance_words, 0);
 }
 
 Ref Machines::make_pushed(const Definition& chart) {
@@ -200,15 +207,16 @@ Ref Machines::make_pushed(const Definition& chart) {
     return block;
 }
 
-std::uint32_t Machines::count_pushes(const Instance& of) const noexcept {
+std::uint32_t Machines::count_pushes(Index machine) const noexcept {
     std::uint32_t count = 0;
-    for (Ref at = of.pushes; at != 0; at = core().object<Pushed>(at).older) ++count;
+    for (Ref at = state.pushes.find(machine); at != 0; at = core().object<Pushed>(at).older) ++count;
     return count;
 }
 
-void Machines::forget_pushes(Ref newest_push) noexcept {
-    while (newest_push != 0)
-        core().discard(std::exchange(newest_push, core().object<Pushed>(newest_push).older));
+void Machines::forget_pushes(Index machine) noexcept {
+    for (Ref at = state.pushes.find(machine); at != 0;)
+        core().discard(std::exchange(at, core().object<Pushed>(at).older));
+    state.pushes.erase(machine);
 }
 
 Index Machines::activation(Seat seat) {
@@ -259,8 +267,8 @@ void Machines::release(Index node) {
         finish_leaving(node, sets, id);
     }
     core().discard(std::exchange(ended.data, 0));
-    core().discard(ended.words);
-    forget_pushes(ended.pushes);
+    core().discard(ended.words());
+    forget_pushes(node);
     state.instances.remove(core().node(node).data);
 }
 

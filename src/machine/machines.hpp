@@ -12,8 +12,7 @@
 //   watcher       under an activation, on the state's body.
 //   poll          under the machine, if its chart has per-frame work.
 //   deferral      under the machine, oldest first, with a held message under it. Its `label` is the state
-//   that
-//                 keeps it, or `no_state` once it is to be offered again.
+//                 that keeps it, or `no_state` once it is to be offered again.
 //   change        under the machine, for a change that was asked for while no transition was under way.
 
 #include "core/starting.hpp"
@@ -36,22 +35,37 @@ struct alignas(StateSet::Word) Pushed {
 struct Instance {
     const Definition* chart = nullptr;
     Ref data = 0;
-    Ref words = 0;   // its sets, unless they fit in `own_words`
-    Ref pushes = 0;  // the newest
     Index poll = 0;
     std::uint16_t activations = 0;
     std::uint16_t leaving = 0;  // the state whose work is being cancelled, or whose exit hooks run
-    bool busy = false;          // a `Macrostep` has it
+    bool busy = false;          // a `Macrostep` or a hop has it
     bool behind = false;        // it has states to enter or deferred messages to offer, before anything else
     bool may_defer = false;     // false only if it has no deferrals
-    std::array<StateSet::Word, 2> own_words{};
+    bool has_asked = false;     // a hook of the hop under way has asked for a change
+    std::array<StateSet::Word, 2> own_words{};  // its sets; if they do not fit, the first is their Ref
+
+    // Zero if its sets are in `own_words`.
+    [[nodiscard]] Ref words() const noexcept {
+        return chart != nullptr && chart->instance_words > own_words.size() ? static_cast<Ref>(own_words[0])
+                                                                            : 0;
+    }
+
+    // Null unless a message of this type leads to one, and its states own and defer nothing just now.
+    [[nodiscard]] TACTUS_INLINE const Hop* find_hop(TypeId type) const noexcept {
+        if (activations != 0 || behind || may_defer || chart->hops.empty()) return nullptr;
+        const Hop* hop = &chart->hops[63U ^ static_cast<unsigned>(std::countl_zero(own_words[0] | 1U))];
+        while (hop->topic != type && (hop = hop->other) != nullptr) {
+        }
+        return hop;
+    }
 };
 
 struct MachineState {
-    explicit MachineState(Memory& memory) noexcept : instances(memory), activations(memory) {}
+    explicit MachineState(Memory& memory) noexcept : instances(memory), activations(memory), pushes(memory) {}
 
     Pool<Instance> instances;
     FlatMap<std::uint64_t> activations;  // by machine and state
+    FlatMap<std::uint64_t> pushes;       // the newest, by machine
 };
 
 constexpr bool has_target(Change change) noexcept {
@@ -149,14 +163,15 @@ public:
         return state.instances[core().node(machine).data];
     }
     Configuration configuration(Instance& of) const noexcept {
-        return {*of.chart, of.words == 0 ? of.own_words.data() : &core().object<StateSet::Word>(of.words)};
+        return {*of.chart,
+                of.words() == 0 ? of.own_words.data() : &core().object<StateSet::Word>(of.words())};
     }
     // Gives it `chart`, and empty sets. What it had is the caller's to free.
     void lay_out(Instance& of, const Definition& chart);
     // A block with an empty set.
     Ref make_pushed(const Definition& chart);
-    [[nodiscard]] std::uint32_t count_pushes(const Instance& of) const noexcept;
-    void forget_pushes(Ref newest_push) noexcept;
+    [[nodiscard]] std::uint32_t count_pushes(Index machine) const noexcept;
+    void forget_pushes(Index machine) noexcept;
 
     // Zero if the state has none.
     [[nodiscard]] Index find_activation(Seat seat) const noexcept {
@@ -170,6 +185,34 @@ public:
 
     // Runs the exit hooks of an active state whose work has ended, and makes it inactive.
     void finish_leaving(Index machine, const Configuration& sets, StateId id);
+
+    // Does what a Macrostep would. Precondition: the machine is pinned and not busy, and nothing is traced.
+    TACTUS_INLINE void take_hop(const Core& core, Index machine, const Node& node, Instance& own,
+                                const Hop& hop) {
+        const Origin origin{.engine = core.engine,
+                            .self = Owner::from_integer(std::uint64_t{node.generation} << 32 | machine)};
+        const auto run = [&](const Call& hook, std::uint32_t part) {
+            Context context({.engine = origin.engine, .self = origin.self, .part = part});
+            hook(context);
+        };
+        auto& [active, previous] = own.own_words;
+        previous = active & ~StateSet::Word{1};
+        own.busy = true;
+        own.leaving = hop.from;
+        if (hop.exit) run(hop.exit, part_for(0, hop.from));
+        own.leaving = 0;
+        if (node.ended()) [[unlikely]] {
+            active ^= StateSet::Word{1} << hop.from;
+        } else {
+            active ^= hop.flips;
+            if (core.tracing()) [[unlikely]]
+                trace_entry(machine, hop.to);
+            if (hop.enter) run(hop.enter, part_for(hop.to, hop.to));
+        }
+        own.busy = false;
+        if (own.has_asked || hop.settles) [[unlikely]]
+            settle_hop(machine);
+    }
 
     void stop(Index node) override;
     Index owner_for(Index node, std::uint32_t part) override;
@@ -210,6 +253,8 @@ private:
     static std::uint64_t key_of(Seat seat) noexcept { return std::uint64_t{seat.machine} << 32 | seat.state; }
     bool compile_for_use(const Draft& draft, Definition& chart, Each<Error> report) const;
     void replace(Definition& old);
+    void trace_entry(Index machine, StateId id);
+    void settle_hop(Index machine);
     bool refuse_unknown(const Definition& chart, std::string_view state_name, Where where);
 
     Messages& messages_;
@@ -220,6 +265,11 @@ private:
     std::pmr::forward_list<Workspace> workspaces_;
     Workspace base_;  // for loading; the outermost macrostep has its `inner`
     Workspace* innermost_ = &base_;
+    struct HopRequest {
+        Index machine;
+        Request request;
+    };
+    Vec<HopRequest> hop_requests_;  // a hop has no workspace
     PartKind activations_{*this, KindId::activation};
     PartKind timers_{*this, KindId::state_timer};
     PartKind deferrals_{*this, KindId::deferral};

@@ -387,32 +387,17 @@ void Macrostep::recall(Index deferral) {
 
 // ---- Occasions
 
-// A short cut for the commonest transition of all, in a machine whose states own and defer nothing just now.
-// It does what `offer` would, or else nothing.
-inline bool Macrostep::hop(TypeId type) {
-    const Definition& states = chart();
-    if (!states.has_hops || instance_.activations != 0 || instance_.may_defer) return false;
-    auto& [active, previous] = instance_.own_words;
-    const auto from = static_cast<StateId>(63 - std::countl_zero(active | 1U));
-    for (const TransitionDef& transition : states.transitions_of(from, Occasion::message)) {
-        if (transition.topic != type) continue;
-        if (!transition.hops) return false;
-        previous = active & ~StateSet::Word{1};
-        instance_.leaving = static_cast<std::uint16_t>(from);
-        run_hooks(core_, machine_, states[from], EventKind::exited, context(0, from));
-        instance_.leaving = 0;
-        active &= ~(StateSet::Word{1} << from);
-        if (ended()) return true;
-        const StateId to = transition.targets.front();
-        active |= StateSet::Word{1} << to;
-        run_hooks(core_, machine_, states[to], EventKind::entered, context(to, to));
-        return true;
-    }
-    return false;
+void Macrostep::settle_hop() {
+    instance_.has_asked = false;
+    machines_.hop_requests_.erase_if([&](const Machines::HopRequest& asked) {
+        if (asked.machine == machine_) space_->requests.push_back(asked.request);
+        return asked.machine == machine_;
+    });
+    finish();
 }
 
 inline bool Macrostep::hear(const Delivery& delivery) {
-    if (hop(delivery.type) || offer(delivery)) [[likely]] {
+    if (offer(delivery)) [[likely]] {
         finish();
         return true;
     }
@@ -464,9 +449,22 @@ void Macrostep::frame(Flicks dt) {
 
 // ---- The ways in from the core
 
+void Machines::trace_entry(Index machine, StateId id) {
+    trace_state(core(), EventKind::entered, machine, (*instance(machine).chart)[id]);
+}
+
+TACTUS_COLD void Machines::settle_hop(Index machine) {
+    Macrostep(*this, machine).settle_hop();
+}
+
 bool Machines::hear(Index node, const Delivery& delivery) {
-    if (instance(node).busy) [[unlikely]]
+    Instance& own = instance(node);
+    if (own.busy) [[unlikely]]
         return false;
+    if (const Hop* hop = own.find_hop(delivery.type); hop != nullptr && !core().tracing()) {
+        take_hop(core(), node, core().node(node), own, *hop);
+        return true;
+    }
     Macrostep step(*this, node);
     return step.catch_up() && step.hear(delivery);
 }

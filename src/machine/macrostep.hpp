@@ -28,6 +28,8 @@ public:
         return node_.has(Node::begun) && !ended();
     }
 
+    // What follows a hop; it needs no catching up.
+    void settle_hop();
     bool hear(const Delivery& delivery);
     void time_out(StateId state, std::uint32_t timeout);
     void body_ended(StateId state, Outcome outcome);
@@ -67,7 +69,6 @@ private:
     void note_completions(StateId final_state);
     void settle();
     void finish();
-    bool hop(TypeId type);
     bool offer(const Delivery& delivery);
     [[nodiscard]] StateId keeper_of(TypeId type) const noexcept;
     void recall_deferred();

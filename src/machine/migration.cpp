@@ -72,15 +72,17 @@ void Macrostep::switch_chart(const Definition& next, StateList heirs) {
         was.memory(parent).each(parent + 1, old[parent].end,
                                 [&](StateId id) { inherit(next, heir_of(id), top, sets_.memory(top)); });
     }
-    Ref* link = &instance_.pushes;
-    for (Ref at = before.pushes; at != 0; at = core_.object<Pushed>(at).older) {
+    Ref newest = 0;
+    Ref* link = &newest;
+    for (Ref at = machines_.state.pushes.find(machine_); at != 0; at = core_.object<Pushed>(at).older) {
         auto& copy = core_.object<Pushed>(*link = machines_.make_pushed(next));
         core_.object<Pushed>(at).states().each(
             1, old.size(), [&](StateId id) { inherit(next, heir_of(id), 0, copy.states()); });
         link = &copy.older;
     }
-    machines_.forget_pushes(before.pushes);
-    core_.discard(before.words);
+    machines_.forget_pushes(machine_);
+    machines_.state.pushes.set(machine_, newest);
+    core_.discard(before.words());
 
     each_child(machine_, KindId::activation, [&](Index node) { machines_.delist(node); });
     for (const KindId kind : {KindId::activation, KindId::deferral}) {

@@ -78,15 +78,17 @@ public:
     }
 
     // Newest first.
-    void pushes(Machines& machines, Instance& instance) const {
-        Ref* link = &instance.pushes;
-        codec_.list("pushes", machines.count_pushes(instance), [&](std::size_t position) {
+    void pushes(Machines& machines, Index machine) const {
+        Ref newest = machines.state.pushes.find(machine);
+        Ref* link = &newest;
+        codec_.list("pushes", machines.count_pushes(machine), [&](std::size_t position) {
             if (!codec_.require(position < Chart::max_pushes, "a machine has too many pushes")) return;
             if (codec_.loading()) *link = machines.make_pushed(chart_);
             auto& pushed = core_.object<Pushed>(*link);
             below({}, pushed.states(), 0);
             link = &pushed.older;
         });
+        if (codec_.loading()) machines.state.pushes.set(machine, newest);
     }
 
 private:
@@ -141,7 +143,7 @@ void Machines::visit(Index node, Codec& codec) {
     fields.members("previous", sets.previous(), 0,
                    [&](StateId heir, std::string_view /*name*/) { inherit_previous(sets, heir); });
     fields.histories(sets);
-    fields.pushes(*this, instance(node));
+    fields.pushes(*this, node);
 }
 
 bool Machines::adopts(Index /*node*/, Index part) const {

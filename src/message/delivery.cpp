@@ -68,7 +68,7 @@ inline bool Messages::offer_entity(Index entity, const Delivery& delivery, std::
 }
 
 bool Messages::offer_members(Index group, const Delivery& delivery, std::uint64_t before) {
-    const Message& message = post.state.slots[delivery.message];
+    const Message& message = *delivery.message;
     return walk(core_.entity(group).first_member, before, [&](const Listener& listener) {
         const Index member = core_.node(listener.node).entity;
         Delivery own = delivery;
@@ -100,8 +100,8 @@ bool Messages::dispatch_unusual(const Message& message, const Delivery& delivery
     return offer_all(state.audiences[delivery.type].first_handler, delivery, before, skipped) || awaited;
 }
 
-TACTUS_INLINE bool Messages::dispatch(const Message& message, Index slot) {
-    const Delivery delivery{slot, message.type, post.contents(message), message.to};
+TACTUS_INLINE bool Messages::dispatch(Message& message, Index slot) {
+    const Delivery delivery{&message, slot, message.type, post.contents(message), message.to};
     const bool unusual = (message.flags & (Message::published | Message::answers)) != 0;
     const Index receiver = core_.find(message.to);
     if (unusual ? message.has(Message::answers) && asker(core_, message.box.extra) == 0 : receiver == 0)
@@ -125,10 +125,10 @@ TACTUS_INLINE bool Messages::dispatch(const Message& message, Index slot) {
     return handled;
 }
 
-bool Messages::find_route(const Message& message) noexcept {
-    const Index receiver = core_.find(message.to);
-    if (receiver == 0) return false;
-    const EntityRecord& record = core_.entity(receiver);
+TACTUS_INLINE bool Messages::find_route(const Message& message) noexcept {
+    const Node* receiver = core_.find_node(message.to);
+    if (receiver == nullptr || core_.tracing()) return false;
+    const EntityRecord& record = core_.state.entities[receiver->data];
     if ((record.first_waiter | record.first_member | record.machine) != 0) return false;
     const Listener* only = nullptr;
     for (Index at = record.first_handler; at != 0;) {
@@ -136,41 +136,63 @@ bool Messages::find_route(const Message& message) noexcept {
         if (listener.type == message.type && std::exchange(only, &listener) != nullptr) return false;
         at = listener.links.next;
     }
-    if (only == nullptr || core_.node(only->node).has(Node::frozen)) return false;
-    route_ = {message.to,
-              message.type,
-              only->node,
-              core_.id<Owner>(only->node),
-              &record,
-              &core_.node(only->node),
-              core_.type_of(only->callback)->invoke,
-              core_.object(only->callback)};
+    if (only == nullptr) return false;
+    const Node& handler = core_.node(only->node);
+    if (handler.has(Node::frozen)) return false;
+    route_ = {.type = message.type,
+              .handler = only->node,
+              .node = &handler,
+              .invoke = core_.type_of(only->callback)->invoke,
+              .callback = core_.object(only->callback),
+              .context = core_.context(only->node, message.to),
+              .delivery = {.type = message.type, .receiver = message.to}};
     return true;
 }
 
-void Messages::fire(Index slot) {
-    Message& message = post.state.slots[slot];
+TACTUS_COLD void Messages::fire_off_route(Message& message, Index slot) {
     post.arrive(message, slot);
-    const bool known =
-        message.type == route_.type && message.to == route_.receiver && route_.record->machine == 0;
-    if (message.flags > Message::boxed || core_.tracing() || !(known || find_route(message))) {
-        dispatch(message, slot);
-        return post.let_go(message, slot);
-    }
-    const Delivery delivery{slot, message.type, post.contents(message), message.to};
-    Context context({.engine = core_.engine, .self = route_.id, .subject = message.to});
-    const Node& node = *route_.node;
-    const Index handler = core_.ticking = route_.handler;
-    current = &delivery;
-    if (route_.invoke(route_.callback, context, delivery.contents, nullptr)) [[likely]] {
-        ++core_.state.tally.handled;
+    if (message.flags <= Message::boxed && (is_on_route(message) || find_route(message))) {
+        const Node& handler = enter_route();
+        call_route(message, post.contents(message), core_.state.tally);
+        leave_route(handler);
     } else {
-        ++core_.state.tally.unhandled;
+        dispatch(message, slot);
     }
-    current = nullptr;
-    core_.ticking = 0;
-    if (node.has(Node::lingering)) clean_up(core_, handler);
     post.let_go(message, slot);
+}
+
+// Takes over from `fire`, and goes on with the plain messages that are next, as long as they take the same
+// route at the same depth. Each gets what the agenda's loop and `fire` would give it.
+TACTUS_COLD void Messages::follow_streak(Index slot) {
+    Core& core = core_;
+    Agenda& agenda = core.timeline().begin_streak();
+    if (post.state.indexed) agenda.end_streak();
+    const std::uint32_t depth = core.chain.depth - 1;
+    const std::int64_t budget = depth == 0 ? ChainGuard::budget_per_root : 0;
+    Message* last = &post.state.slots[slot];
+    while (agenda.in_streak()) {
+        const Entry& entry = agenda.streak_front();
+        if (entry.index < Entry::message_bit || entry.depth != depth) break;
+        const Index next = entry.index - Entry::message_bit;
+        Message& message = post.state.slots[next];
+        if (message.flags != Message::pending || message.seq != static_cast<std::uint32_t>(entry.seq) ||
+            !is_on_route(message))
+            break;
+        post.free(*std::exchange(last, &message), std::exchange(slot, next));
+        agenda.pop_streak();
+        core.chain.budget += budget;
+        follow_route(message);
+    }
+    agenda.end_streak();
+    leave_route(*route_.node);
+    post.free(*last, slot);
+}
+
+Envelope Messages::current_envelope() const noexcept {
+    if (stamp_ == nullptr || stamp_->outer != current)
+        return current != nullptr ? envelope(*current) : Envelope{};
+    const Duration time = Duration::from_flicks(stamp_->time);
+    return {.from = stamp_->from, .to = stamp_->to, .sent = time, .due = time};
 }
 
 void Messages::drop(const Message& message) {
@@ -184,18 +206,20 @@ void Messages::drop(const Message& message) {
 }
 
 bool Messages::deliver(Entity to, const Letter& letter, Entity from, Where where) {
-    too_deep_ = direct_depth_ == max_direct_depth || (too_deep_ && direct_depth_ != 0);
+    too_deep_ |= direct_depth_ == max_direct_depth;
     if (too_deep_) {
         return refuse(core_, ErrorCode::runaway, where,
                       {"deliver nests at most ", max_direct_depth, " deep; use send"});
     }
-    const Index slot = post.make_direct(to, letter, from, where);
-    if (slot == 0) return false;
+    Message message;
+    if (!post.fill_direct(message, letter, where)) return false;
+    message.to = to;
+    message.from = from;
+    message.sent = message.due = core_.now(core_.node(core_.find(to)).clock);
     ++direct_depth_;
-    Message& message = post.state.slots[slot];
-    const bool handled = dispatch(message, slot);
-    post.let_go(message, slot);
-    --direct_depth_;
+    const bool handled = dispatch(message, 0);
+    post.let_go_direct(message);
+    if (--direct_depth_ == 0) too_deep_ = false;
     return handled;
 }
 

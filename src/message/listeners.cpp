@@ -109,16 +109,17 @@ bool Messages::leave(Index group, Index member) {
 // A held node's `label` is the node of its receiver, which it cannot outlive; zero for a published message.
 Index Messages::hold(Index parent, const Delivery& delivery) {
     const Index held = core_.add_part(KindId::held, parent);
-    core_.node(held).data = delivery.message;
+    const Index slot = delivery.slot != 0 ? delivery.slot : post.keep_direct(*delivery.message);
+    core_.node(held).data = slot;
     core_.node(held).label = core_.find(delivery.receiver);
-    post.hold(delivery.message);
+    post.hold(slot);
     return held;
 }
 
-Delivery Messages::held_delivery(Index held) const noexcept {
+Delivery Messages::held_delivery(Index held) noexcept {
     const Node& node = core_.node(held);
-    const Message& message = post.state.slots[node.data];
-    return {node.data, message.type, post.contents(message), core_.id<Entity>(node.label)};
+    Message& message = post.state.slots[node.data];
+    return {&message, node.data, message.type, post.contents(message), core_.id<Entity>(node.label)};
 }
 
 void Messages::HeldKind::fire(Index node) {

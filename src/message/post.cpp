@@ -49,8 +49,7 @@ bool Post::accepts(const Letter& letter, Where where) {
 
 inline void Post::note_if_plain(const Letter& letter, TypeId type) noexcept {
     if (letter.topic.type == nullptr || !Message::fits_inside(*letter.topic.type)) return;
-    plain_type_ = letter.topic.type;
-    plain_id_ = static_cast<std::uint16_t>(type);
+    familiar_[place_of(letter.topic.type)] = {letter.topic.type, type};
 }
 
 inline Index Post::allocate() {
@@ -103,6 +102,15 @@ MessageId Post::merge(const MergeKey& key, const Letter& letter, Entity from, Me
     return kept;
 }
 
+TACTUS_COLD MessageId Post::enter(Message& message, Index slot, Owner paced_by, Flicks delay) {
+    Timeline& timeline = core_.timeline();
+    const ClockIndex clock = timeline.clocks.only_root() ? 0 : core_.node(core_.find(paced_by)).clock;
+    timeline.retain(clock);
+    const std::uint64_t seq = timeline.next_seq++;
+    const Flicks due = core_.enter(clock, slot | Entry::message_bit, delay, seq);
+    return note_entry(message, slot, seq, due - delay, due, clock);
+}
+
 MessageId Post::send(const Address& address, const Letter& letter, Entity from, const SendOptions& options,
                      Where where) {
     if (!check_time(core_, options.after, "a message's delay", where)) return {};
@@ -139,21 +147,22 @@ MessageId Post::send(const Address& address, const Letter& letter, Entity from, 
     return id(slot);
 }
 
-Index Post::make_direct(Entity to, const Letter& letter, Entity from, Where where) {
-    const TypeId type =
-        letter.topic.type == plain_type_ && plain_type_ != nullptr ? plain_id_ : check(letter, where);
-    if (type == 0) return 0;
+bool Post::fill_direct(Message& message, const Letter& letter, Where where) {
+    const TypeId type = check(letter, where);
+    if (type == 0) return false;
     note_if_plain(letter, type);
-    const Index slot = allocate();
-    Message& message = state.slots[slot];
     message.type = static_cast<std::uint16_t>(type);
-    message.flags = 0;
-    message.holds = 1;
-    message.to = to;
-    message.from = from;
-    message.sent = message.due =
-        core_.now(core_.timeline().clocks.only_root() ? 0 : core_.node(core_.find(to)).clock);
     fill(message, letter, false);
+    return true;
+}
+
+Index Post::keep_direct(Message& message) {
+    if (message.kept_in != 0) return message.kept_in;
+    const Index slot = message.kept_in = allocate();
+    Message& copy = state.slots[slot];
+    message.generation = copy.generation;
+    copy = message;
+    copy.holds = 1;
     return slot;
 }
 
@@ -162,12 +171,18 @@ void Post::enlist(Index slot) {
     if (state.indexed) add_to_receiver(slot);
 }
 
+Index& Post::first_pending(Index entity) {
+    while (state.mailboxes.size() <= entity) state.mailboxes.push_back({});
+    Mailbox& mailbox = state.mailboxes[entity];
+    if (mailbox.generation != core_.node(entity).generation) mailbox = {core_.node(entity).generation, 0};
+    return mailbox.first;
+}
+
 void Post::add_to_receiver(Index slot) {
     while (state.by_receiver.size() <= slot) state.by_receiver.push_back({});
     state.by_receiver[slot] = {};
     if (const Index receiver = core_.find(state.slots[slot].to)) {
-        link_last(core_.entity(receiver).first_pending, slot,
-                  [&](Index i) -> Links& { return state.by_receiver[i]; });
+        link_last(first_pending(receiver), slot, [&](Index i) -> Links& { return state.by_receiver[i]; });
     }
 }
 
@@ -177,8 +192,7 @@ void Post::unlist(Index slot) noexcept {
     if (!state.indexed || state.by_receiver[slot].previous == 0) return;
     // The list of a receiver that has ended is never read again.
     if (const Index receiver = core_.find(message.to)) {
-        unlink(core_.entity(receiver).first_pending, slot,
-               [&](Index i) -> Links& { return state.by_receiver[i]; });
+        unlink(first_pending(receiver), slot, [&](Index i) -> Links& { return state.by_receiver[i]; });
     }
 }
 
@@ -204,11 +218,12 @@ void Post::cancel_all() {
 
 void Post::list(Index entity, Scratch<std::uint64_t>& ids) {
     if (!std::exchange(state.indexed, true)) {
+        core_.timeline().end_streak();
         for (Index slot = 1; slot < state.slots.size(); ++slot) {
             if (state.slots[slot].has(Message::pending)) add_to_receiver(slot);
         }
     }
-    for (Index at = core_.entity(entity).first_pending; at != 0; at = state.by_receiver[at].next) {
+    for (Index at = first_pending(entity); at != 0; at = state.by_receiver[at].next) {
         ids.push_back(id(at).integer());
     }
     const auto newest = static_cast<std::uint32_t>(core_.timeline().next_seq);

@@ -3,8 +3,9 @@
 // Messages from being sent until nothing holds them any more.
 //
 // A message is one cache line, with small contents inside it, and is no node: it has no owner, and its
-// agenda entry leads straight to it. The lists of what is pending for each receiver are built when someone
-// first asks, so a game that never does pays nothing for them.
+// agenda entry leads straight to it. One that is handed over by `deliver` lies on the stack, unless something
+// holds it. The lists of what is pending for each receiver are built when someone first asks, so a game that
+// never does pays nothing for them.
 
 #include "core/core.hpp"
 
@@ -33,6 +34,7 @@ struct Message {
         ClockIndex clock = 0;  // while pending
         std::uint32_t holds;   // from then on: the delivery, and held nodes
         Index next_free;
+        Index kept_in;  // of one on the stack: the slot of its copy, once something holds it
     };
     Entity to{};
     Entity from{};
@@ -40,6 +42,7 @@ struct Message {
     Flicks due = 0;
     union {
         alignas(16) std::array<std::byte, 16> contents{};
+        std::array<std::uint64_t, 2> words;
         Box box;
     };
 
@@ -49,6 +52,14 @@ struct Message {
     }
 };
 static_assert(sizeof(Message) == 64);
+
+// A message whose contents fit in two registers.
+struct Postcard {
+    Entity to;
+    Entity from;
+    TypeId type;
+    Words words;
+};
 
 struct MergeKey {
     Entity to{};
@@ -61,9 +72,16 @@ constexpr std::uint64_t hash_of(const MergeKey& key) noexcept {
     return hash_of(KeyPair{key.to.integer() + (std::uint64_t{key.type} << 40), key.key});
 }
 
+// The list of what is pending for an entity. One of another generation counts as empty.
+struct Mailbox {
+    std::uint32_t generation = 0;
+    Index first = 0;
+};
+
 // Slots make up ids, so the order of the free ones is logical state. Slot zero is unused.
 struct PostState {
-    explicit PostState(Memory& memory) noexcept : slots(memory), merging(memory), by_receiver(memory) {}
+    explicit PostState(Memory& memory) noexcept
+        : slots(memory), merging(memory), by_receiver(memory), mailboxes(memory) {}
 
     Paged<Message> slots;
     Index first_free = 0;
@@ -71,6 +89,7 @@ struct PostState {
     FlatMap<MergeKey> merging;
     bool indexed = false;
     Paged<Links> by_receiver;  // beside `slots`, if indexed; `previous` is zero for one that is in no list
+    Paged<Mailbox> mailboxes;  // beside the nodes, if indexed
 };
 
 // Where a message goes. Only one of `published`, `asks` and `answers` is set.
@@ -93,29 +112,42 @@ public:
     // `from` stands for `options.from`.
     MessageId send(const Address& address, const Letter& letter, Entity from, const SendOptions& options,
                    Where where);
-    // Whether `send_plain` will do: the message is of the small type that was last sent, and has only a
-    // delay.
-    [[nodiscard]] bool is_plain(const Type* type, const SendOptions& options) const noexcept {
-        return type == plain_type_ && static_cast<std::uint64_t>(options.after.flicks()) <= max_flicks &&
-               !options.clock && options.merge == Merge::never && !options.skip_sender && !state.indexed &&
-               state.first_free != 0;
+    // ---- The short way, for small contents of a type that `send` has lately accepted
+    [[nodiscard]] TypeId familiar_id(const Type* type) const noexcept { return familiar_[place_of(type)].id; }
+    [[nodiscard]] bool is_familiar(const Type* type) const noexcept {
+        return familiar_[place_of(type)].type == type;
     }
-    MessageId send_plain(Entity to, std::uint64_t low, std::uint64_t high, Entity from, Flicks delay) {
+    [[nodiscard]] bool has_plain_slot() const noexcept { return state.first_free != 0 && !state.indexed; }
+    // Precondition of these two: `has_plain_slot`.
+    // Its only call is its last step, so it saves no registers.
+    TACTUS_INLINE MessageId send_plain(const Postcard& card, Core& core, Flicks delay) {
         const Index slot = state.first_free;
-        Message& message = state.slots[slot];
-        state.first_free = message.next_free;
-        const std::uint32_t generation = ++message.generation;
-        message.type = plain_id_;
-        message.flags = Message::pending;
-        message.to = to;
-        message.from = from;
-        std::memcpy(message.contents.data(), &low, sizeof low);
-        std::memcpy(&message.contents[sizeof low], &high, sizeof high);
-        enter(message, slot, to, delay);
-        return MessageId::from_integer(std::uint64_t{generation} << 32 | slot);
+        Message& message = take_plain_slot(card);
+        Timeline& timeline = core.timeline();
+        const Flicks now = core.now(0);
+        if (delay == 0 ||
+            !timeline.push_on_sole_clock(now + delay, timeline.next_seq, slot | Entry::message_bit))
+            return enter(message, slot, message.to, delay);
+        return note_entry(message, slot, timeline.next_seq++, now, now + delay);
     }
-    // A message that is on no agenda, and has one hold; zero if it is refused.
-    Index make_direct(Entity to, const Letter& letter, Entity from, Where where);
+    // Without a delay, into a place that the root's agenda has given. It calls nothing.
+    TACTUS_INLINE MessageId send_plain(const Postcard& card, Core& core, Entry& place) noexcept {
+        const Index slot = state.first_free;
+        const Flicks now = core.now(0);
+        const std::uint64_t seq = core.timeline().next_seq++;
+        place = {now, seq, slot | Entry::message_bit, core.extend_chain()};
+        return note_entry(take_plain_slot(card), slot, seq, now, now);
+    }
+
+    // ---- Messages that `deliver` has on the stack
+    // Gives one its type and contents. False if it is refused.
+    bool fill_direct(Message& message, const Letter& letter, Where where);
+    // The slot of its copy, which has a hold for the delivery.
+    Index keep_direct(Message& message);
+    void let_go_direct(const Message& message) noexcept {
+        if (message.kept_in != 0) return let_go(message.kept_in);
+        if (message.has(Message::boxed)) discard_contents(message.box.contents);
+    }
 
     // Takes a message that is due off the books, leaving it with one hold.
     void arrive(Index slot) noexcept { arrive(state.slots[slot], slot); }
@@ -133,7 +165,11 @@ public:
     void let_go(Message& message, Index slot) noexcept {
         if (--message.holds != 0) return;
         if (message.has(Message::boxed)) discard_contents(message.box.contents);
-        if (message.generation != UINT32_MAX) message.next_free = std::exchange(state.first_free, slot);
+        free(message, slot);
+    }
+    void free(Message& message, Index slot) noexcept {
+        // A slot whose generations are used up is retired.
+        message.next_free = message.generation != UINT32_MAX ? std::exchange(state.first_free, slot) : 0;
     }
 
     // Its slot, if it is pending; else zero.
@@ -150,8 +186,9 @@ public:
         return message.has(Message::pending) && message.seq == static_cast<std::uint32_t>(entry.seq) &&
                message.due == entry.due;
     }
-    [[nodiscard]] MessageId id(Index slot) const noexcept {
-        return MessageId::from_integer(std::uint64_t{state.slots[slot].generation} << 32 | slot);
+    [[nodiscard]] MessageId id(Index slot) const noexcept { return id(state.slots[slot], slot); }
+    [[nodiscard]] static MessageId id(const Message& message, Index slot) noexcept {
+        return MessageId::from_integer(std::uint64_t{message.generation} << 32 | slot);
     }
     // Null for a message that has only a name.
     [[nodiscard]] const void* contents(const Message& message) const noexcept {
@@ -169,18 +206,38 @@ public:
     Index peak = 0;  // the most slots that were ever in use
 
 private:
-    // `paced_by` is a clock or an entity; if it has ended, the message goes by the root.
-    TACTUS_INLINE void enter(Message& message, Index slot, Owner paced_by, Flicks delay) {
-        const std::uint64_t seq = core_.timeline().next_seq++;
-        message.seq = static_cast<std::uint32_t>(seq);
-        ++state.pending;
-        const ClockIndex clock =
-            core_.timeline().clocks.only_root() ? 0 : core_.node(core_.find(paced_by)).clock;
-        core_.timeline().retain(clock);
-        message.clock = clock;
-        message.due = core_.enter(clock, slot | Entry::message_bit, delay, seq);
-        message.sent = message.due - delay;
+    struct Familiar {
+        const Type* type = nullptr;
+        TypeId id = 0;
+    };
+    static constexpr std::size_t familiar_count = 64;
+    static std::size_t place_of(const Type* type) noexcept {
+        return (reinterpret_cast<std::uintptr_t>(type) / sizeof(Familiar)) % familiar_count;
     }
+
+    TACTUS_INLINE Message& take_plain_slot(const Postcard& card) noexcept {
+        Message& message = state.slots[state.first_free];
+        state.first_free = message.next_free;
+        ++message.generation;
+        message.flags = Message::pending;
+        message.type = static_cast<std::uint16_t>(card.type);
+        message.to = card.to;
+        message.from = card.from;
+        message.words = {card.words.low, card.words.high};
+        return message;
+    }
+
+    TACTUS_INLINE MessageId note_entry(Message& message, Index slot, std::uint64_t seq, Flicks sent,
+                                       Flicks due, ClockIndex clock = 0) noexcept {
+        message.seq = static_cast<std::uint32_t>(seq);
+        message.clock = clock;
+        message.sent = sent;
+        message.due = due;
+        ++state.pending;
+        return id(message, slot);
+    }
+    // `paced_by` is a clock or an entity; if it has ended, the message goes by the root.
+    MessageId enter(Message& message, Index slot, Owner paced_by, Flicks delay);
     void note_if_plain(const Letter& letter, TypeId type) noexcept;
     Index allocate();
     TypeId check(const Letter& letter, Where where);
@@ -188,14 +245,14 @@ private:
     void discard_contents(Ref contents) noexcept;
     MessageId merge(const MergeKey& key, const Letter& letter, Entity from, Merge how);
     void unlist(Index slot) noexcept;
+    Index& first_pending(Index entity);
     void add_to_receiver(Index slot);
     void visit_slot(Index slot, std::uint64_t seq, Codec& codec);
     bool visit_message(Message& message, Codec& codec);
     void fill_default(Message& message, bool boxed);
 
     Core& core_;
-    const Type* plain_type_ = nullptr;
-    std::uint16_t plain_id_ = 0;
+    std::array<Familiar, familiar_count> familiar_{};
     Vec<Entry> entries_;  // scratch
 };
 

@@ -21,10 +21,6 @@ float narrow_to_float(double value) noexcept;
 
 // ---- Easing
 
-// Replaces each progress in [0, 1] by its eased value, with the bits of Easing::operator(). `progress` is
-// readable and writable up to the next multiple of 16 floats.
-void ease_all(Ease ease, float* progress, std::size_t count) noexcept;
-
 // What is wrong with an easing's parameters, or null.
 const char* easing_fault(const EasingData& easing) noexcept;
 

@@ -71,8 +71,7 @@ void Context::mark(std::string_view name, Entity entity) {
 }
 
 Envelope Context::envelope() const noexcept {
-    const detail::Messages& messages = Front::engine(*this).messages;
-    return messages.current != nullptr ? messages.envelope(*messages.current) : Envelope{};
+    return Front::engine(*this).messages.current_envelope();
 }
 
 const GamePointer& Context::game_pointer() const noexcept {

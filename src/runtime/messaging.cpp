@@ -13,7 +13,7 @@ using detail::Scratch;
 
 namespace {
 
-Entity sender(const Controller& caller, Entity given) noexcept {
+TACTUS_INLINE Entity sender(const Controller& caller, Entity given) noexcept {
     const detail::Origin& origin = Front::origin(caller);
     if (given || origin.subject || !origin.self) return given ? given : origin.subject;
     return subject_of(Front::core(caller), origin);
@@ -43,12 +43,44 @@ MessageId Controller::post(const Entity* receiver, const Letter& letter, const S
 }
 
 MessageId Controller::post_small(Entity receiver, const detail::Type* type, std::uint64_t low,
-                                 std::uint64_t high, const SendOptions& options, const Where& where) {
+                                 std::uint64_t high, Duration after, Entity from) {
     detail::Post& post = Front::engine(*this).messages.post;
-    if (post.is_plain(type, options)) [[likely]]
-        return post.send_plain(receiver, low, high, sender(*this, options.from), options.after.flicks());
-    alignas(detail::object_alignment) std::array words{low, high};
-    return this->post(&receiver, {.topic = type, .object = &words, .movable = true}, options, where);
+    const detail::Flicks delay = after.flicks();
+    if (!post.is_familiar(type) || !post.has_plain_slot() ||
+        static_cast<std::uint64_t>(delay) > detail::max_flicks) [[unlikely]]
+        return {};
+    return post.send_plain({receiver, sender(*this, from), post.familiar_id(type), {low, high}},
+                           Front::core(*this), delay);
+}
+
+// This makes no call, and so saves no registers.
+MessageId Controller::post_small(Entity receiver, const detail::Type* type, std::uint64_t low,
+                                 std::uint64_t high) noexcept {
+    const detail::Origin& origin = Front::origin(*this);
+    Core& core = origin.engine->core;
+    detail::Post& post = origin.engine->messages.post;
+    if (!post.is_familiar(type) || !post.has_plain_slot() || (origin.self && !origin.subject)) [[unlikely]]
+        return {};
+    detail::Entry* place = core.timeline().place_on_sole_clock();
+    if (place == nullptr) [[unlikely]]
+        return {};
+    return post.send_plain({receiver, origin.subject, post.familiar_id(type), {low, high}}, core, *place);
+}
+
+bool Controller::hand_over_small(Entity receiver, const detail::Type* type, Entity from) {
+    Engine& engine = Front::engine(*this);
+    const detail::Node* entity = engine.core.find_node(receiver);
+    const Index machine = entity != nullptr ? engine.messages.sole_machine(engine.core, *entity) : 0;
+    if (machine == 0 || !engine.messages.post.is_familiar(type)) return false;
+    detail::Node& node = engine.core.node(machine);
+    if (node.flags != detail::Node::begun) return false;
+    detail::Instance& instance = engine.machines.state.instances[node.data];
+    const detail::Hop* hop = instance.find_hop(engine.messages.post.familiar_id(type));
+    if (hop == nullptr) return false;
+    engine.messages.deliver_envelope(
+        engine.core, machine, node, receiver, sender(*this, from), engine.core.now(entity->clock),
+        [&] { engine.machines.take_hop(engine.core, machine, node, instance, *hop); });
+    return true;
 }
 
 MessageId Controller::post_reply(Handle request, const Letter& letter, Where where) {

@@ -108,6 +108,7 @@ void Runtime::set_mark_hook(const detail::Source& hook) {
 void Runtime::add_tracer(Tracer& tracer) {
     remove_tracer(tracer);
     Front::core(*this).tracers.push_back(&tracer);
+    Front::engine(*this).messages.forget_route();
 }
 
 void Runtime::remove_tracer(Tracer& tracer) {

@@ -7,10 +7,9 @@ namespace {
 
 // Those who wait on work that was cut must still learn of it.
 constexpr std::uint32_t watcher_slack = 2;
-constexpr std::int64_t budget_per_root = 64;
 constexpr std::int64_t budget_per_node = 16;
 constexpr std::uint32_t max_reported_cuts = 100;
-constexpr std::size_t prefetch_distance = 16;
+constexpr Index nodes_worth_fetching = 16'384;
 
 void begin_instant(Core& core) noexcept {
     core.chain.budget = core.config.max_chain_total + (budget_per_node * core.state.nodes.live);
@@ -29,7 +28,7 @@ void report_cut(Core& core, Report report) {
 }
 
 // Whether it was cut.
-TACTUS_COLD bool cut(Engine& engine, const Entry& entry) {
+TACTUS_COLD bool cut(Engine& engine, Entry entry) {
     Core& core = engine.core;
     if ((entry.index & Entry::message_bit) != 0) {
         Post& post = engine.messages.post;
@@ -53,14 +52,27 @@ TACTUS_COLD bool cut(Engine& engine, const Entry& entry) {
     return true;
 }
 
-void prefetch(Engine& engine) noexcept {
-    const Entry* entry = engine.core.timeline().upcoming(prefetch_distance);
-    if (entry == nullptr) return;
-    if ((entry->index & Entry::message_bit) != 0) {
-        TACTUS_PREFETCH(&engine.messages.post.state.slots[entry->index & ~Entry::message_bit]);
-    } else {
-        TACTUS_PREFETCH(&engine.core.node(entry->index));
+// A link at a time: first the record, then what that points to, and then what that does.
+TACTUS_COLD void fetch_ahead(Engine& engine, Agenda& agenda) noexcept {
+    Core& core = engine.core;
+    const bool many_nodes = core.state.nodes.live > nodes_worth_fetching;
+    // Of more fetches at once, the processor drops some.
+    const std::size_t step = many_nodes ? 2 : 4;
+    for (const Entry& entry : agenda.coming_within(12, step)) {
+        if (entry.index >= Entry::message_bit) {
+            TACTUS_PREFETCH(&engine.messages.post.state.slots[entry.index - Entry::message_bit]);
+        } else {
+            TACTUS_PREFETCH(&core.node(entry.index));
+        }
     }
+    for (unsigned link = 0; link < 2 && many_nodes; ++link) {
+        for (const Entry& entry : agenda.coming_within(link == 0 ? 6 : 2, step)) {
+            if (entry.index >= Entry::message_bit) continue;
+            const Node& node = core.node(entry.index);
+            if (node.seq == entry.seq) core.kind(node.kind).prefetch(node, link);
+        }
+    }
+    agenda.fetched(step);
 }
 
 void run_agenda(Engine& engine) {
@@ -70,10 +82,10 @@ void run_agenda(Engine& engine) {
     for (Entry entry{}; timeline.pop(core.update_ends_at, engine, entry);) {
         if (std::exchange(instant, core.now(0)) != core.now(0)) begin_instant(core);
         core.chain.depth = entry.depth + 1;
-        if (entry.depth == 0) core.chain.budget += budget_per_root;
+        if (entry.depth == 0) core.chain.budget += ChainGuard::budget_per_root;
         if (entry.depth > core.config.max_chain_depth && cut(engine, entry)) [[unlikely]]
             continue;
-        prefetch(engine);
+        if (Agenda& agenda = timeline.running_agenda(); agenda.wants_fetch()) fetch_ahead(engine, agenda);
         if ((entry.index & Entry::message_bit) != 0) {
             engine.messages.fire(entry.index & ~Entry::message_bit);
             continue;
@@ -115,9 +127,9 @@ UpdateReport update(Engine& engine, Duration dt, Where where) {
     ++core.state.frames.number;
     core.update_ends_at = core.now(0) + (core.timeline().clocks[0].paused ? 0 : dt.flicks());
     const std::int64_t seconds_begun = std::min<Flicks>(dt.flicks() / flicks_per_second, 1'000'000) + 1;
-    core.loaded_passes_left = (Repetition::most + (budget_per_root * core.state.nodes.live)) * seconds_begun;
+    core.loaded_passes_left =
+        (Repetition::most + (ChainGuard::budget_per_root * core.state.nodes.live)) * seconds_begun;
     begin_instant(core);
-    engine.messages.forget_route();
     cancel_doomed(core);
     run_agenda(engine);
     engine.actions.write_frame();

@@ -93,20 +93,6 @@ void Tasks::begin(Index task) {
     wake(fiber);
 }
 
-// Sleepers wake in an order that the agenda knows, so their memory is fetched ahead, a link at a time.
-void Tasks::prefetch() noexcept {
-    const auto upcoming = [&](std::size_t distance) -> const Fiber* {
-        const Entry* entry = core.timeline().upcoming(distance);
-        if (entry == nullptr || (entry->index & Entry::message_bit) != 0) return nullptr;
-        const KindId kind = core.node(entry->index).kind;
-        const bool sleeper = (kind == KindId::task || kind == KindId::branch) && has_fiber(entry->index);
-        return sleeper ? &fiber_of(entry->index) : nullptr;
-    };
-    // The first frame tends to follow its fiber.
-    if (const Fiber* coming = upcoming(4)) prefetch_lines(&coming->node, 5);
-    if (const Fiber* soon = upcoming(1)) prefetch_lines(soon->top, 3);
-}
-
 void Tasks::wake(Fiber& fiber) {
     core.unschedule(core.node(fiber.node));
     // The messages that a waiter holds have destructors, which may end the task.
@@ -197,9 +183,15 @@ std::string_view Tasks::FiberKind::name(Index node) const {
     return core().object_name(tasks_.function_of(core().work_of(node)));
 }
 
+void Tasks::FiberKind::prefetch(const Node& node, unsigned link) const noexcept {
+    if (!node.has(Node::begun)) return;
+    const Fiber& fiber = *static_cast<const Fiber*>(tasks_.frames.get(node.data));
+    if (link == 0) return prefetch_lines(&fiber.node, 2);
+    prefetch_lines(fiber.top, 4);
+}
+
 void Tasks::FiberKind::fire(Index node) {
     if (!tasks_.has_fiber(node)) return tasks_.begin(node);
-    tasks_.prefetch();
     tasks_.wake(tasks_.fiber_of(node));
 }
 

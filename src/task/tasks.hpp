@@ -74,6 +74,7 @@ private:
 
         Index owner_for(Index node, std::uint32_t part) override;
         [[nodiscard]] std::string_view name(Index node) const override;
+        void prefetch(const Node& node, unsigned link) const noexcept override;
         void fire(Index node) override;
         void release(Index node) override;
         void tick(Index node, std::uint32_t cookie, Flicks dt) override;
@@ -96,7 +97,6 @@ private:
     }
     Fiber& add_fiber(Index node, Fiber* task);
     void begin(Index task);
-    void prefetch() noexcept;
     void visit_task(Index task, Codec& codec);
 
     // Precondition of these: the fiber's node is pinned.

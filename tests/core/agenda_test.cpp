@@ -241,6 +241,18 @@ TEST_F(AgendaSize, AClockThatIsGoneLeavesNoEntries) {
     EXPECT_FALSE(rt.next_due());
 }
 
+TEST(Agenda, LosesNoEntryIfAForgedSaveRepeatsASequenceNumber) {
+    struct AllLive final : tc::detail::Liveness {
+        [[nodiscard]] bool live(const tc::detail::Entry& /*entry*/) const noexcept override { return true; }
+    } const all;
+    tc::detail::Timeline timeline(*std::pmr::new_delete_resource());
+    for (tc::detail::Index i = 0; i < 100; ++i) timeline.push(0, {second * (1 + (i / 4)), 7, i, 0}, 0);
+    std::multiset<tc::detail::Index> popped;
+    for (tc::detail::Entry entry{}; timeline.pop(100 * second, all, entry);) popped.insert(entry.index);
+    EXPECT_EQ(popped.size(), 100U);
+    for (tc::detail::Index i = 0; i < 100; ++i) EXPECT_EQ(popped.count(i), 1U) << i;
+}
+
 TEST(Agenda, KeepsTheOrderOfALargeCrowdAtFewInstants) {
     Harness h;
     std::vector<std::pair<Duration, int>> order;

@@ -68,6 +68,18 @@ void easings(Stage& s) {
     s.rt.play(tc::to(s.number, 1e-39F).from(3e-38F).over(2s), s.next());
 }
 
+// Enough of each easing to fill every lane of the widest vectors.
+void crowd(Stage& s) {
+    static constexpr std::array eases{Ease::linear,     Ease::sine_in_out, Ease::circ_out,
+                                      Ease::elastic_in, Ease::bounce_out,  Ease::back_out_in};
+    for (std::size_t i = 0; i < 25 * eases.size(); ++i) {
+        const auto number = static_cast<int>(i);
+        s.rt.play(
+            tc::to(s.place, {number, -7, 300}).over(1s + (number * 13ms)).ease(eases.at(i % eases.size())),
+            s.next());
+    }
+}
+
 void motions(Stage& s) {
     const auto play = [&](const auto& step) { return tc::Handle(s.rt.play(step, s.next())); };
     for (const Blend blend : {Blend::linear, Blend::linear_light, Blend::oklab}) {
@@ -217,9 +229,10 @@ void Stage::run_to(tc::Duration time) {
 }
 
 std::span<const Scenario> scenarios() {
-    static constexpr std::array all{Scenario{"easings", easings, true}, Scenario{"motions", motions, true},
-                                    Scenario{"structure", structure, true},
-                                    Scenario{"behaviour", behaviour, true}, Scenario{"tasks", tasks, false}};
+    static constexpr std::array all{
+        Scenario{"easings", easings, true},     Scenario{"motions", motions, true},
+        Scenario{"structure", structure, true}, Scenario{"behaviour", behaviour, true},
+        Scenario{"tasks", tasks, false},        Scenario{"crowd", crowd, true}};
     return all;
 }
 

@@ -1,3 +1,4 @@
+#include "motion/lines.hpp"
 #include "motion/shapes.hpp"
 
 #include <gmock/gmock.h>
@@ -7,6 +8,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
 #include <vector>
 
 #ifdef __SSE2__
@@ -108,17 +110,37 @@ TEST(Easing, IsExactAtAndBeyondTheEnds) {
     }
 }
 
+// Runs the progresses through lines from 0 to 1.
+std::vector<float> eased_in_batches(const detail::LineWriters& writers, Ease ease,
+                                    const std::vector<float>& input) {
+    std::vector<float> eased(input.size());
+    const detail::Column<std::uint64_t> starts{};
+    std::array<detail::Column<float>, 2> ends{};
+    ends[1].fill(1);
+    for (std::size_t first = 0; first < input.size(); first += detail::block_rows) {
+        const std::size_t count = std::min(detail::block_rows, input.size() - first);
+        detail::Column<double> rates{};
+        detail::Column<std::byte*> fields{};
+        for (std::size_t i = 0; i < count; ++i) {
+            rates[i] = input[first + i];
+            fields[i] = reinterpret_cast<std::byte*>(&eased[first + i]);
+        }
+        EXPECT_TRUE(writers[0]({count, 1, &starts, &rates, ends.data(), ease, fields.data()}, {}));
+    }
+    return eased;
+}
+
 TEST(Easing, BatchesHaveTheBitsOfSingleCalls) {
     std::vector<float> input = progresses();
     input.insert(input.end(), {1e-35F, 1e-38F, 1e-44F});
-    for (int i = 0; i < ease_count; ++i) {
-        const auto ease = static_cast<Ease>(i);
-        std::vector<float> eased = input;
-        eased.resize(input.size() + 16, nan);
-        detail::ease_all(ease, eased.data(), input.size());
-        for (std::size_t at = 0; at < input.size(); ++at) {
-            ASSERT_EQ(bits(eased[at]), bits(Easing(ease)(input[at])))
-                << to_string(ease) << " at " << input[at];
+    for (const auto& writers : {detail::portable_line_writers(), detail::fastest_line_writers()}) {
+        for (int i = 0; i < ease_count; ++i) {
+            const auto ease = static_cast<Ease>(i);
+            const std::vector<float> eased = eased_in_batches(writers, ease, input);
+            for (std::size_t at = 0; at < input.size(); ++at) {
+                ASSERT_EQ(bits(eased[at]), bits(detail::blend_float(0.0F, 1.0F, Easing(ease)(input[at]))))
+                    << to_string(ease) << " at " << input[at];
+            }
         }
     }
 }
@@ -144,13 +166,31 @@ TEST(Easing, FlushingDenormalsChangesNoBit) {
 }
 #endif
 
-TEST(Easing, BatchesStayWithinTheirPadding) {
-    for (std::size_t count = 0; count <= 33; ++count) {
-        std::vector<float> values(65, 0.5F);
-        detail::ease_all(Ease::quad_in, &values[1], count);
-        EXPECT_EQ(values[0], 0.5F);
-        for (std::size_t i = 0; i < count; ++i) EXPECT_EQ(values[1 + i], 0.25F);
-        for (std::size_t i = (count + 15) / 16 * 16; i < 64; ++i) EXPECT_EQ(values[1 + i], 0.5F);
+TEST(Easing, BatchesWriteTheirOwnComponentsAndNoMore) {
+    const detail::Column<std::uint64_t> starts{};
+    detail::Column<double> rates{};
+    rates.fill(0.5);
+    std::array<detail::Column<float>, 8> ends{};
+    for (std::size_t c = 0; c < 4; ++c)
+        std::iota(ends[(2 * c) + 1].begin(), ends[(2 * c) + 1].end(), 100 * static_cast<float>(c));
+    for (const auto& writers : {detail::portable_line_writers(), detail::fastest_line_writers()}) {
+        for (std::size_t round = 0; round < 4 * (detail::block_rows + 1); ++round) {
+            const std::size_t width = (round % 4) + 1;
+            const std::size_t count = round / 4;
+            detail::Column<std::array<float, 5>> values{};
+            detail::Column<std::byte*> fields{};
+            for (std::size_t i = 0; i < fields.size(); ++i)
+                fields[i] = i == 20 ? nullptr : reinterpret_cast<std::byte*>(&values[i]);
+            const detail::Upcoming upcoming{count % 2 == 0 ? fields.data() : nullptr, &starts};
+            const detail::Lines lines{count, 1, &starts, &rates, ends.data(), Ease::quad_in, fields.data()};
+            EXPECT_EQ(writers[width - 1](lines, upcoming), count <= 20);
+            for (std::size_t at = 0; at < 5 * values.size(); ++at) {
+                const std::size_t i = at / 5;
+                const std::size_t c = at % 5;
+                const bool written = i < count && i != 20 && c < width;
+                ASSERT_EQ(values[i][c], written ? ends[(2 * c) + 1][i] / 4 : 0) << round << ", " << at;
+            }
+        }
     }
 }
 

@@ -11,6 +11,10 @@
 #include <cstdint>
 #include <string_view>
 
+namespace tactus {
+class Action;
+}
+
 namespace tactus::detail {
 
 // These numbers are in saves: add to the end.
@@ -116,10 +120,13 @@ struct StepRef {
     template <class S>
     explicit StepRef(const S& builder) noexcept
         : step(&builder),
-          emit([](const void* self, Emitter& out) { static_cast<const S*>(self)->emit(out); }) {}
+          emit([](const void* self, Emitter& out) { static_cast<const S*>(self)->emit(out); }) {
+        if constexpr (std::same_as<S, Action>) program = Inner::of(builder);
+    }
 
     const void* step;
     void (*emit)(const void* step, Emitter& out);
+    std::uint32_t program = 0;  // if it is a defined action as it stands
 };
 
 }  // namespace tactus::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/pool.hpp"
+
+#include <array>
+
+namespace tactus::detail {
+
+// An entry in a bucket of a wheel, which knows the rest of its due time. It is no part of a chain.
+struct Slip {
+    std::uint64_t seq;
+    std::uint32_t offset;
+    Index index;
+};
+
+// The storage of all wheels' buckets. The links lie apart, so that a whole bucket can be fetched at once.
+class Chunks {
+public:
+    static constexpr std::uint32_t capacity = 8;
+    using Chunk = std::array<Slip, capacity>;
+
+    explicit Chunks(Memory& memory) noexcept : chunks_(memory), links_(memory) {}
+
+    Chunk& operator[](Index chunk) noexcept { return chunks_[chunk]; }
+    const Chunk& operator[](Index chunk) const noexcept { return chunks_[chunk]; }
+    [[nodiscard]] Index before(Index chunk) const noexcept { return links_[chunk]; }
+
+    // It is not initialised.
+    Index add_after(Index earlier) {
+        if (free_ == 0) [[unlikely]]
+            grow();
+        const Index chunk = free_;
+        free_ = std::exchange(links_[chunk], earlier);
+        return chunk;
+    }
+    // Returns the one before. Its slips stay as they are until the next is added.
+    Index remove(Index chunk) noexcept { return std::exchange(links_[chunk], std::exchange(free_, chunk)); }
+
+private:
+    TACTUS_COLD void grow() {
+        // Chunk zero stands for none.
+        while (free_ == 0) {
+            chunks_.push_back({});
+            free_ = links_.push_back(0);
+        }
+    }
+
+    Paged<Chunk> chunks_;
+    Paged<Index> links_;  // to the one before in its bucket, or to the next free one
+    Index free_ = 0;
+};
+
+}  // namespace tactus::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+// Hints to the compiler.
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define TACTUS_COLD __declspec(noinline)
+#define TACTUS_INLINE __forceinline
+#define TACTUS_FLATTEN
+#define TACTUS_PREFETCH(address) static_cast<void>(address)
+#else
+#define TACTUS_COLD [[gnu::noinline]]
+#define TACTUS_INLINE [[gnu::always_inline]] inline
+#define TACTUS_FLATTEN [[gnu::flatten]]
+// Without the asm, g++ finds that a function which only prefetches has no effect, and drops the calls to it.
+#define TACTUS_PREFETCH(address)        \
+    do {                                \
+        __builtin_prefetch(address, 1); \
+        __asm__ __volatile__("");       \
+    } while (false)
+#endif
+
+// Before a short loop, which g++ would unroll first, and then fail to vectorise.
+#if defined(__GNUC__) && !defined(__clang__)
+#define TACTUS_KEEP_LOOP _Pragma("GCC unroll 4")
+#else
+#define TACTUS_KEEP_LOOP
+#endif

@@ -1,0 +1,174 @@
+#include "motion/lines.hpp"
+
+#include "core/hints.hpp"
+#include "motion/curves.hpp"
+
+#include <cstring>
+#include <utility>
+
+namespace tactus::detail {
+namespace {
+
+// Loops of this fixed length are what compilers vectorise without a scalar tail.
+constexpr std::size_t stride = 16;
+
+// Exact below 2^51, and unlike a cast it has vector instructions on every target.
+inline double to_double(std::uint64_t difference) noexcept {
+    constexpr double magic = 0x1.8p52;
+    return std::bit_cast<double>(difference + std::bit_cast<std::uint64_t>(magic)) - magic;
+}
+
+template <class V>
+TACTUS_INLINE V load(const float* floats) noexcept {
+    V vector;
+    std::memcpy(&vector, floats, sizeof vector);
+    return vector;
+}
+
+using Stride = std::array<float, stride>;
+
+template <std::size_t Index, class V>
+TACTUS_INLINE void ease_stride(Stride& progress) noexcept {
+    for (std::size_t i = 0; i < stride; i += sizeof(V) / sizeof(float)) {
+        const V t = curves::named<Index>(load<V>(&progress[i]));
+        std::memcpy(&progress[i], &t, sizeof t);
+    }
+}
+
+// The values of one stride of lines.
+template <class V, std::size_t Width>
+class Values {
+public:
+    TACTUS_INLINE Values(const Column<float>* ends, std::size_t base, const Stride& t) noexcept {
+        for (std::size_t i = 0; i < stride; i += sizeof(V) / sizeof(float)) {
+            for (std::size_t c = 0; c < Width; ++c) {
+                const V value = blend_float(load<V>(&ends[2 * c][base + i]),
+                                            load<V>(&ends[(2 * c) + 1][base + i]), load<V>(&t[i]));
+                std::memcpy(&components_[c][i], &value, sizeof value);
+            }
+        }
+        for (std::size_t c = 0; c + 1 < Width; c += 2) {
+            TACTUS_KEEP_LOOP
+            for (std::size_t i = 0; i < stride; ++i) {
+                pairs_[c / 2][2 * i] = components_[c][i];
+                pairs_[c / 2][(2 * i) + 1] = components_[c + 1][i];
+            }
+        }
+    }
+
+    void store(std::size_t i, std::byte* field) const noexcept {
+        for (std::size_t c = 0; c + 1 < Width; c += 2) std::memcpy(field + (4 * c), &pairs_[c / 2][2 * i], 8);
+        if constexpr (Width % 2 == 1) std::memcpy(field + (4 * (Width - 1)), &components_[Width - 1][i], 4);
+    }
+
+private:
+    std::array<Stride, Width> components_;
+    std::array<std::array<float, 2 * stride>, 2> pairs_;  // each is one store
+};
+
+template <class Set, std::size_t... Index>
+constexpr auto list_easings(std::index_sequence<Index...> /*indices*/) noexcept {
+    return std::array{Set::template ease<Index>...};
+}
+
+// A stride at a time, with one fetch beside each store: memory is then kept busy all along, and never
+// swamped.
+template <class Set, std::size_t Width, bool Prefetches>
+TACTUS_INLINE bool write_strides(const Lines& lines, const Upcoming& upcoming) noexcept {
+    static constexpr auto easings = list_easings<Set>(std::make_index_sequence<ease_count - 1>());
+    // These copies cannot be changed by the stores.
+    const Lines own = lines;
+    const std::size_t count = own.count;
+    const Upcoming ahead = upcoming;
+    alignas(32) std::array<Stride, block_rows / stride> progress;
+    const auto ease = [&](std::size_t base) {
+        Stride& t = progress[base / stride];
+        TACTUS_KEEP_LOOP
+        for (std::size_t i = 0; i < stride; ++i)
+            t[i] = static_cast<float>(to_double(own.now - (*own.start)[base + i]) * (*own.rate)[base + i]);
+        for (std::size_t i = count - base; i < stride; ++i) t[i] = 0;
+        if (own.ease != Ease::linear) easings[static_cast<std::size_t>(own.ease) - 1](t);
+    };
+    bool all_found = true;
+    if (count != 0) ease(0);
+    for (std::size_t base = 0; base < count; base += stride) {
+        // One stride ahead, so that its long chains of arithmetic run beside this one's stores.
+        if (base + stride < count) ease(base + stride);
+        const Values<typename Set::Vector, Width> values(own.ends, base, progress[base / stride]);
+
+        constexpr std::size_t row_size = 24 + (8 * Width);
+        const std::uintptr_t rows = reinterpret_cast<std::uintptr_t>(ahead.rows) + (base * row_size);
+        const auto store = [&](std::size_t i) {
+            if constexpr (Prefetches) {
+                TACTUS_PREFETCH(ahead.fields[base + i]);
+                if (i * 64 < stride * row_size)
+                    TACTUS_PREFETCH(reinterpret_cast<const void*>(rows + (i * 64)));
+            }
+            std::byte* const field = own.fields[base + i];
+            if (field == nullptr) [[unlikely]] {
+                all_found = false;
+            } else {
+                values.store(i, field + (Width == 1 ? own.offset : 0));
+            }
+        };
+        if (count - base >= stride) {
+            for (std::size_t i = 0; i < stride; ++i) store(i);
+        } else {
+            for (std::size_t i = 0; i < count - base; ++i) store(i);
+        }
+    }
+    return all_found;
+}
+
+template <class Set, std::size_t Width>
+TACTUS_INLINE bool write_lines(const Lines& lines, const Upcoming& upcoming) noexcept {
+    return upcoming.fields != nullptr ? write_strides<Set, Width, true>(lines, upcoming)
+                                      : write_strides<Set, Width, false>(lines, upcoming);
+}
+
+struct Portable {
+    using Vector = lanes::Lanes;
+    template <std::size_t Index>
+    TACTUS_FLATTEN static void ease(Stride& progress) noexcept {
+        ease_stride<Index, Vector>(progress);
+    }
+    template <std::size_t Width>
+    TACTUS_FLATTEN static bool write(const Lines& lines, const Upcoming& upcoming) noexcept {
+        return write_lines<Portable, Width>(lines, upcoming);
+    }
+};
+
+#ifdef TACTUS_WIDE_LANES
+struct Avx2 {
+    using Vector = lanes::WideLanes;
+    template <std::size_t Index>
+    [[gnu::target("avx2")]] TACTUS_FLATTEN static void ease(Stride& progress) noexcept {
+        ease_stride<Index, Vector>(progress);
+    }
+    template <std::size_t Width>
+    [[gnu::target("avx2")]] TACTUS_FLATTEN static bool write(const Lines& lines,
+                                                             const Upcoming& upcoming) noexcept {
+        return write_lines<Avx2, Width>(lines, upcoming);
+    }
+};
+#endif
+
+template <class Set>
+constexpr LineWriters writers{Set::template write<1>, Set::template write<2>, Set::template write<3>,
+                              Set::template write<4>};
+
+}  // namespace
+
+LineWriters portable_line_writers() noexcept {
+    return writers<Portable>;
+}
+
+LineWriters fastest_line_writers() noexcept {
+#ifdef TACTUS_WIDE_LANES
+    __builtin_cpu_init();  // a runtime may be made before the constructors that would do this
+    if (__builtin_cpu_supports("avx2")) return writers<Avx2>;
+#endif
+    return writers<Portable>;
+}
+
+}  // namespace tactus::detail
