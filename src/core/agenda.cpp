@@ -30,6 +30,25 @@ Entry entry_of(const Slip& slip, Flicks bucket_start) noexcept {
     return {bucket_start + slip.offset, slip.seq, slip.index, 0};
 }
 
+// Sorts `count` slips by counting the earlier ones, which has no branch to mispredict. It writes `Most`
+// entries, and returns false if two are due together.
+template <std::uint32_t Most>
+bool place_by_rank(const Chunks::Chunk& slips, std::uint32_t count, Flicks start, Entry* out) noexcept {
+    std::array<std::uint32_t, Most> offsets{};
+    for (std::uint32_t i = 0; i < Most; ++i) {
+        const std::uint32_t unused = 0U - static_cast<std::uint32_t>(i >= count);
+        offsets[i] = (slips[i].offset | unused) - (i & unused);
+    }
+    std::uint32_t total = 0;
+    for (std::uint32_t i = 0; i < Most; ++i) {
+        std::uint32_t rank = 0;
+        for (const std::uint32_t other : offsets) rank += static_cast<std::uint32_t>(other < offsets[i]);
+        out[rank] = entry_of(slips[i], start);
+        total += rank;
+    }
+    return total == Most * (Most - 1) / 2;
+}
+
 // How many slips the last chunk of a bucket holds.
 std::uint32_t last_part(std::uint32_t bucket_size) noexcept {
     return ((bucket_size - 1) % Chunks::capacity) + 1;
@@ -101,18 +120,17 @@ void Agenda::list_bucket(std::uint32_t slot, const Chunks& chunks, Vec<Entry>& o
     }
 }
 
-// Counting those that come before each has no branch to mispredict.
-void Agenda::sort_few(Bucket bucket, Chunks& chunks) {
-    const std::span slips(chunks[bucket.last].data(), bucket.size);
+TACTUS_INLINE void Agenda::sort_few(Bucket bucket, Chunks& chunks) {
+    const Chunks::Chunk& slips = chunks[bucket.last];
+    const Flicks start = cursor_ << bucket_bits;
+    run_.resize(Chunks::capacity);
+    const bool placed = bucket.size <= 4
+                            ? place_by_rank<4>(slips, bucket.size, start, run_.data())
+                            : place_by_rank<Chunks::capacity>(slips, bucket.size, start, run_.data());
     run_.resize(bucket.size);
-    for (const Slip& slip : slips) {
-        std::size_t rank = 0;
-        for (const Slip& other : slips) {
-            // A forged save may repeat a sequence number.
-            const bool older = other.seq < slip.seq + static_cast<unsigned>(&other < &slip);
-            rank += static_cast<std::size_t>(other.offset < slip.offset + static_cast<unsigned>(older));
-        }
-        run_[rank] = entry_of(slip, cursor_ << bucket_bits);
+    if (!placed) {
+        for (std::uint32_t i = 0; i < bucket.size; ++i) run_[i] = entry_of(slips[i], start);
+        insertion_sort(run_);  // it never gives up on so few
     }
     chunks.remove(bucket.last);
 }
@@ -179,7 +197,7 @@ void Agenda::open_bucket(Chunks& chunks, SortingRoom& room) {
         for (const Entry* latest = far_.end(); latest != far_end;)
             *--to = kept != 0 && latest->before(run_[kept - 1]) ? run_[--kept] : *latest++;
     }
-    next_fetch_ = run_.size() > 4 ? 0 : SIZE_MAX;
+    next_fetch_ = run_.size() > Chunks::capacity ? 0 : SIZE_MAX;
     run_.push_back({.due = next_bucket_start(), .seq = 0, .index = 0, .depth = 0});
 }
 

@@ -86,7 +86,9 @@ TACTUS_INLINE bool write_strides(const Lines& lines, const Upcoming& upcoming) n
         TACTUS_KEEP_LOOP
         for (std::size_t i = 0; i < stride; ++i)
             t[i] = static_cast<float>(to_double(own.now - (*own.start)[base + i]) * (*own.rate)[base + i]);
-        for (std::size_t i = count - base; i < stride; ++i) t[i] = 0;
+        if (count - base < stride) {
+            for (std::size_t i = 0; i < stride; ++i) t[i] = base + i < count ? t[i] : 0;
+        }
         if (own.ease != Ease::linear) easings[static_cast<std::size_t>(own.ease) - 1](t);
     };
     bool all_found = true;

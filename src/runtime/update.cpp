@@ -99,6 +99,13 @@ void run_agenda(Engine& engine) {
     timeline.settle(core.update_ends_at);
 }
 
+bool has_frame_work(const Engine& engine) noexcept {
+    const ActionState& actions = engine.actions.stage.state;
+    const FrameState& frames = engine.core.state.frames;
+    return actions.batches.rows != 0 || !actions.unbatched.empty() || !frames.entries.empty() ||
+           !frames.arrivals.empty();
+}
+
 void cancel_doomed(Core& core) {
     if (core.state.doomed.empty()) return;
     Scratch<Index> nodes(core.scratch);
@@ -132,9 +139,11 @@ UpdateReport update(Engine& engine, Duration dt, Where where) {
     begin_instant(core);
     cancel_doomed(core);
     run_agenda(engine);
-    engine.actions.write_frame();
-    run_frame(core);
-    run_agenda(engine);
+    if (has_frame_work(engine)) {
+        engine.actions.write_frame();
+        run_frame(core);
+        run_agenda(engine);
+    }
     return std::exchange(core.state.tally, {});
 }
 
