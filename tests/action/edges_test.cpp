@@ -194,5 +194,24 @@ TEST_F(Edges, SeeksThatKeepCausingSeeksAreCut) {
     rt.cancel_all({});
 }
 
+TEST(BatchedAccessor, OneThatThrowsInAFrameFailsOnlyItsOwnTween) {
+    support::Harness harness;
+    tc::Runtime& rt = harness.rt;
+    std::vector<float> values(40);
+    const auto value = rt.property<float>(
+        "value", [&](tc::Key key) -> float& { return values.at(static_cast<std::size_t>(key)); });
+    std::vector<tc::Handle> plays;
+    for (tc::Key key = 40; key-- > 0;)
+        plays.push_back(rt.play(tc::to(value, 8).over(4s), rt.create({.key = key})));
+    rt.update(1s);
+    EXPECT_THAT(values, testing::Each(2));
+    values.pop_back();
+    rt.update(1s);
+    EXPECT_THAT(values, testing::Each(4));
+    EXPECT_EQ(rt.status(plays.front()), tc::Status::failed);
+    EXPECT_EQ(rt.count(), 39U);
+    EXPECT_THAT(harness.take_errors(), testing::ElementsAre(ErrorCode::missing_target));
+}
+
 }  // namespace
 }  // namespace action_test
