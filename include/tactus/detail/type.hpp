@@ -138,7 +138,9 @@ void run_hook(void* object, Context& context, [[maybe_unused]] Duration dt) noex
         P& process = *static_cast<P*>(object);
         const auto call = [&]<class... A>(A&... arguments) {
             if constexpr (std::is_member_pointer_v<decltype(Member)>) {
-                (process.*Member)(arguments...);
+                // Through the constant itself, g++ takes an inherited hook for a breach of aliasing.
+                auto member = Member;
+                (process.*member)(arguments...);
             } else {
                 Member(arguments...);
             }
