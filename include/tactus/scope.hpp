@@ -25,7 +25,7 @@ public:
     void cancel();
 
 private:
-    friend struct detail::Front;
+    friend struct detail::Internals;
 
     Clock clock_;
     std::uint32_t ticket_ = 0;  // tells its work from another scope's, after a rollback

@@ -17,7 +17,7 @@ class Started;
 namespace detail {
 
 struct Engine;
-struct Front;
+struct Internals;
 
 // On whose behalf a call is made.
 struct Origin {
@@ -186,7 +186,7 @@ protected:
 
 private:
     friend class Started;
-    friend struct detail::Front;
+    friend struct detail::Internals;
 
     Started start_play(detail::StepRef step, Entity entity, const PlayOptions& options, Where where);
     Started start_process(const detail::Source& process, Entity entity, const Options& options, Where where);
@@ -244,7 +244,7 @@ public:
 
 private:
     friend class Starter;
-    friend struct detail::Front;
+    friend struct detail::Internals;
     friend struct detail::Inner;
 
     Started(Handle work, const detail::Origin& origin, Entity entity, Owner owner, Clock clock) noexcept

@@ -1,19 +1,11 @@
 #pragma once
 
+#include <chrono>
 #include <compare>
 #include <concepts>
 #include <cstdint>
 #include <ratio>
 #include <type_traits>
-
-// libstdc++'s <chrono> brings in streams, which take longer to compile than all of Tactus. These releases
-// keep the durations and their literals in a header of their own.
-#if defined(_GLIBCXX_RELEASE) && _GLIBCXX_RELEASE >= 12 && _GLIBCXX_RELEASE <= 15 && \
-    __has_include(<bits/chrono.h>)
-#include <bits/chrono.h>
-#else
-#include <chrono>
-#endif
 
 namespace tactus {
 

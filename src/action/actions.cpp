@@ -7,7 +7,7 @@
 namespace tactus::detail {
 
 Actions::Actions(Core& core, Messages& messages)
-    : stage(core, messages),
+    : playback(core, messages),
       compiler_scratch(core.memory),
       core_(core),
       by_name_(core.memory),
@@ -23,7 +23,7 @@ void Actions::refuse_fault(const Fault& fault, std::string_view name, Where wher
 
 Ref Actions::define(std::string_view name, StepRef step, Where where) {
     const Calling calling(core_);
-    Compiler compiler(core_, stage.properties, compiler_scratch, Compiler::Goal::define);
+    Compiler compiler(core_, playback.properties, compiler_scratch, Compiler::Goal::define);
     step.emit(step.step, compiler);
     if (compiler.fault()) return refuse_fault(compiler.fault(), name, where), 0;
     const TextId text = core_.names.intern(name);
@@ -51,8 +51,8 @@ TACTUS_INLINE Handle Actions::add_play(const Launch& launch, const Place& place,
                                        Ref program, Ref frame) {
     const Index play = add_work(core_, KindId::play, place, launch);
     Node& node = core_.node(play);
-    node.data = stage.state.strands.take();
-    Strand& root = stage.state.strands[node.data] = Strand(play);
+    node.data = playback.state.strands.take();
+    Strand& root = playback.state.strands[node.data] = Strand(play);
     root.flags = static_cast<std::uint16_t>(Strand::stilled | (options.carry_on ? Strand::carries_on : 0) |
                                             (options.keep ? Strand::kept : 0));
     root.program = program;
@@ -82,7 +82,7 @@ Handle Actions::play(const Launch& launch, StepRef step, const PlayOptions& opti
 TACTUS_COLD Handle Actions::compile_and_play(const Launch& launch, StepRef step, const PlayOptions& options) {
     if (!check_speed(core_, options.speed, launch.where)) return {};
     const Calling calling(core_);
-    Compiler compiler(core_, stage.properties, compiler_scratch, Compiler::Goal::play);
+    Compiler compiler(core_, playback.properties, compiler_scratch, Compiler::Goal::play);
     step.emit(step.step, compiler);
     if (compiler.fault()) return refuse_fault(compiler.fault(), {}, launch.where), Handle();
     if (options.keep && !compiler.has(Program::timeline)) {
@@ -107,8 +107,8 @@ void Actions::write_frame() {
     }
     for (std::size_t i = 0; i < ids.size(); ++i) {
         const Index node = core_.state.nodes.find(ids[i]);
-        if (node == 0 || stage.strand(node).run == 0 || interpreters.tweens.show(node)) continue;
-        Interpreter(interpreters, stage.strand(node).play).lose_target(node);
+        if (node == 0 || playback.strand(node).run == 0 || interpreters.tweens.show(node)) continue;
+        Interpreter(interpreters, playback.strand(node).play).lose_target(node);
     }
 }
 
@@ -122,7 +122,7 @@ Index Actions::find_play(Handle work, const char* verb, Where where) {
 
 Index Actions::find_timeline(Handle work, const char* verb, Where where) {
     const Index play = find_play(work, verb, where);
-    if (play == 0 || stage.script(stage.strand(play)).program().has(Program::timeline)) return play;
+    if (play == 0 || playback.script(playback.strand(play)).program().has(Program::timeline)) return play;
     return refuse(core_, ErrorCode::not_a_timeline, where,
                   {verb,
                    " needs a timeline, of only tweens, sets, waits, calls, sends, sequences, parallels and "
@@ -132,17 +132,17 @@ Index Actions::find_timeline(Handle work, const char* verb, Where where) {
 }
 
 bool Actions::finish(Index play) {
-    Strand& root = stage.strand(play);
+    Strand& root = playback.strand(play);
     if (root.doing == Doing::resting) return false;
     resume(core_, play);
     if (root.has(Strand::finishing)) return false;
     root.set(Strand::finishing);
-    if (!core_.node(play).has(Node::chained)) NudgeKind::add(core_, play);
+    if (!core_.node(play).has(Node::chained)) FinishRequestKind::add(core_, play);
     return true;
 }
 
 bool Actions::seek(Index play, Flicks position, Direction way, Where where) {
-    Strand& root = stage.strand(play);
+    Strand& root = playback.strand(play);
     if (position == max_flicks && length(play) == max_flicks) {
         return refuse(core_, ErrorCode::bad_time, where, {describe(core_, play), " has no end to seek to"});
     }
@@ -164,31 +164,31 @@ bool Actions::seek(Index play, Flicks position, Direction way, Where where) {
 Direction Actions::direction(Index play) const noexcept {
     const Interpreter* busy = interpreters.find(play);
     if (busy != nullptr && busy->seeks()) return busy->requested_direction();
-    return stage.strand(play).has(Strand::backward) ? Direction::backward : Direction::forward;
+    return playback.strand(play).has(Strand::backward) ? Direction::backward : Direction::forward;
 }
 
 Flicks Actions::position(Index play) const noexcept {
     const Interpreter* busy = interpreters.find(play);
     if (busy != nullptr && busy->seeks()) return busy->requested_position();
-    const bool falls = stage.strand(play).has(Strand::backward) && core_.node(play).has(Node::begun);
-    return std::clamp<Flicks>(falls ? -stage.elapsed(play) : stage.elapsed(play), 0, max_flicks);
+    const bool falls = playback.strand(play).has(Strand::backward) && core_.node(play).has(Node::begun);
+    return std::clamp<Flicks>(falls ? -playback.elapsed(play) : playback.elapsed(play), 0, max_flicks);
 }
 
 std::optional<Flicks> Actions::length(Index play) {
-    if (!stage.script(stage.strand(play)).program().has(Program::timeline)) return {};
-    interpreters.tweens.restore_frame(stage.strand(play));
-    return measure(stage, interpreters.tweens, survey_, play);
+    if (!playback.script(playback.strand(play)).program().has(Program::timeline)) return {};
+    interpreters.tweens.restore_frame(playback.strand(play));
+    return measure(playback, interpreters.tweens, survey_, play);
 }
 
 Point Actions::heading(Index play) const noexcept {
     std::optional<Point> found;
-    stage.each_strand(play, [&](Index node) {
-        if (found || stage.strand(node).run == 0) return;
-        const TweenView view(stage, node);
+    playback.each_strand(play, [&](Index node) {
+        if (found || playback.strand(node).run == 0) return;
+        const TweenView view(playback, node);
         if (view.step.motion >= Motion::blink) return;
         TweenRun run;
         interpreters.tweens.read(view.strand, run);
-        found = heading_at(view.shape(), run, stage.elapsed(play));
+        found = heading_at(view.shape(), run, playback.elapsed(play));
     });
     return found.value_or(Point{});
 }
@@ -202,17 +202,17 @@ bool Actions::convert_given(const Target& target, const void* given, const Forma
 }
 
 bool Actions::retarget(Index play, const Target& target, const void* goal, Where where) {
-    const PropertyId property = stage.properties.resolve(target);
+    const PropertyId property = playback.properties.resolve(target);
     if (property == 0) return refuse(core_, ErrorCode::unknown_name, where, {"the target is null"});
-    const Format format = stage.properties.format(property, target.component);
+    const Format format = playback.properties.format(property, target.component);
     Value aim;
-    if (!convert_given(target, goal, format, aim, where) || stage.strand(play).has(Strand::travelling))
+    if (!convert_given(target, goal, format, aim, where) || playback.strand(play).has(Strand::travelling))
         return false;
-    const Flicks now = stage.elapsed(play);
+    const Flicks now = playback.elapsed(play);
     bool changed = false;
-    stage.each_strand(play, [&](Index node) {
-        if (stage.strand(node).run == 0 || stage.strand(node).doing != Doing::timing) return;
-        const TweenView view(stage, node);
+    playback.each_strand(play, [&](Index node) {
+        if (playback.strand(node).run == 0 || playback.strand(node).doing != Doing::timing) return;
+        const TweenView view(playback, node);
         const Motion motion = view.step.motion;
         if (view.field.property != property || view.field.format.offset != format.offset ||
             view.field.format.size != format.size ||
@@ -239,13 +239,14 @@ bool Actions::retarget(Index play, const Target& target, const void* goal, Where
 }
 
 bool Actions::find_field(Entity entity, const Target& target, Field& field, Where where) {
-    const PropertyId property = stage.properties.resolve(target);
+    const PropertyId property = playback.properties.resolve(target);
     if (property == 0)
         return refuse(core_, ErrorCode::unknown_name, where,
                       {"the property is null, or has no such component"});
     const Index node = core_.find(entity);
     if (node != 0)
-        field = {property, node, core_.node(node).key, stage.properties.format(property, target.component)};
+        field = {property, node, core_.node(node).key,
+                 playback.properties.format(property, target.component)};
     return node != 0;
 }
 
@@ -263,9 +264,9 @@ bool Actions::write(Entity entity, const Target& target, const void* value, Wher
     if (!find_field(entity, target, field, where) ||
         !convert_given(target, value, field.format, converted, where))
         return false;
-    if (Value whole; !stage.properties.load(field, whole)) {
+    if (Value whole; !playback.properties.load(field, whole)) {
         return refuse(core_, ErrorCode::missing_target, where,
-                      {"the accessor of \"", stage.properties.name(field.property), "\" found nothing"});
+                      {"the accessor of \"", playback.properties.name(field.property), "\" found nothing"});
     }
     Scratch<std::uint64_t> losers(core_.id_scratch);
     interpreters.tweens.take(field, 0, losers);

@@ -42,8 +42,8 @@ public:
     void read(Entity entity, const Target& target, void* value, Where where);
     bool write(Entity entity, const Target& target, const void* value, Where where);
 
-    Stage stage;
-    Interpreters interpreters{stage};
+    Playback playback;
+    Interpreters interpreters{playback};
     CompilerScratch compiler_scratch;
 
 private:
@@ -62,7 +62,7 @@ private:
     Survey survey_;
     StrandKind plays_{interpreters, compiler_scratch, KindId::play};
     StrandKind strands_{interpreters, compiler_scratch, KindId::strand};
-    NudgeKind nudges_{interpreters};
+    FinishRequestKind finish_requests_{interpreters};
 };
 
 }  // namespace tactus::detail

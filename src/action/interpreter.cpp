@@ -14,7 +14,7 @@ constexpr std::int64_t passes_after_cut = 1000;
 }  // namespace
 
 Interpreter* Interpreters::find(Index play) const noexcept {
-    if (!stage.strand(play).has(Strand::busy)) return nullptr;
+    if (!playback.strand(play).has(Strand::busy)) return nullptr;
     Interpreter* interpreter = innermost;
     while (interpreter->play_ != play) interpreter = interpreter->outer_;
     return interpreter;
@@ -22,14 +22,14 @@ Interpreter* Interpreters::find(Index play) const noexcept {
 
 Interpreter::Interpreter(Interpreters& shared, Index play) noexcept
     : shared_(shared),
-      stage_(shared.stage),
-      core_(stage_.core),
+      playback_(shared.playback),
+      core_(playback_.core),
       tweens_(shared.tweens),
       play_(play),
       pin_(core_, play),
       play_node_(core_.node(play)),
-      root_(stage_.state.strands[play_node_.data]),
-      script_(stage_.script(root_)),
+      root_(playback_.state.strands[play_node_.data]),
+      script_(playback_.script(root_)),
       outer_(std::exchange(shared.innermost, this)),
       first_appointment_(shared.appointments.size()) {
     root_.set(Strand::busy);
@@ -62,7 +62,7 @@ void Interpreter::begin_play() {
 
 Index Interpreter::spawn(Index parent, std::uint32_t pc, std::uint32_t stop) {
     const Index child = core_.add_part(KindId::strand, parent);
-    core_.node(child).data = stage_.state.strands.add({play_, pc});
+    core_.node(child).data = playback_.state.strands.add({play_, pc});
     core_.node(child).label = stop;
     return child;
 }
@@ -72,7 +72,7 @@ Progress Interpreter::sleep(Index node, Doing doing, Flicks time) {
     if (mode_ == Mode::live) {
         core_.schedule(node, time);
     } else {
-        book(node, std::min(stage_.elapsed(play_) + time, max_flicks), next_order_++);
+        book(node, std::min(playback_.elapsed(play_) + time, max_flicks), next_order_++);
     }
     return Progress::waiting;
 }
@@ -182,7 +182,7 @@ Progress Interpreter::begin_group(Index node, const Instruction& step) {
     if (first == step.end) return {Progress::failure, Reason::requested};  // a fallback of nothing
     if (step.op == Op::repeat) {
         if (script_.get<std::int64_t>(step.value) == 0) return Progress::done;
-        if (step.mode != RepeatMode::restart) start_log(stage_, node);
+        if (step.mode != RepeatMode::restart) start_log(playback_, node);
     } else if (step.op == Op::branch) {
         if (!ask(step)) first = script_[first].end;
         if (interrupted()) return Progress::gone;

@@ -38,8 +38,8 @@ class Interpreter;
 
 // What all interpreters of a runtime share.
 struct Interpreters {
-    explicit Interpreters(Stage& shared) noexcept
-        : stage(shared),
+    explicit Interpreters(Playback& shared) noexcept
+        : playback(shared),
           tweens(shared),
           short_way(shared, tweens.batches()),
           appointments(shared.core.memory) {}
@@ -47,7 +47,7 @@ struct Interpreters {
     // Null unless the play is busy.
     [[nodiscard]] Interpreter* find(Index play) const noexcept;
 
-    Stage& stage;
+    Playback& playback;
     Tweens tweens;
     ShortWay short_way;
     Vec<Appointment> appointments;
@@ -98,7 +98,7 @@ private:
         return mode_ == Mode::live && !root_.has(Strand::stilled) &&
                !script_.program().has(Program::retraces);
     }
-    Strand& strand(Index node) noexcept { return node == play_ ? root_ : stage_.strand(node); }
+    Strand& strand(Index node) noexcept { return node == play_ ? root_ : playback_.strand(node); }
     [[nodiscard]] std::uint32_t stop_of(Index node) const noexcept {
         return node == play_ ? script_.program().step_count : core_.node(node).label;
     }
@@ -151,7 +151,7 @@ private:
     void turn_back(Flicks position);
 
     Interpreters& shared_;
-    Stage& stage_;
+    Playback& playback_;
     Core& core_;
     Tweens& tweens_;
     Index play_;

@@ -31,11 +31,11 @@ bool Interpreter::conclude_call(Outcome outcome) noexcept {
 
 Progress Interpreter::begin_leaf(Index node, const Instruction& step) {
     if (step.op == Op::call || step.op == Op::send || step.op == Op::mark) {
-        record(stage_, node, LogEvent::What::effect);
+        record(playback_, node, LogEvent::What::effect);
         return perform(step);
     }
     Index target = 0;
-    if (!stage_.find_target(play_, script_, step, target)) return entity_gone;
+    if (!playback_.find_target(play_, script_, step, target)) return entity_gone;
     const bool is_timed = step.op == Op::wait || (step.op == Op::tween && step.motion != Motion::follow);
     if (node == play_ && (!is_timed || target != play_node_.entity)) {
         // Such a step has nodes under it, which must not mix with those that the play owns.
@@ -56,7 +56,7 @@ void Interpreter::tie(Index node) {
 
 Progress Interpreter::perform(const Instruction& step) {
     Index target = 0;
-    if (!stage_.find_target(play_, script_, step, target) && step.op != Op::send) return entity_gone;
+    if (!playback_.find_target(play_, script_, step, target) && step.op != Op::send) return entity_gone;
     if (mode_ == Mode::silent) return Progress::done;
     if (step.op == Op::send) {
         const auto own = core_.id<Entity>(play_node_.entity);
@@ -65,7 +65,7 @@ Progress Interpreter::perform(const Instruction& step) {
         const SendOptions options{.after = step.time != 0 ? script_.get<Duration>(step.time) : Duration()};
         const Entity receiver = step.entity != 0 ? script_.get<Entity>(step.entity) : own;
         const MessageId sent =
-            stage_.messages.post.send({receiver}, letter, own, options, site_of(core_, play_));
+            playback_.messages.store.send({receiver}, letter, own, options, site_of(core_, play_));
         return checked(sent ? Progress::done : Progress(Progress::failure, Reason::error));
     }
     Outcome outcome = succeeded;
@@ -91,8 +91,8 @@ Progress Interpreter::begin_waiting(Index node, const Instruction& step) {
     own.doing = Doing::waiting;
     tie(node);
     if (step.op == Op::wait_for) {
-        stage_.messages.add_waiter(node, own.target, step.subject,
-                                   step.object != 0 ? Awaits::filtered : Awaits::any);
+        playback_.messages.add_waiter(node, own.target, step.subject,
+                                      step.object != 0 ? Awaits::filtered : Awaits::any);
         return Progress::waiting;
     }
     if (step.op == Op::wait_until) {
@@ -118,12 +118,12 @@ Progress Interpreter::begin_waiting(Index node, const Instruction& step) {
 
 Progress Interpreter::missing(const Instruction& step) {
     complain(core_, play_, ErrorCode::missing_target,
-             {"the accessor of \"", stage_.properties.name(step.subject), "\" found nothing"});
+             {"the accessor of \"", playback_.properties.name(step.subject), "\" found nothing"});
     return checked({Progress::failure, Reason::error});
 }
 
 Progress Interpreter::begin_tween(Index node) {
-    const TweenView view(stage_, node);
+    const TweenView view(playback_, node);
     const Instruction& step = view.step;
     const std::size_t size = view.field.format.size;
     Value current;
@@ -134,12 +134,12 @@ Progress Interpreter::begin_tween(Index node) {
     }
 
     TweenRun run;
-    run.start = stage_.elapsed(play_);
+    run.start = playback_.elapsed(play_);
     run.velocity = step.motion == Motion::spring ? tweens_.velocity(view.field) : Point{};
     if (!plan(view.shape(), current.data(), run)) {
-        complain(
-            core_, play_, ErrorCode::bad_value,
-            {"\"", stage_.properties.name(step.subject), "\" is NaN, or too far from its goal to get there"});
+        complain(core_, play_, ErrorCode::bad_value,
+                 {"\"", playback_.properties.name(step.subject),
+                  "\" is NaN, or too far from its goal to get there"});
         return checked({Progress::failure, Reason::error});
     }
     if (step.motion == Motion::shake) {
@@ -177,10 +177,10 @@ Progress Interpreter::start_run(Index node, const TweenView& view, const TweenRu
     } else {
         tweens_.take(view.field, play_, losers);
         // Backward, the leap must be undone before the tween that lost the field has it again.
-        if (may_leap && is_recorded(stage_, node)) note_leap(node, view, run);
+        if (may_leap && is_recorded(playback_, node)) note_leap(node, view, run);
         tweens_.start(node, view, run);
     }
-    record(stage_, node, LogEvent::What::begin, &run);
+    record(playback_, node, LogEvent::What::begin, &run);
     if (may_leap) tweens_.show(node);
     if (losers.empty()) return Progress::waiting;
     interrupt_plays(core_, losers);
@@ -210,14 +210,14 @@ Progress Interpreter::end_timed(Index node) {
 }
 
 Progress Interpreter::read_goal(Index node, Value& goal) {
-    const TweenView view(stage_, node);
+    const TweenView view(playback_, node);
     if (view.step.object != 0) {
         core_.call(view.step.object, context(view.step), nullptr, goal.data());
         if (interrupted()) return Progress::gone;
     } else {
         const Index leader = core_.find(script_.get<Entity>(view.shape().details().leader));
         if (leader == 0) return entity_gone;
-        if (!tweens_.value(stage_.field(script_, view.step, leader), goal)) return missing(view.step);
+        if (!tweens_.value(playback_.field(script_, view.step, leader), goal)) return missing(view.step);
     }
     if (is_finite(view.field.format, goal.data())) return Progress::done;
     complain(core_, play_, ErrorCode::bad_value, {"the goal that it follows is NaN or infinite"});
@@ -228,7 +228,7 @@ Progress Interpreter::follow(Index node, Flicks dt) {
     Value goal;
     const Progress found = strand(node).run != 0 ? read_goal(node, goal) : Progress::done;
     if (found != Progress::done) return found;
-    const TweenView view(stage_, node);
+    const TweenView view(playback_, node);
     // One that has lost its field has nothing left to catch up with.
     if (view.strand.run == 0) return view.step.at_speed ? Progress::done : Progress::waiting;
     TweenRun& run = core_.object<TweenRun>(view.strand.run);

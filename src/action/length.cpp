@@ -16,11 +16,11 @@ Flicks times(Flicks length, std::int64_t count) noexcept {
 
 class Surveyor {
 public:
-    Surveyor(const Stage& stage, const Tweens& tweens, Survey& survey, Index play) noexcept
-        : stage_(stage),
+    Surveyor(const Playback& playback, const Tweens& tweens, Survey& survey, Index play) noexcept
+        : playback_(playback),
           tweens_(tweens),
           play_(play),
-          script_(stage.script(stage.strand(play))),
+          script_(playback.script(playback.strand(play))),
           follows_values_(script_.program().has(Program::measured_by_values)),
           values_(survey.values),
           positions_(survey.positions),
@@ -77,8 +77,8 @@ private:
     Flicks tween(const Instruction& step, Flicks at) {
         if (!follows_values_ || step.additive()) return script_.get<Duration>(step.time).flicks();
         Index target = 0;
-        if (!stage_.find_target(play_, script_, step, target)) return 0;
-        const Field field = stage_.field(script_, step, target);
+        if (!playback_.find_target(play_, script_, step, target)) return 0;
+        const Field field = playback_.field(script_, step, target);
         const Index position = meet(step, field);
         if (position == 0) return 0;
         std::byte* value = part(position, field.format);
@@ -123,7 +123,7 @@ private:
         return total;
     }
 
-    const Stage& stage_;
+    const Playback& playback_;
     const Tweens& tweens_;
     Index play_;
     Script script_;
@@ -137,8 +137,8 @@ private:
 
 }  // namespace
 
-Flicks measure(const Stage& stage, const Tweens& tweens, Survey& survey, Index play) {
-    return Surveyor(stage, tweens, survey, play).length(0, 0);
+Flicks measure(const Playback& playback, const Tweens& tweens, Survey& survey, Index play) {
+    return Surveyor(playback, tweens, survey, play).length(0, 0);
 }
 
 }  // namespace tactus::detail

@@ -27,6 +27,6 @@ struct Survey {
 
 // The length of a play whose action is a timeline, or `max_flicks` if that is endless. Where it depends on
 // values, this follows the steps in document order from the first values, and writes nothing.
-Flicks measure(const Stage& stage, const Tweens& tweens, Survey& survey, Index play);
+Flicks measure(const Playback& playback, const Tweens& tweens, Survey& survey, Index play);
 
 }  // namespace tactus::detail

@@ -12,22 +12,22 @@ Ref allocate_log(Core& core, Log header, std::uint32_t capacity) {
 
 // Calls `visit(log, time into its pass)` for each strand above `node` that is recording.
 template <class Visit>
-void each_recorder(Stage& stage, Index node, Visit visit) {
-    const Index play = stage.strand(node).play;
+void each_recorder(Playback& playback, Index node, Visit visit) {
+    const Index play = playback.strand(node).play;
     while (node != play) {
-        node = stage.core.node(node).parent;
-        Strand& above = stage.strand(node);
-        if (above.has(Strand::recording) && !stage.core.node(node).ended()) {
-            visit(above.log, stage.elapsed(play) - stage.core.object<Log>(above.log).start);
+        node = playback.core.node(node).parent;
+        Strand& above = playback.strand(node);
+        if (above.has(Strand::recording) && !playback.core.node(node).ended()) {
+            visit(above.log, playback.elapsed(play) - playback.core.object<Log>(above.log).start);
         }
     }
 }
 
 }  // namespace
 
-void start_log(Stage& stage, Index node) {
-    Strand& strand = stage.strand(node);
-    strand.log = allocate_log(stage.core, {.start = stage.elapsed(strand.play)}, 2);
+void start_log(Playback& playback, Index node) {
+    Strand& strand = playback.strand(node);
+    strand.log = allocate_log(playback.core, {.start = playback.elapsed(strand.play)}, 2);
     strand.set(Strand::recording);
 }
 
@@ -51,11 +51,11 @@ void append_event(Core& core, Ref& ref, LogEvent event, const TweenRun* run) {
     log->events().back() = event;
 }
 
-bool seal_log(Stage& stage, Index node) {
-    Strand& strand = stage.strand(node);
+bool seal_log(Playback& playback, Index node) {
+    Strand& strand = playback.strand(node);
     strand.set(Strand::recording, false);
-    Log& log = stage.core.object<Log>(strand.log);
-    FlatMap<std::uint64_t>& open = stage.open_runs;
+    Log& log = playback.core.object<Log>(strand.log);
+    FlatMap<std::uint64_t>& open = playback.open_runs;
     open.clear();
     for (std::uint32_t i = 0; i < log.size; ++i) {
         LogEvent& event = log.events()[i];
@@ -75,46 +75,47 @@ void discard_log(Core& core, Ref log) noexcept {
     core.discard(log);
 }
 
-bool is_recorded(Stage& stage, Index node) {
+bool is_recorded(Playback& playback, Index node) {
     bool found = false;
-    each_recorder(stage, node, [&](Ref, Flicks) { found = true; });
+    each_recorder(playback, node, [&](Ref, Flicks) { found = true; });
     return found;
 }
 
-void record(Stage& stage, Index node, LogEvent::What what, const TweenRun* run) {
-    each_recorder(stage, node, [&](Ref& log, Flicks at) {
+void record(Playback& playback, Index node, LogEvent::What what, const TweenRun* run) {
+    each_recorder(playback, node, [&](Ref& log, Flicks at) {
         TweenRun shifted;
         if (run != nullptr) {
             std::memcpy(&shifted, run, sizeof shifted);
-            shifted.start -= stage.core.object<Log>(log).start;
+            shifted.start -= playback.core.object<Log>(log).start;
         }
-        append_event(stage.core, log, {.at = at, .what = what, .pc = stage.strand(node).pc, .strand = node},
+        append_event(playback.core, log,
+                     {.at = at, .what = what, .pc = playback.strand(node).pc, .strand = node},
                      run != nullptr ? &shifted : nullptr);
     });
 }
 
-void record_late_end(Stage& stage, Index node) {
-    const Strand& strand = stage.strand(node);
+void record_late_end(Playback& playback, Index node) {
+    const Strand& strand = playback.strand(node);
     const bool timed = strand.doing == Doing::timing || strand.doing == Doing::replayed;
-    if (!timed || stage.script(stage.strand(strand.play))[strand.pc].op != Op::tween) return;
-    each_recorder(stage, node, [&](Ref& log, Flicks at) {
-        const std::span<LogEvent> events = stage.core.object<Log>(log).events();
+    if (!timed || playback.script(playback.strand(strand.play))[strand.pc].op != Op::tween) return;
+    each_recorder(playback, node, [&](Ref& log, Flicks at) {
+        const std::span<LogEvent> events = playback.core.object<Log>(log).events();
         const auto last = std::find_if(events.rbegin(), events.rend(),
                                        [&](const LogEvent& event) { return event.strand == node; });
         if (last == events.rend() || last->what != LogEvent::What::begin) return;
-        append_event(stage.core, log,
+        append_event(playback.core, log,
                      {.at = at, .what = LogEvent::What::end, .pc = strand.pc, .strand = node}, nullptr);
     });
 }
 
-void record_leap(Stage& stage, Index node, const Value& before, const Value& start) {
-    each_recorder(stage, node, [&](Ref& log, Flicks at) {
+void record_leap(Playback& playback, Index node, const Value& before, const Value& start) {
+    each_recorder(playback, node, [&](Ref& log, Flicks at) {
         if (at == 0) return;
         const TweenRun leap{.start = at, .plain = true, .from = before, .to = start, .velocity = {}};
-        const std::uint32_t pc = stage.strand(node).pc;
-        append_event(stage.core, log, {.at = at, .what = LogEvent::What::begin, .pc = pc, .strand = node},
+        const std::uint32_t pc = playback.strand(node).pc;
+        append_event(playback.core, log, {.at = at, .what = LogEvent::What::begin, .pc = pc, .strand = node},
                      &leap);
-        append_event(stage.core, log, {.at = at, .what = LogEvent::What::end, .pc = pc, .strand = node},
+        append_event(playback.core, log, {.at = at, .what = LogEvent::What::end, .pc = pc, .strand = node},
                      nullptr);
     });
 }

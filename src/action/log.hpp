@@ -3,7 +3,7 @@
 // A record of one pass through a timeline, which can be played again in either direction. That is how yoyo,
 // flip and reverse run backward in time, with the very values and lengths that the pass had.
 
-#include "action/stage.hpp"
+#include "action/playback.hpp"
 
 namespace tactus::detail {
 
@@ -34,20 +34,20 @@ struct alignas(8) Log {
 };
 
 // Gives a strand an empty log, and starts recording into it.
-void start_log(Stage& stage, Index node);
+void start_log(Playback& playback, Index node);
 // The log may move. A copy of `run` is kept.
 void append_event(Core& core, Ref& ref, LogEvent event, const TweenRun* run);
 // Stops recording, and pairs each end with its begin. False if they do not pair up.
-bool seal_log(Stage& stage, Index node);
+bool seal_log(Playback& playback, Index node);
 void discard_log(Core& core, Ref log) noexcept;
 
 // Whether a strand above this one is recording.
-bool is_recorded(Stage& stage, Index node);
+bool is_recorded(Playback& playback, Index node);
 // Adds an event of a strand's step to the logs of the strands above it. `run` is given for a begin.
-void record(Stage& stage, Index node, LogEvent::What what, const TweenRun* run = nullptr);
+void record(Playback& playback, Index node, LogEvent::What what, const TweenRun* run = nullptr);
 // Records the end of a strand's tween in the logs that lack it, because another play took its field.
-void record_late_end(Stage& stage, Index node);
+void record_late_end(Playback& playback, Index node);
 // Records that a tween leaps from `before` to its start value, except in logs whose pass starts with that.
-void record_leap(Stage& stage, Index node, const Value& before, const Value& start);
+void record_leap(Playback& playback, Index node, const Value& before, const Value& start);
 
 }  // namespace tactus::detail

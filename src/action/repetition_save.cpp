@@ -42,7 +42,7 @@ Repetition StrandKind::repetition(Index node) const {
     Repetition busiest;
     if (id_ != KindId::play) return busiest;
     // A lone tween repeats nothing, and may have no frame to read its time from.
-    const Script script = stage_.script(stage_.strand(node));
+    const Script script = playback_.script(playback_.strand(node));
     if (script.program().step_count > 1) survey_times(script, 0, 1, busiest);
     return busiest;
 }

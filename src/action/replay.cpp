@@ -7,8 +7,8 @@ namespace tactus::detail {
 
 Progress Interpreter::seal(Index node) {
     Log& log = core_.object<Log>(strand(node).log);
-    log.length = stage_.elapsed(play_) - log.start;
-    if (seal_log(stage_, node)) return Progress::done;
+    log.length = playback_.elapsed(play_) - log.start;
+    if (seal_log(playback_, node)) return Progress::done;
     fail(core_, play_, ErrorCode::limit_reached,
          {"running backward retraces at most ", max_log_events / 2, " steps"});
     return Progress::gone;
@@ -16,7 +16,7 @@ Progress Interpreter::seal(Index node) {
 
 void Interpreter::begin_replay(Index node, bool backward) {
     Log& log = core_.object<Log>(strand(node).log);
-    log.start = stage_.elapsed(play_);
+    log.start = playback_.elapsed(play_);
     log.replayed = 0;
     log.backward = backward;
     strand(node).doing = Doing::replaying;
@@ -33,7 +33,7 @@ Progress Interpreter::replay(Index node) {
             event = &log.events()[log.backward ? log.size - 1 - log.replayed : log.replayed];
             due = log.backward ? log.length - event->at : event->at;
         }
-        const Flicks left = due - (stage_.elapsed(play_) - log.start);
+        const Flicks left = due - (playback_.elapsed(play_) - log.start);
         if (left > 0) return sleep(node, Doing::replaying, std::min(left, max_flicks));
         if (event == nullptr) return Progress::done;
         ++log.replayed;
@@ -46,7 +46,7 @@ Progress Interpreter::replay(Index node) {
         } else if (!log.backward) {
             // The logs above know a step by the place of its strand.
             const std::uint32_t pc = std::exchange(own.pc, event->pc);
-            record(stage_, node, LogEvent::What::effect);
+            record(playback_, node, LogEvent::What::effect);
             own.pc = pc;
             result = perform(script_[event->pc]);
         }
@@ -56,7 +56,7 @@ Progress Interpreter::replay(Index node) {
 
 Progress Interpreter::replay_begin(Index node, Log& log, LogEvent& begin) {
     Index target = 0;
-    if (!stage_.find_target(play_, script_, script_[begin.pc], target))
+    if (!playback_.find_target(play_, script_, script_[begin.pc], target))
         return {Progress::failure, Reason::owner_ended};
     TweenRun run;
     std::memcpy(&run, core_.object(begin.run), sizeof run);
@@ -72,13 +72,13 @@ Progress Interpreter::replay_begin(Index node, Log& log, LogEvent& begin) {
     strand(child).doing = Doing::replayed;
     strand(child).target = target;
     tie(child);
-    const Progress result = start_run(child, TweenView(stage_, child), run, true);
+    const Progress result = start_run(child, TweenView(playback_, child), run, true);
     return result == Progress::waiting ? Progress::done : result;
 }
 
 // Records a leap if a run begins elsewhere than its field is, as a replayed one too may.
 void Interpreter::note_leap(Index node, const TweenView& view, TweenRun run) {
-    const Flicks now = stage_.elapsed(play_);
+    const Flicks now = playback_.elapsed(play_);
     // Turned round, it shows the value that it would be undone to.
     run.start = now + (now - run.start);
     run.backward = !run.backward;
@@ -87,7 +87,7 @@ void Interpreter::note_leap(Index node, const TweenView& view, TweenRun run) {
     Value current;
     if (tweens_.base(view.field, current) &&
         std::memcmp(current.data(), start.data(), view.field.format.size) != 0)
-        record_leap(stage_, node, current, start);
+        record_leap(playback_, node, current, start);
 }
 
 Progress Interpreter::replay_end(LogEvent& begin) {

@@ -55,7 +55,7 @@ TACTUS_INLINE bool ShortWay::end(const Runner& runner, const PropertyRecord& pro
     for (std::size_t c = 0; c < Width; ++c)
         std::memcpy(field + c, &block.ends()[(2 * c) + 1][own.lane], sizeof(float));
     if (const Index moved = batches_.remove<Width>(block, own.lane)) {
-        Strand& other = stage_.strand(moved);
+        Strand& other = playback_.strand(moved);
         other.run = own.run;
         other.lane = own.lane;
     }
@@ -66,7 +66,7 @@ TACTUS_INLINE bool ShortWay::end(const Runner& runner, const PropertyRecord& pro
 
 // It leaves the strand to be scheduled.
 TACTUS_INLINE bool ShortWay::begin(const Runner& runner, Strand& root, const Script& script) {
-    const PropertyRecord& property = stage_.properties[runner.step.subject];
+    const PropertyRecord& property = playback_.properties[runner.step.subject];
     switch (property.type->count) {
         case 1: return begin<1>(runner, root, script, property);
         case 2: return begin<2>(runner, root, script, property);
@@ -77,7 +77,7 @@ TACTUS_INLINE bool ShortWay::begin(const Runner& runner, Strand& root, const Scr
 
 TACTUS_INLINE bool ShortWay::end(const Runner& runner) {
     if (!runner.step.simple || !runner.strand.has(Strand::batched)) return false;
-    const PropertyRecord& property = stage_.properties[runner.step.subject];
+    const PropertyRecord& property = playback_.properties[runner.step.subject];
     switch (property.type->count) {
         case 1: return end<1>(runner, property);
         case 2: return end<2>(runner, property);
@@ -87,7 +87,7 @@ TACTUS_INLINE bool ShortWay::end(const Runner& runner) {
 }
 
 bool ShortWay::begin_tween(Index index, Strand& root, const Script& script) {
-    Strand& own = stage_.strand(index);
+    Strand& own = playback_.strand(index);
     const Instruction& step = script[own.pc];
     const Flicks length = script.get<Duration>(step.time).flicks();
     if (!begin({index, core_.node(index), own, step}, root, script)) return false;
@@ -96,12 +96,12 @@ bool ShortWay::begin_tween(Index index, Strand& root, const Script& script) {
 }
 
 bool ShortWay::end_tween(Index index, const Script& script) {
-    Strand& own = stage_.strand(index);
+    Strand& own = playback_.strand(index);
     return end({index, core_.node(index), own, script[own.pc]});
 }
 
 bool ShortWay::wake(Index play, Node& node, Strand& root) {
-    const Script script = stage_.script(root);
+    const Script script = playback_.script(root);
     constexpr unsigned unusual = Strand::kept | Strand::backward | Strand::seeks_first | Strand::recording;
     if ((root.flags & unusual) != 0 || script.program().has(Program::retraces)) return false;
     if (root.doing == Doing::timing) {

@@ -10,7 +10,8 @@ namespace tactus::detail {
 
 class ShortWay {
 public:
-    ShortWay(Stage& stage, Batches& batches) noexcept : stage_(stage), core_(stage.core), batches_(batches) {}
+    ShortWay(Playback& playback, Batches& batches) noexcept
+        : playback_(playback), core_(playback.core), batches_(batches) {}
 
     // A play's own entry is due. If this returns false, it has gone as far as it could, and left the rest to
     // an interpreter.
@@ -37,7 +38,7 @@ private:
     template <std::size_t Width>
     bool end(const Runner& runner, const PropertyRecord& property);
 
-    Stage& stage_;
+    Playback& playback_;
     Core& core_;
     Batches& batches_;
 };

@@ -35,8 +35,8 @@ bool Tweens::restore_frame(Strand& root) {
     TweenRun run;
     read(root, run);
     root.frame = blank_frame(core_, core_.object<Program>(root.program));
-    const Script script = stage_.script(root);
-    const std::size_t size = stage_.properties[script[0].subject].type->size;
+    const Script script = playback_.script(root);
+    const std::size_t size = playback_.properties[script[0].subject].type->size;
     copy_value(script.variable(script[0].value), run.to.data(), size);
     copy_value(script.variable(script[0].time), &run.length, sizeof run.length);
     copy_value(script.first_value(script[0]), run.from.data(), size);

@@ -4,11 +4,11 @@ namespace tactus::detail {
 
 void StrandKind::launch(Index node) {
     core().schedule(node, 0);
-    if (stage_.strand(node).has(Strand::finishing)) NudgeKind::add(core(), node);
+    if (playback_.strand(node).has(Strand::finishing)) FinishRequestKind::add(core(), node);
 }
 
 void StrandKind::prefetch(const Node& node, unsigned link) const noexcept {
-    const Strand& strand = stage_.state.strands[node.data];
+    const Strand& strand = playback_.state.strands[node.data];
     const Node& entity = core().node(node.entity);
     if (link == 0) {
         TACTUS_PREFETCH(&strand);
@@ -21,7 +21,7 @@ void StrandKind::prefetch(const Node& node, unsigned link) const noexcept {
 
 void StrandKind::fire(Index node) {
     Node& own = core().node(node);
-    Strand& strand = stage_.state.strands[own.data];
+    Strand& strand = playback_.state.strands[own.data];
     if (id_ != KindId::play || !interpreters_.short_way.wake(node, own, strand)) interpret(node, strand);
 }
 
@@ -31,19 +31,19 @@ TACTUS_COLD void StrandKind::interpret(Index node, const Strand& strand) {
     interpreter.wake(node);
 }
 
-void NudgeKind::fire(Index node) {
+void FinishRequestKind::fire(Index node) {
     const Index play = core().node(node).parent;
     end(core(), node);
-    if (core().node(play).has(Node::begun) && interpreters_.stage.strand(play).has(Strand::finishing)) {
+    if (core().node(play).has(Node::begun) && interpreters_.playback.strand(play).has(Strand::finishing)) {
         Interpreter(interpreters_, play).finish();
     }
 }
 
 bool StrandKind::may_write_on_stop(Index node) const noexcept {
-    const Strand& strand = stage_.strand(node);
+    const Strand& strand = playback_.strand(node);
     if (core().quiet || core().closing || (strand.target != 0 && core().node(strand.target).ended()))
         return false;
-    if (stage_.script(stage_.strand(strand.play))[strand.pc].pointer == 0) return true;
+    if (playback_.script(playback_.strand(strand.play))[strand.pc].pointer == 0) return true;
     // An owner that ends may be going with the very memory that the pointer is into, unless it is a state.
     while (core().node(core().node(node).parent).ended()) {
         node = core().node(node).parent;
@@ -57,49 +57,49 @@ bool StrandKind::may_write_on_stop(Index node) const noexcept {
 }
 
 void StrandKind::stop(Index node) {
-    if (stage_.strand(node).run != 0) interpreters_.tweens.stop(node, may_write_on_stop(node));
+    if (playback_.strand(node).run != 0) interpreters_.tweens.stop(node, may_write_on_stop(node));
 }
 
 void StrandKind::release(Index node) {
-    const Strand& strand = stage_.strand(node);
+    const Strand& strand = playback_.strand(node);
     discard_log(core(), strand.log);
     if (strand.program != 0) {
         release_frame(core(), core().object<Program>(strand.program), strand.frame);
         release_program(core(), strand.program);
     }
-    stage_.state.strands.remove(core().node(node).data);
+    playback_.state.strands.remove(core().node(node).data);
 }
 
 void StrandKind::suspend(Index node) {
-    if (stage_.strand(node).play == node) interpreters_.tweens.update_stillness(node);
-    if (stage_.strand(node).run != 0) interpreters_.tweens.show(node);
+    if (playback_.strand(node).play == node) interpreters_.tweens.update_stillness(node);
+    if (playback_.strand(node).run != 0) interpreters_.tweens.show(node);
 }
 
 void StrandKind::resume(Index node) {
-    if (stage_.strand(node).play == node) interpreters_.tweens.update_stillness(node);
+    if (playback_.strand(node).play == node) interpreters_.tweens.update_stillness(node);
 }
 
 void StrandKind::tick(Index node, std::uint32_t /*cookie*/, Flicks dt) {
-    Interpreter(interpreters_, stage_.strand(node).play).poll(node, dt);
+    Interpreter(interpreters_, playback_.strand(node).play).poll(node, dt);
 }
 
 // The process of its step has ended.
 void StrandKind::notify(Index node, std::uint32_t /*cookie*/, Outcome outcome) {
-    Interpreter(interpreters_, stage_.strand(node).play)
+    Interpreter(interpreters_, playback_.strand(node).play)
         .conclude_step(node, outcome ? Progress::done : Progress(Progress::failure, outcome.reason));
 }
 
 bool StrandKind::wants(Index node, const Delivery& delivery) {
-    const Strand& strand = stage_.strand(node);
+    const Strand& strand = playback_.strand(node);
     const Pin pin(core(), strand.play);
-    const Ref filter = stage_.script(stage_.strand(strand.play))[strand.pc].object;
+    const Ref filter = playback_.script(playback_.strand(strand.play))[strand.pc].object;
     return core().call(filter, core().context(strand.play, core().id<Entity>(strand.target)),
                        delivery.contents);
 }
 
 bool StrandKind::hear(Index node, const Delivery& /*delivery*/) {
-    Strand& strand = stage_.strand(node);
-    const Strand& root = stage_.strand(strand.play);
+    Strand& strand = playback_.strand(node);
+    const Strand& root = playback_.strand(strand.play);
     if (!root.has(Strand::busy)) {
         Interpreter(interpreters_, strand.play).conclude_step(node, Progress::done);
     } else if (!root.has(Strand::travelling)) {
@@ -116,10 +116,10 @@ void StrandKind::conclude(Index node, Outcome outcome) {
 }
 
 std::string_view StrandKind::name(Index node) const {
-    const Program& program = stage_.script(stage_.strand(stage_.strand(node).play)).program();
+    const Program& program = playback_.script(playback_.strand(playback_.strand(node).play)).program();
     if (program.name != 0) return core().names.text(program.name);
     for (const Instruction& step : std::span(program.steps(), std::min(program.step_count, 16U))) {
-        if (step.op == Op::tween) return stage_.properties.name(step.subject);
+        if (step.op == Op::tween) return playback_.properties.name(step.subject);
     }
     return {};
 }

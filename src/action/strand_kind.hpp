@@ -10,9 +10,9 @@ namespace tactus::detail {
 class StrandKind final : public NodeKind {
 public:
     StrandKind(Interpreters& interpreters, CompilerScratch& scratch, KindId id) noexcept
-        : NodeKind(interpreters.stage.core, id),
+        : NodeKind(interpreters.playback.core, id),
           interpreters_(interpreters),
-          stage_(interpreters.stage),
+          playback_(interpreters.playback),
           scratch_(scratch),
           id_(id),
           loaded_programs_(core().memory) {}
@@ -31,7 +31,7 @@ public:
     void conclude(Index node, Outcome outcome) override;
     [[nodiscard]] std::string_view name(Index node) const override;
     [[nodiscard]] bool skipping(Index node) const override {
-        return stage_.strand(stage_.strand(node).play).has(Strand::finishing);
+        return playback_.strand(playback_.strand(node).play).has(Strand::finishing);
     }
 
     void visit(Index index, Codec& codec) override;
@@ -39,7 +39,7 @@ public:
     [[nodiscard]] bool adopts(Index node, Index index) const override;
     void visit_tables(Codec& codec) override;
     void link_tables(Codec& codec) override;
-    [[nodiscard]] Index shared_by(Index node) const override { return stage_.strand(node).program; }
+    [[nodiscard]] Index shared_by(Index node) const override { return playback_.strand(node).program; }
     void visit_shared(Index& program, Codec& codec) override;
     [[nodiscard]] Repetition repetition(Index node) const override;
 
@@ -53,19 +53,19 @@ private:
     [[nodiscard]] bool may_write_on_stop(Index node) const noexcept;
 
     Interpreters& interpreters_;
-    Stage& stage_;
+    Playback& playback_;
     CompilerScratch& scratch_;
     KindId id_;
     Vec<Ref> loaded_programs_;  // of which a load is a user, until it has linked its plays
 };
 
 // The agenda entry through which a play is finished.
-class NudgeKind final : public NodeKind {
+class FinishRequestKind final : public NodeKind {
 public:
-    explicit NudgeKind(Interpreters& interpreters) noexcept
-        : NodeKind(interpreters.stage.core, KindId::nudge), interpreters_(interpreters) {}
+    explicit FinishRequestKind(Interpreters& interpreters) noexcept
+        : NodeKind(interpreters.playback.core, KindId::finish_request), interpreters_(interpreters) {}
 
-    static void add(Core& core, Index play) { core.schedule(core.add_part(KindId::nudge, play), 0); }
+    static void add(Core& core, Index play) { core.schedule(core.add_part(KindId::finish_request, play), 0); }
     void fire(Index node) override;
 
 private:

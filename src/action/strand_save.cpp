@@ -52,7 +52,7 @@ void StrandKind::visit_tables(Codec& codec) {
 }
 
 void StrandKind::visit_shared(Index& program, Codec& codec) {
-    visit_program(codec, core(), stage_.properties, scratch_, program);
+    visit_program(codec, core(), playback_.properties, scratch_, program);
     if (codec.loading()) loaded_programs_.push_back(program);
 }
 
@@ -62,12 +62,12 @@ void StrandKind::link_tables(Codec& /*codec*/) {
 
 // False if its action could not be loaded.
 bool StrandKind::visit_play(Index node, Codec& codec) {
-    Strand& root = stage_.strand(node);
+    Strand& root = playback_.strand(node);
     if (!codec.shared("action", root.program) || !codec.require(root.program != 0, "a play has no action"))
         return false;
     auto& program = core().object<Program>(root.program);
     auto flags = static_cast<std::uint16_t>(root.flags & play_flags);
-    Flicks elapsed = codec.loading() ? 0 : stage_.elapsed(node);
+    Flicks elapsed = codec.loading() ? 0 : playback_.elapsed(node);
     codec("options", flags);
     codec.time("elapsed", elapsed, -most_elapsed, most_elapsed);
     if (codec.loading()) {
@@ -76,7 +76,7 @@ bool StrandKind::visit_play(Index node, Codec& codec) {
         root.origin = -elapsed;
     }
     const bool lent = !codec.loading() && interpreters_.tweens.restore_frame(root);
-    visit_frame(codec, core(), stage_.properties, program, root.frame);
+    visit_frame(codec, core(), playback_.properties, program, root.frame);
     if (lent) core().discard(std::exchange(root.frame, 0));
     return true;
 }
@@ -85,17 +85,17 @@ void StrandKind::visit(Index index, Codec& codec) {
     Node& node = core().node(index);
     if (codec.loading()) {
         const KindId above = core().node(node.parent).kind;
-        node.data = stage_.state.strands.add({index});
+        node.data = playback_.state.strands.add({index});
         if (id_ == KindId::strand) {
             if (above == KindId::lost) return;
             if (!codec.require(above == KindId::play || above == KindId::strand, "a strand is of no play"))
                 return;
-            stage_.strand(index).play = stage_.strand(node.parent).play;
+            playback_.strand(index).play = playback_.strand(node.parent).play;
         }
     }
-    Strand& strand = stage_.strand(index);
-    if (id_ == KindId::play ? !visit_play(index, codec) : stage_.strand(strand.play).program == 0) return;
-    const Script script = stage_.script(stage_.strand(strand.play));
+    Strand& strand = playback_.strand(index);
+    if (id_ == KindId::play ? !visit_play(index, codec) : playback_.strand(strand.play).program == 0) return;
+    const Script script = playback_.script(playback_.strand(strand.play));
     if (id_ == KindId::strand) codec.number("stop", node.label, 1, script.program().step_count);
     const std::uint32_t stop = id_ == KindId::strand ? node.label : script.program().step_count;
     codec.choice("doing", strand.doing, Doing::resting);
@@ -114,7 +114,7 @@ void StrandKind::visit(Index index, Codec& codec) {
             return;
         TweenRun run{};
         if (!codec.loading()) interpreters_.tweens.read(strand, run);
-        visit_run(codec, stage_.properties, script[strand.pc], run);
+        visit_run(codec, playback_.properties, script[strand.pc], run);
         if (script[strand.pc].additive()) codec.seq("order", run.order);
         if (!codec.loading()) return;
         const Ref kept = blank_run(core());
@@ -124,11 +124,11 @@ void StrandKind::visit(Index index, Codec& codec) {
 }
 
 void StrandKind::visit_log(Index node, Codec& codec) {
-    Strand& strand = stage_.strand(node);
-    const Script script = stage_.script(stage_.strand(strand.play));
+    Strand& strand = playback_.strand(node);
+    const Script script = playback_.script(playback_.strand(strand.play));
     const bool recording = strand.doing == Doing::grouping;
     if (codec.loading()) {
-        start_log(stage_, node);
+        start_log(playback_, node);
         strand.set(Strand::recording, recording);
     }
     const auto log = [&]() -> Log& { return core().object<Log>(strand.log); };
@@ -151,7 +151,7 @@ void StrandKind::visit_log(Index node, Codec& codec) {
                           "a log ends what never began");
         if (event.what != LogEvent::What::begin) return;
         if (codec.loading()) event.run = blank_run(core());
-        visit_run(codec, stage_.properties, step, core().object<TweenRun>(event.run));
+        visit_run(codec, playback_.properties, step, core().object<TweenRun>(event.run));
     });
     codec.time("start", log().start, -most_elapsed, most_elapsed);
     codec.time("length", log().length, 0, most_elapsed);
@@ -161,8 +161,8 @@ void StrandKind::visit_log(Index node, Codec& codec) {
 
 // Whether what it is doing goes with its step, its log and its agenda entry.
 bool StrandKind::is_sound(Index index) const noexcept {
-    const Strand& strand = stage_.strand(index);
-    const Script script = stage_.script(stage_.strand(strand.play));
+    const Strand& strand = playback_.strand(index);
+    const Script script = playback_.script(playback_.strand(strand.play));
     const Node& node = core().node(index);
     const bool is_play = id_ == KindId::play;
     if (is_play) {
@@ -190,19 +190,19 @@ bool StrandKind::is_sound(Index index) const noexcept {
 }
 
 bool StrandKind::fits_parent(Index index) const noexcept {
-    const Strand& strand = stage_.strand(index);
+    const Strand& strand = playback_.strand(index);
     const Index parent = core().node(index).parent;
-    const Strand& above = stage_.strand(parent);
+    const Strand& above = playback_.strand(parent);
     const std::uint32_t stop = core().node(index).label;
     if (strand.doing == Doing::replayed) return above.doing == Doing::replaying;
     if (above.doing != Doing::grouping) return false;
-    const Instruction& step = stage_.script(stage_.strand(strand.play))[above.pc];
+    const Instruction& step = playback_.script(playback_.strand(strand.play))[above.pc];
     if (step.op < Op::sequence) return parent == strand.play && strand.pc >= above.pc && stop == step.end;
     return strand.pc > above.pc && stop > above.pc + 1 && stop <= step.end;
 }
 
 void StrandKind::link_log(Index node, Codec& codec) {
-    for (const LogEvent& event : core().object<Log>(stage_.strand(node).log).events()) {
+    for (const LogEvent& event : core().object<Log>(playback_.strand(node).log).events()) {
         if (event.strand == 0 || !codec.expect(event.strand, KindId::strand)) continue;
         codec.require(core().node(event.strand).parent == node &&
                           codec.recall(KindId::strand, replayer_key(event.strand)) == 0,
@@ -212,7 +212,7 @@ void StrandKind::link_log(Index node, Codec& codec) {
 }
 
 void StrandKind::link(Index node, Codec& codec) {
-    const Strand& strand = stage_.strand(node);
+    const Strand& strand = playback_.strand(node);
     if (!codec.require(is_sound(node) && (id_ == KindId::play || fits_parent(node)),
                        "a strand contradicts its action"))
         return;
@@ -225,23 +225,23 @@ void StrandKind::link(Index node, Codec& codec) {
     const bool writes =
         strand.doing != Doing::grouping && strand.doing != Doing::replaying && strand.target != 0;
     if (run == 0 || !codec.require(writes, "a tween has nothing to write to") || !codec.ok()) return;
-    interpreters_.tweens.start(node, TweenView(stage_, node), core().object<TweenRun>(run));
+    interpreters_.tweens.start(node, TweenView(playback_, node), core().object<TweenRun>(run));
     core().discard(run);
 }
 
 bool StrandKind::adopts(Index node, Index index) const {
     const Node& part = core().node(index);
     if (part.kind == KindId::strand) return true;
-    if (id_ == KindId::play) return part.kind == KindId::nudge;
-    const Strand& strand = stage_.strand(node);
+    if (id_ == KindId::play) return part.kind == KindId::finish_request;
+    const Strand& strand = playback_.strand(node);
     if (strand.doing != Doing::waiting && strand.doing != Doing::timing) return false;
-    const Instruction& step = stage_.script(stage_.strand(strand.play))[strand.pc];
+    const Instruction& step = playback_.script(playback_.strand(strand.play))[strand.pc];
     if (part.kind == KindId::poll) return step.op == Op::wait_until || is_follow(step);
     if (part.kind == KindId::watcher) return step.op == Op::process && label_of(part).role == Role::resume;
     const Awaits awaits = step.object != 0 ? Awaits::filtered : Awaits::any;
     return part.kind == KindId::waiter && step.op == Op::wait_for &&
            part.label == static_cast<std::uint32_t>(awaits) &&
-           stage_.messages.listener(index).type == step.subject;
+           playback_.messages.listener(index).type == step.subject;
 }
 
 }  // namespace tactus::detail

@@ -52,7 +52,7 @@ bool Interpreter::skip_eternity(Index node) {
     if (strand(node).run == 0) return true;
     TweenRun run;
     tweens_.read(strand(node), run);
-    run.start = stage_.elapsed(play_) - run.length;
+    run.start = playback_.elapsed(play_) - run.length;
     tweens_.replace(node, run);
     return true;
 }
@@ -74,21 +74,21 @@ void Interpreter::travel_to(Flicks until) {
 
 void Interpreter::come_back() {
     if (interrupted()) return;
-    const Flicks now = stage_.elapsed(play_);
+    const Flicks now = playback_.elapsed(play_);
     mode_ = Mode::live;
     root_.set(Strand::travelling, false);
     tweens_.update_stillness(play_);
     while (const Index node = next_appointment(never))
         core_.schedule(node, std::min(core_.node(node).due - now, max_flicks));
-    stage_.each_strand(play_, [&](Index node) {
+    playback_.each_strand(play_, [&](Index node) {
         if (strand(node).run != 0) tweens_.show(node);
     });
 }
 
 void Interpreter::finish() {
-    const Flicks now = stage_.elapsed(play_);
+    const Flicks now = playback_.elapsed(play_);
     set_out(Mode::skipping);
-    stage_.each_strand(play_, [&](Index node) {
+    playback_.each_strand(play_, [&](Index node) {
         Node& sleeper = core_.node(node);
         if (sleeper.seq != 0) {
             const Flicks due = now + core_.time_left(sleeper);
@@ -121,8 +121,8 @@ Progress Interpreter::restore_first_values() {
     Scratch<std::uint64_t> losers(core_.id_scratch);
     for (const std::uint32_t pc : steps) {
         Index target = 0;
-        if (!stage_.find_target(play_, script_, script_[pc], target)) continue;
-        const Field field = stage_.field(script_, script_[pc], target);
+        if (!playback_.find_target(play_, script_, script_[pc], target)) continue;
+        const Field field = playback_.field(script_, script_[pc], target);
         tweens_.take(field, play_, losers);
         tweens_.write(field, script_.first_value(script_[pc]));
     }
@@ -135,7 +135,7 @@ void Interpreter::seek() {
     const bool backward = seek_direction_ == Direction::backward;
     const bool starts_over = position == 0 && !backward && root_.has(Strand::backward);
     tweens_.restore_frame(root_);
-    script_ = stage_.script(root_);
+    script_ = playback_.script(root_);
     set_out(Mode::silent);
     if (leave(play_, Progress::done) == Progress::gone || restore_first_values() == Progress::gone) return;
     root_.set(Strand::backward, backward);
@@ -159,7 +159,7 @@ void Interpreter::seek() {
 // Records the play up to `position`, or its end, and starts replaying that backward.
 void Interpreter::turn_back(Flicks position) {
     root_.doing = Doing::grouping;
-    start_log(stage_, play_);
+    start_log(playback_, play_);
     const Index child = spawn(play_, 0, stop_of(play_));
     climb(child, run(child));
     travel_to(position);

@@ -2,8 +2,8 @@
 
 // One run of a tween step, and its value as a pure function of time.
 //
-// Its times are those of its play's own count, `Stage::elapsed`, which stands still in a pause and jumps in a
-// seek; so neither touches the tween.
+// Its times are those of its play's own count, `Playback::elapsed`, which stands still in a pause and jumps
+// in a seek; so neither touches the tween.
 
 #include "action/program.hpp"
 

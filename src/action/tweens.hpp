@@ -6,14 +6,16 @@
 // first, then additive ones, oldest first. Each additive one holds the base value beneath the offsets.
 // Nothing here runs user code but accessors, and nothing ends a node.
 
-#include "action/stage.hpp"
+#include "action/playback.hpp"
 
 namespace tactus::detail {
 
 class Tweens {
 public:
-    explicit Tweens(Stage& stage) noexcept
-        : stage_(stage), core_(stage.core), batches_(stage.core, stage.properties, stage.state.batches) {}
+    explicit Tweens(Playback& playback) noexcept
+        : playback_(playback),
+          core_(playback.core),
+          batches_(playback.core, playback.properties, playback.state.batches) {}
 
     // ---- Fields. Each returns false if the accessor finds nothing.
 
@@ -60,7 +62,7 @@ private:
     bool release(Index node, bool leave_value);
     [[nodiscard]] Index first_claim(const Field& field) const noexcept {
         return field.entity != 0 ? core_.entity(field.entity).first_claim
-                                 : stage_.state.pointer_claims.find(field.key);
+                                 : playback_.state.pointer_claims.find(field.key);
     }
     void set_first_claim(const Field& field, Index node);
     template <class Visit>
@@ -73,7 +75,7 @@ private:
     void place(Index node, const TweenView& view, const TweenRun& run);
     [[nodiscard]] bool is_first_offset(Index node, const Field& field) const noexcept;
 
-    Stage& stage_;
+    Playback& playback_;
     Core& core_;
     Batches batches_;
 };

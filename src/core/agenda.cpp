@@ -26,7 +26,7 @@ bool insertion_sort(Vec<Entry>& entries) noexcept {
     return true;
 }
 
-Entry entry_of(const Slip& slip, Flicks bucket_start) noexcept {
+Entry entry_of(const WheelEntry& slip, Flicks bucket_start) noexcept {
     return {bucket_start + slip.offset, slip.seq, slip.index, 0};
 }
 
@@ -140,8 +140,9 @@ void Agenda::sort_many(Bucket bucket, Chunks& chunks, SortingRoom& room) {
     room.parts.clear();
     std::uint32_t count = last_part(bucket.size);
     for (Index at = bucket.last; at != 0; at = chunks.remove(at), count = Chunks::capacity) {
-        const Slip* slips = chunks[at].data();
-        for (std::uint32_t i = 0; i < Chunks::capacity; i += 64 / sizeof(Slip)) TACTUS_PREFETCH(slips + i);
+        const WheelEntry* slips = chunks[at].data();
+        for (std::uint32_t i = 0; i < Chunks::capacity; i += 64 / sizeof(WheelEntry))
+            TACTUS_PREFETCH(slips + i);
         room.parts.push_back({slips, slips + count});
     }
     const unsigned bits = std::min(static_cast<unsigned>(std::bit_width(bucket.size)) + 1, 16U);
@@ -150,14 +151,14 @@ void Agenda::sort_many(Bucket bucket, Chunks& chunks, SortingRoom& room) {
     std::uint32_t* const counts = room.counts.data();
     std::ranges::fill(room.counts, 0);
     for (const auto [begin, end] : room.parts) {
-        for (const Slip* slip = begin; slip != end; ++slip) ++counts[slip->offset >> shift];
+        for (const WheelEntry* slip = begin; slip != end; ++slip) ++counts[slip->offset >> shift];
     }
     std::partial_sum(room.counts.begin(), room.counts.end(), counts);
     run_.resize(bucket.size);
     Entry* const run = run_.data();
     const Flicks start = cursor_ << bucket_bits;
     for (const auto [begin, end] : room.parts) {
-        for (const Slip* after = end; after != begin; --after)
+        for (const WheelEntry* after = end; after != begin; --after)
             run[--counts[after[-1].offset >> shift]] = entry_of(after[-1], start);
     }
     if (!insertion_sort(run_)) std::sort(run_.begin(), run_.end(), earlier);

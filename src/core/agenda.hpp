@@ -44,8 +44,8 @@ struct SortingRoom {
     explicit SortingRoom(Memory& memory) noexcept : parts(memory), counts(memory) {}
 
     struct Part {
-        const Slip* begin;
-        const Slip* end;
+        const WheelEntry* begin;
+        const WheelEntry* end;
     };
     Vec<Part> parts;  // newest first
     Vec<std::uint32_t> counts;

@@ -7,7 +7,7 @@
 namespace tactus::detail {
 
 // An entry in a bucket of a wheel, which knows the rest of its due time. It is no part of a chain.
-struct Slip {
+struct WheelEntry {
     std::uint64_t seq;
     std::uint32_t offset;
     Index index;
@@ -17,7 +17,7 @@ struct Slip {
 class Chunks {
 public:
     static constexpr std::uint32_t capacity = 8;
-    using Chunk = std::array<Slip, capacity>;
+    using Chunk = std::array<WheelEntry, capacity>;
 
     explicit Chunks(Memory& memory) noexcept : chunks_(memory), links_(memory) {}
 

@@ -53,7 +53,7 @@ struct Use {
     [[nodiscard]] constexpr Use or_none() const noexcept { return {as, takes, type, result_size, true}; }
 };
 
-// The tables of one pass. They keep their room, so that hashing allocates nothing once warm.
+// The tables of one walk. They keep their room, so that hashing allocates nothing once warm.
 struct CodecRoom {
     explicit CodecRoom(Memory& memory) noexcept : memo(memory), clock_numbers(memory), things(memory) {}
 
@@ -176,7 +176,7 @@ public:
     // For `visit`: a thing of its kind's table, or zero. When checking, this calls `visit_shared` instead.
     // False if it could not be loaded.
     virtual bool shared(std::string_view name, Index& thing) = 0;
-    // A map for one pass, in which each kind has keys of its own. Zero is absent.
+    // A map for one walk, in which each kind has keys of its own. Zero is absent.
     [[nodiscard]] Index recall(KindId kind, std::uint64_t key) const noexcept {
         return room_.memo.find({static_cast<std::uint64_t>(kind), key});
     }

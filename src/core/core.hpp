@@ -6,7 +6,7 @@
 #include "core/frames.hpp"
 #include "core/kind.hpp"
 #include "core/registry.hpp"
-#include "core/supply.hpp"
+#include "core/runtime_memory.hpp"
 #include "core/timeline.hpp"
 
 #include <tactus/runtime.hpp>
@@ -227,7 +227,7 @@ struct Core {
     [[nodiscard]] bool tracing() const noexcept { return !tracers.empty(); }
 
     Config config;
-    mutable Supply memory;  // it ends with the runtime: see `source`
+    mutable RuntimeMemory memory;  // it ends with the runtime: see `source`
     Engine* engine;
     Registry names;
     CoreState state;

@@ -34,7 +34,7 @@ enum class KindId : std::uint8_t {
     held,
     member,
     strand,
-    nudge,
+    finish_request,
     activation,
     state_timer,
     deferral,

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cstdio>
+#include <cstdlib>
 
 namespace tactus::detail {
 namespace {
@@ -43,6 +44,11 @@ void append_entity(std::pmr::string& out, const Core& core, Index entity) {
 }
 
 }  // namespace
+
+void assertion_failed(const char* condition, const char* file, int line) noexcept {
+    std::fprintf(stderr, "%s:%d: tactus: internal check failed: %s\n", file, line, condition);
+    std::abort();
+}
 
 void Piece::append_to(std::pmr::string& out) const {
     std::array<char, 24> digits{};

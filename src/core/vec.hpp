@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/assert.hpp"
 #include "core/hints.hpp"
 
 #include <algorithm>

@@ -18,13 +18,14 @@ bool concerns_other_region(const Definition& chart, StateSet left, StateId from)
 }  // namespace
 
 void Macrostep::change(const NamedRequest& request) {
-    const StateId target = chart().heir_of(core_.names.text(request.target));
+    const StateId target = chart().counterpart_of(core_.names.text(request.target));
     if (target == 0 && has_target(request.change)) {
         return complain(
             core_, machine_, ErrorCode::unknown_name,
             {"it was to go to \"", core_.names.text(request.target), "\", which its chart no longer has"});
     }
-    space_->requests.push_back({request.change, target, chart().heir_of(core_.names.text(request.from))});
+    space_->requests.push_back(
+        {request.change, target, chart().counterpart_of(core_.names.text(request.from))});
     finish();
 }
 

@@ -209,7 +209,7 @@ private:
         if (id == 0 || name.empty()) {
             mistake(ErrorCode::bad_value, clause.where, id,
                     {id == 0 ? "the root has no names" : "a former name is empty"});
-        } else if (const StateId holder = chart_.heir_of(name); holder != 0 && holder != id) {
+        } else if (const StateId holder = chart_.counterpart_of(name); holder != 0 && holder != id) {
             mistake(ErrorCode::duplicate_name, clause.where, id,
                     {"its former name \"", name, "\" belongs to the state \"", name_of(holder), "\""});
         } else {

@@ -102,7 +102,7 @@ struct Definition {
         return {transitions.data() + bounds[0], transitions.data() + bounds[1]};
     }
     // The state that is or was called `state_name`; zero if there is none.
-    [[nodiscard]] StateId heir_of(std::string_view state_name) const noexcept {
+    [[nodiscard]] StateId counterpart_of(std::string_view state_name) const noexcept {
         const StateId state = names.find(state_name);
         return state != 0 ? state : former_names.find(state_name);
     }

@@ -125,7 +125,7 @@ Handle Machines::start(const Launch& launch, Machine machine, const Source& data
     return launch_work(core(), node);
 }
 
-Seat Machines::seat_of(const Origin& origin) const noexcept {
+StateRef Machines::caller_state(const Origin& origin) const noexcept {
     Index at = core().state.nodes.recall(origin.self.integer());
     if (core().node(at).has(Node::released)) at = 0;
     // An entity has a life of its own, even if a state made it.
@@ -144,30 +144,30 @@ bool Machines::refuse_unknown(const Definition& chart, std::string_view state_na
                   {"chart \"", core().names.text(chart.name), "\" has no state called \"", state_name, "\""});
 }
 
-bool Machines::ask(Seat seat, Change change, std::string_view state_name, Where where) {
-    if (core().node(seat.machine).ended()) return false;
-    Instance& asked = instance(seat.machine);
+bool Machines::ask(StateRef ref, Change change, std::string_view state_name, Where where) {
+    if (core().node(ref.machine).ended()) return false;
+    Instance& asked = instance(ref.machine);
     const Definition& chart = asked.busy ? *asked.chart : newest(*asked.chart);
     const bool named = has_target(change);
     const StateId target = named ? chart.names.find(state_name) : 0;
     if (named && target == 0) return refuse_unknown(chart, state_name, where);
     if (asked.busy) {
         Workspace* space = innermost_;
-        while (space != nullptr && space->machine != seat.machine) space = space->outer;
+        while (space != nullptr && space->machine != ref.machine) space = space->outer;
         if (space != nullptr) {
-            space->requests.push_back({change, target, seat.state});
+            space->requests.push_back({change, target, ref.state});
         } else {
-            hop_requests_.push_back({seat.machine, {change, target, seat.state}});
+            hop_requests_.push_back({ref.machine, {change, target, ref.state}});
             asked.has_asked = true;
         }
         return true;
     }
-    if (core().node(seat.machine).has(Node::chained)) {
+    if (core().node(ref.machine).has(Node::chained)) {
         return refuse(core(), ErrorCode::wrong_state, where,
-                      {describe(core(), seat.machine), " waits for its predecessor"});
+                      {describe(core(), ref.machine), " waits for its predecessor"});
     }
-    const Index node = core().add_part(KindId::change, seat.machine);
-    NamedRequest{change, chart[target].name, (*asked.chart)[seat.state].name}.put_in(core().node(node));
+    const Index node = core().add_part(KindId::change, ref.machine);
+    NamedRequest{change, chart[target].name, (*asked.chart)[ref.state].name}.put_in(core().node(node));
     core().schedule(node, 0);
     return true;
 }
@@ -219,10 +219,10 @@ void Machines::forget_pushes(Index machine) noexcept {
     state.pushes.erase(machine);
 }
 
-Index Machines::activation(Seat seat) {
-    if (const Index known = find_activation(seat)) return known;
-    const Index added = core().add_part(KindId::activation, seat.machine);
-    core().node(added).label = seat.state;
+Index Machines::activation(StateRef ref) {
+    if (const Index known = find_activation(ref)) return known;
+    const Index added = core().add_part(KindId::activation, ref.machine);
+    core().node(added).label = ref.state;
     enlist(added);
     return added;
 }

@@ -100,7 +100,7 @@ constexpr std::uint32_t part_for(StateId owner, StateId speaker) noexcept {
 static_assert(Chart::max_states <= UINT16_MAX);
 
 // A machine, and one of its states.
-struct Seat {
+struct StateRef {
     Index machine = 0;
     StateId state = 0;
 };
@@ -150,8 +150,8 @@ public:
 
     Handle start(const Launch& launch, Machine machine, const Source& data);
     // The machine whose state runs or started the context's work, else that of its entity; zero if none.
-    [[nodiscard]] Seat seat_of(const Origin& origin) const noexcept;
-    bool ask(Seat seat, Change change, std::string_view state_name, Where where);
+    [[nodiscard]] StateRef caller_state(const Origin& origin) const noexcept;
+    bool ask(StateRef ref, Change change, std::string_view state_name, Where where);
     [[nodiscard]] bool is_in(Index machine, std::string_view state_name, Where where);
     // Null unless there is a machine, and its data is of that type.
     [[nodiscard]] void* data(Index machine, const Type& type) noexcept;
@@ -174,11 +174,11 @@ public:
     void forget_pushes(Index machine) noexcept;
 
     // Zero if the state has none.
-    [[nodiscard]] Index find_activation(Seat seat) const noexcept {
-        return seat.state == 0 ? seat.machine : state.activations.find(key_of(seat));
+    [[nodiscard]] Index find_activation(StateRef ref) const noexcept {
+        return ref.state == 0 ? ref.machine : state.activations.find(key_of(ref));
     }
     // Makes it if need be. Precondition: the state is active, and the machine has not ended.
-    Index activation(Seat seat);
+    Index activation(StateRef ref);
     // Enters an activation in the map, and takes it out.
     void enlist(Index activation);
     void delist(Index activation) noexcept;
@@ -250,7 +250,9 @@ private:
         Machines& machines_;
     };
 
-    static std::uint64_t key_of(Seat seat) noexcept { return std::uint64_t{seat.machine} << 32 | seat.state; }
+    static std::uint64_t key_of(StateRef ref) noexcept {
+        return std::uint64_t{ref.machine} << 32 | ref.state;
+    }
     bool compile_for_use(const Draft& draft, Definition& chart, Each<Error> report) const;
     void replace(Definition& old);
     void trace_entry(Index machine, StateId id);

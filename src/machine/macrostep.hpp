@@ -84,7 +84,7 @@ private:
     // migration.cpp
     void make_up();
     void migrate(const Definition& next);
-    void switch_chart(const Definition& next, StateList heirs);
+    void switch_chart(const Definition& next, StateList counterparts);
     void refit(const Definition& old, StateId was, StateId id);
     void enter_missing();
 

@@ -5,7 +5,7 @@
 // old chart's hooks. Then whatever the new chart needs besides is entered.
 
 #include "core/watchers.hpp"
-#include "machine/heirs.hpp"
+#include "machine/counterparts.hpp"
 #include "machine/macrostep.hpp"
 
 namespace tactus::detail {
@@ -34,50 +34,53 @@ void Macrostep::enter_missing() {
 void Macrostep::migrate(const Definition& next) {
     const Definition& old = chart();
     Vec<StateId>& olds = space_->targets;
-    Vec<StateId>& heirs = space_->spare;
+    Vec<StateId>& counterparts = space_->spare;
     olds.clear();
-    heirs.clear();
+    counterparts.clear();
     sets_.active().each(1, old.size(), [&](StateId id) {
         olds.push_back(id);
-        heirs.push_back(next.heir_of(core_.names.text(old[id].name)));
+        counterparts.push_back(next.counterpart_of(core_.names.text(old[id].name)));
     });
-    keep_compatible(next, heirs, space_->marks);
+    keep_compatible(next, counterparts, space_->marks);
     space_->marks.clear();
     for (std::size_t i = olds.size(); i-- > 0 && !ended();) {
-        if (heirs[i] == 0) leave(olds[i]);
+        if (counterparts[i] == 0) leave(olds[i]);
     }
     if (ended()) return;
-    switch_chart(next, heirs);
+    switch_chart(next, counterparts);
     if (sets_.active().has(0)) refit(old, 0, 0);
     for (std::size_t i = 0; i < olds.size() && !ended(); ++i) {
-        if (heirs[i] != 0) refit(old, olds[i], heirs[i]);
+        if (counterparts[i] != 0) refit(old, olds[i], counterparts[i]);
     }
 }
 
 // Runs no user code.
-void Macrostep::switch_chart(const Definition& next, StateList heirs) {
+void Macrostep::switch_chart(const Definition& next, StateList counterparts) {
     Instance before = instance_;
     const Configuration was = machines_.configuration(before);
     const Definition& old = was.chart();
-    const auto heir_of = [&](StateId id) { return next.heir_of(core_.names.text(old[id].name)); };
+    const auto counterpart_of = [&](StateId id) {
+        return next.counterpart_of(core_.names.text(old[id].name));
+    };
     machines_.lay_out(instance_, next);
     sets_ = machines_.configuration(instance_);
 
     if (was.active().has(0)) sets_.active().add(0);
-    for (const StateId heir : heirs) sets_.active().add(heir);
-    was.previous().each(1, old.size(), [&](StateId id) { inherit_previous(sets_, heir_of(id)); });
+    for (const StateId counterpart : counterparts) sets_.active().add(counterpart);
+    was.previous().each(1, old.size(), [&](StateId id) { inherit_previous(sets_, counterpart_of(id)); });
     for (StateId parent = 1; parent < old.size(); ++parent) {
-        const StateId top = old[parent].memory != 0 ? heir_of(parent) : 0;
+        const StateId top = old[parent].memory != 0 ? counterpart_of(parent) : 0;
         if (top == 0 || next[top].memory == 0) continue;
-        was.memory(parent).each(parent + 1, old[parent].end,
-                                [&](StateId id) { inherit(next, heir_of(id), top, sets_.memory(top)); });
+        was.memory(parent).each(parent + 1, old[parent].end, [&](StateId id) {
+            inherit(next, counterpart_of(id), top, sets_.memory(top));
+        });
     }
     Ref newest = 0;
     Ref* link = &newest;
     for (Ref at = machines_.state.pushes.find(machine_); at != 0; at = core_.object<Pushed>(at).older) {
         auto& copy = core_.object<Pushed>(*link = machines_.make_pushed(next));
         core_.object<Pushed>(at).states().each(
-            1, old.size(), [&](StateId id) { inherit(next, heir_of(id), 0, copy.states()); });
+            1, old.size(), [&](StateId id) { inherit(next, counterpart_of(id), 0, copy.states()); });
         link = &copy.older;
     }
     machines_.forget_pushes(machine_);
@@ -88,14 +91,14 @@ void Macrostep::switch_chart(const Definition& next, StateList heirs) {
     for (const KindId kind : {KindId::activation, KindId::deferral}) {
         each_child(machine_, kind, [&](Index node) {
             StateId& id = core_.node(node).label;
-            if (id != no_state) id = heir_of(id);
+            if (id != no_state) id = counterpart_of(id);
             if (kind == KindId::activation) machines_.enlist(node);
         });
     }
     // Exit hooks may have asked for changes, and some of those may lead nowhere now.
     for (Request& request : space_->requests) {
-        request.from = heir_of(request.from);
-        request.target = heir_of(request.target);
+        request.from = counterpart_of(request.from);
+        request.target = counterpart_of(request.target);
     }
     space_->requests.erase_if(
         [](const Request& request) { return has_target(request.change) && request.target == 0; });

@@ -1,10 +1,10 @@
 // Machines in saves and hashes. Charts and states go by name, so a load may meet a chart that has changed. If
-// an active state has no heir, the machine starts again, with its data. If it only lacks some states, it
-// enters them through the agenda. States that are merely remembered are forgotten if they are gone.
+// an active state has no counterpart, the machine starts again, with its data. If it only lacks some states,
+// it enters them through the agenda. States that are merely remembered are forgotten if they are gone.
 
 #include "core/codec.hpp"
 #include "core/watchers.hpp"
-#include "machine/heirs.hpp"
+#include "machine/counterparts.hpp"
 #include "machine/machines.hpp"
 
 namespace tactus::detail {
@@ -16,15 +16,15 @@ public:
     SetCodec(Core& core, Codec& codec, const Definition& chart) noexcept
         : core_(core), codec_(codec), chart_(chart) {}
 
-    // When loading, it becomes the heir, and this returns the name that was read.
+    // When loading, it becomes the counterpart, and this returns the name that was read.
     std::string_view state(std::string_view field, StateId& id) const {
         std::string_view name = codec_.loading() ? std::string_view() : core_.names.text(chart_[id].name);
         codec_.text(field, name);
-        if (codec_.loading()) id = chart_.heir_of(name);
+        if (codec_.loading()) id = chart_.counterpart_of(name);
         return name;
     }
 
-    // The members of `set` below `top`; when loading, it calls `add(heir, name)` instead.
+    // The members of `set` below `top`; when loading, it calls `add(counterpart, name)` instead.
     template <class Add>
     void members(std::string_view field, StateSet set, StateId top, Add add) const {
         const StateId end = chart_[top].end;
@@ -39,23 +39,24 @@ public:
     }
 
     void below(std::string_view field, StateSet set, StateId top) const {
-        members(field, set, top,
-                [&](StateId heir, std::string_view /*name*/) { inherit(chart_, heir, top, set); });
+        members(field, set, top, [&](StateId counterpart, std::string_view /*name*/) {
+            inherit(chart_, counterpart, top, set);
+        });
     }
 
     void active(const Configuration& sets, Workspace& space) const {
-        Vec<StateId>& heirs = space.targets;
-        heirs.clear();
-        members("active", sets.active(), 0, [&](StateId heir, std::string_view name) {
-            if (heir == 0) codec_.unknown("state", name, Remedy::restart_work);
-            if (heir != 0) heirs.push_back(heir);
+        Vec<StateId>& counterparts = space.targets;
+        counterparts.clear();
+        members("active", sets.active(), 0, [&](StateId counterpart, std::string_view name) {
+            if (counterpart == 0) codec_.unknown("state", name, Remedy::restart_work);
+            if (counterpart != 0) counterparts.push_back(counterpart);
         });
-        if (heirs.empty()) return;
-        keep_compatible(chart_, heirs, space.marks);
-        if (std::ranges::find(heirs, StateId{0}) != heirs.end()) {
+        if (counterparts.empty()) return;
+        keep_compatible(chart_, counterparts, space.marks);
+        if (std::ranges::find(counterparts, StateId{0}) != counterparts.end()) {
             codec_.mismatch("its states can no longer be active together", Remedy::restart_work);
         }
-        for (const StateId heir : heirs) sets.active().add(heir);
+        for (const StateId counterpart : counterparts) sets.active().add(counterpart);
     }
 
     void histories(const Configuration& sets) const {
@@ -140,8 +141,9 @@ void Machines::visit(Index node, Codec& codec) {
     const Configuration sets = configuration(instance(node));
     const SetCodec fields(core(), codec, *chart);
     fields.active(sets, base_);
-    fields.members("previous", sets.previous(), 0,
-                   [&](StateId heir, std::string_view /*name*/) { inherit_previous(sets, heir); });
+    fields.members("previous", sets.previous(), 0, [&](StateId counterpart, std::string_view /*name*/) {
+        inherit_previous(sets, counterpart);
+    });
     fields.histories(sets);
     fields.pushes(*this, node);
 }
@@ -217,7 +219,7 @@ void Machines::PartKind::visit(Index index, Codec& codec) {
             std::string_view state_name = codec.loading() ? std::string_view() : core().names.text(*text);
             codec.text(field, state_name);
             if (!codec.loading()) continue;
-            *text = (*chart)[chart->heir_of(state_name)].name;
+            *text = (*chart)[chart->counterpart_of(state_name)].name;
             if (*text == 0 && text == &request.target && has_target(request.change)) {
                 codec.unknown("state", state_name, Remedy::drop_node);
             }

@@ -101,7 +101,7 @@ bool Messages::dispatch_unusual(const Message& message, const Delivery& delivery
 }
 
 TACTUS_INLINE bool Messages::dispatch(Message& message, Index slot) {
-    const Delivery delivery{&message, slot, message.type, post.contents(message), message.to};
+    const Delivery delivery{&message, slot, message.type, store.contents(message), message.to};
     const bool unusual = (message.flags & (Message::published | Message::answers)) != 0;
     const Index receiver = core_.find(message.to);
     if (unusual ? message.has(Message::answers) && asker(core_, message.box.extra) == 0 : receiver == 0)
@@ -150,15 +150,15 @@ TACTUS_INLINE bool Messages::find_route(const Message& message) noexcept {
 }
 
 TACTUS_COLD void Messages::fire_off_route(Message& message, Index slot) {
-    post.arrive(message, slot);
+    store.arrive(message, slot);
     if (message.flags <= Message::boxed && (is_on_route(message) || find_route(message))) {
         const Node& handler = enter_route();
-        call_route(message, post.contents(message), core_.state.tally);
+        call_route(message, store.contents(message), core_.state.tally);
         leave_route(handler);
     } else {
         dispatch(message, slot);
     }
-    post.let_go(message, slot);
+    store.let_go(message, slot);
 }
 
 // Takes over from `fire`, and goes on with the plain messages that are next, as long as they take the same
@@ -166,26 +166,26 @@ TACTUS_COLD void Messages::fire_off_route(Message& message, Index slot) {
 TACTUS_COLD void Messages::follow_streak(Index slot) {
     Core& core = core_;
     Agenda& agenda = core.timeline().begin_streak();
-    if (post.state.indexed) agenda.end_streak();
+    if (store.state.indexed) agenda.end_streak();
     const std::uint32_t depth = core.chain.depth - 1;
     const std::int64_t budget = depth == 0 ? ChainGuard::budget_per_root : 0;
-    Message* last = &post.state.slots[slot];
+    Message* last = &store.state.slots[slot];
     while (agenda.in_streak()) {
         const Entry& entry = agenda.streak_front();
         if (entry.index < Entry::message_bit || entry.depth != depth) break;
         const Index next = entry.index - Entry::message_bit;
-        Message& message = post.state.slots[next];
+        Message& message = store.state.slots[next];
         if (message.flags != Message::pending || message.seq != static_cast<std::uint32_t>(entry.seq) ||
             !is_on_route(message))
             break;
-        post.free(*std::exchange(last, &message), std::exchange(slot, next));
+        store.free(*std::exchange(last, &message), std::exchange(slot, next));
         agenda.pop_streak();
         core.chain.budget += budget;
         follow_route(message);
     }
     agenda.end_streak();
     leave_route(*route_.node);
-    post.free(*last, slot);
+    store.free(*last, slot);
 }
 
 Envelope Messages::current_envelope() const noexcept {
@@ -212,13 +212,13 @@ bool Messages::deliver(Entity to, const Letter& letter, Entity from, Where where
                       {"deliver nests at most ", max_direct_depth, " deep; use send"});
     }
     Message message;
-    if (!post.fill_direct(message, letter, where)) return false;
+    if (!store.fill_direct(message, letter, where)) return false;
     message.to = to;
     message.from = from;
     message.sent = message.due = core_.now(core_.node(core_.find(to)).clock);
     ++direct_depth_;
     const bool handled = dispatch(message, 0);
-    post.let_go_direct(message);
+    store.let_go_direct(message);
     if (--direct_depth_ == 0) too_deep_ = false;
     return handled;
 }
@@ -229,7 +229,7 @@ MessageId Messages::reply(Handle request, const Letter& letter, Entity from, Whe
         return {};
     }
     const Index node = asker(core_, request.integer());
-    const TypeId type = post.type_id(letter.topic, where);
+    const TypeId type = store.type_id(letter.topic, where);
     if (type == 0) return {};
     if (node != 0 && listener(node).type != type) {
         refuse(core_, ErrorCode::wrong_type, where,
@@ -237,8 +237,8 @@ MessageId Messages::reply(Handle request, const Letter& letter, Entity from, Whe
                 core_.names.type_name(type)});
         return {};
     }
-    return post.send({.to = core_.id<Entity>(core_.node(node).entity), .answers = request}, letter, from, {},
-                     where);
+    return store.send({.to = core_.id<Entity>(core_.node(node).entity), .answers = request}, letter, from, {},
+                      where);
 }
 
 void Messages::trace_message(EventKind kind, const Message& message, Entity receiver) const {

@@ -5,7 +5,7 @@
 
 namespace tactus::detail {
 
-Messages::Messages(Core& core) : post(core), state(core.memory), core_(core) {}
+Messages::Messages(Core& core) : store(core), state(core.memory), core_(core) {}
 
 Index* Messages::list_of(Index index) {
     const Node& node = core_.node(index);
@@ -61,7 +61,7 @@ Handle Messages::add_handler(Launch launch, const Entity* receiver, Topic topic,
                {"a handler needs an entity; for published messages, use subscribe"});
         return {};
     }
-    const TypeId type = post.type_id(topic, launch.where);
+    const TypeId type = store.type_id(topic, launch.where);
     if (type == 0) return {};
     if (receiver != nullptr) launch.entity = *receiver;
     return start_work(core_, KindId::handler, launch, [&](Index node) {
@@ -73,14 +73,14 @@ Handle Messages::add_request(const Launch& launch, Entity receiver, const Letter
                              const Source& callback, Duration timeout) {
     if (!check_given(core_, callback, launch.where) || !check_time(core_, timeout, "a timeout", launch.where))
         return {};
-    const TypeId type = post.type_id(answer, launch.where);
-    if (type == 0 || !post.accepts(question, launch.where)) return {};
+    const TypeId type = store.type_id(answer, launch.where);
+    if (type == 0 || !store.accepts(question, launch.where)) return {};
     const Handle request = start_work(core_, KindId::request, launch,
                                       [&](Index node) { add_listener(node, 0, type, core_.keep(callback)); });
     const Index node = core_.find(request);
     if (node == 0) return request;
-    post.send({.to = receiver, .asks = request}, question, core_.id<Entity>(core_.node(node).entity), {},
-              launch.where);
+    store.send({.to = receiver, .asks = request}, question, core_.id<Entity>(core_.node(node).entity), {},
+               launch.where);
     if (timeout != forever) core_.schedule(node, timeout.flicks());
     return request;
 }
@@ -109,17 +109,17 @@ bool Messages::leave(Index group, Index member) {
 // A held node's `label` is the node of its receiver, which it cannot outlive; zero for a published message.
 Index Messages::hold(Index parent, const Delivery& delivery) {
     const Index held = core_.add_part(KindId::held, parent);
-    const Index slot = delivery.slot != 0 ? delivery.slot : post.keep_direct(*delivery.message);
+    const Index slot = delivery.slot != 0 ? delivery.slot : store.keep_direct(*delivery.message);
     core_.node(held).data = slot;
     core_.node(held).label = core_.find(delivery.receiver);
-    post.hold(slot);
+    store.hold(slot);
     return held;
 }
 
 Delivery Messages::held_delivery(Index held) noexcept {
     const Node& node = core_.node(held);
-    Message& message = post.state.slots[node.data];
-    return {&message, node.data, message.type, post.contents(message), core_.id<Entity>(node.label)};
+    Message& message = store.state.slots[node.data];
+    return {&message, node.data, message.type, store.contents(message), core_.id<Entity>(node.label)};
 }
 
 void Messages::HeldKind::fire(Index node) {

@@ -26,7 +26,7 @@ bool is_held(const Message& message, std::uint64_t seq) noexcept {
 
 }  // namespace
 
-void Post::visit(Codec& codec) {
+void MessageStore::visit(Codec& codec) {
     // For each slot: the whole sequence number if it is pending, or `free_mark`.
     Scratch<std::uint64_t> seqs(core_.id_scratch);
     std::size_t free_count = 0;
@@ -59,7 +59,7 @@ void Post::visit(Codec& codec) {
     });
 }
 
-void Post::visit_slot(Index slot, std::uint64_t seq, Codec& codec) {
+void MessageStore::visit_slot(Index slot, std::uint64_t seq, Codec& codec) {
     Message& message = state.slots[slot];
     SlotUse use = message.has(Message::pending) ? SlotUse::pending
                   : is_held(message, seq)       ? SlotUse::held
@@ -94,7 +94,7 @@ void Post::visit_slot(Index slot, std::uint64_t seq, Codec& codec) {
 }
 
 // False if it is dropped, which leaves it without contents.
-bool Post::visit_message(Message& message, Codec& codec) {
+bool MessageStore::visit_message(Message& message, Codec& codec) {
     auto flags = static_cast<std::uint8_t>(message.flags & saved_flags);
     codec("flags", flags)("to", message.to)("from", message.from);
     codec.time("sent", message.sent);
@@ -125,7 +125,7 @@ bool Post::visit_message(Message& message, Codec& codec) {
     return false;
 }
 
-void Post::link(Codec& codec) {
+void MessageStore::link(Codec& codec) {
     for (Index slot = 1; slot < state.slots.size(); ++slot) {
         const Message& message = state.slots[slot];
         if (message.has(Message::pending) ||
@@ -144,7 +144,7 @@ void Messages::HeldKind::visit(Index index, Codec& codec) {
     if (!codec.loading()) return;
     const Index mark = codec.recall(KindId::held, node.data);
     if (mark == dropped_mark) return codec.mismatch("a message that was held is dropped", Remedy::drop_node);
-    if (codec.require(mark == loaded_mark, "a held message is missing")) messages_.post.hold(node.data);
+    if (codec.require(mark == loaded_mark, "a held message is missing")) messages_.store.hold(node.data);
 }
 
 void Messages::HeldKind::link(Index node, Codec& codec) {

@@ -8,7 +8,7 @@
 
 #include "core/ending.hpp"
 #include "core/starting.hpp"
-#include "message/post.hpp"
+#include "message/message_store.hpp"
 
 namespace tactus::detail {
 
@@ -61,8 +61,8 @@ public:
 
     // A message's agenda entry is due.
     TACTUS_INLINE void fire(Index slot) {
-        Message& message = post.state.slots[slot];
-        if (message.flags != Message::pending || post.state.indexed || !is_on_route(message))
+        Message& message = store.state.slots[slot];
+        if (message.flags != Message::pending || store.state.indexed || !is_on_route(message))
             return fire_off_route(message, slot);
         core_.timeline().release(message.clock);
         const Node& handler = enter_route();
@@ -70,7 +70,7 @@ public:
         if (core_.timeline().root_has_queue() && route_.type != 0) [[unlikely]]
             return follow_streak(slot);
         leave_route(handler);
-        post.free(message, slot);
+        store.free(message, slot);
     }
     // Call when listeners change or pause, a machine starts, a tracer is added, or the state is replaced.
     void forget_route() noexcept {
@@ -128,7 +128,7 @@ public:
     Listener& listener(Index node) noexcept { return state.listeners[core_.node(node).data]; }
 
     [[nodiscard]] Envelope envelope(const Delivery& delivery) const noexcept {
-        return Post::envelope(*delivery.message, delivery.receiver);
+        return MessageStore::envelope(*delivery.message, delivery.receiver);
     }
     // That of the innermost delivery; an empty one if there is none.
     [[nodiscard]] Envelope current_envelope() const noexcept;
@@ -136,7 +136,7 @@ public:
     // The delivery that contexts show; null if there is none.
     const Delivery* current = nullptr;
 
-    Post post;
+    MessageStore store;
     ListenerState state;
 
 private:
@@ -167,11 +167,11 @@ private:
             : NodeKind(messages.core_, KindId::held), messages_(messages) {}
 
         void fire(Index node) override;
-        void release(Index node) override { messages_.post.let_go(core().node(node).data); }
+        void release(Index node) override { messages_.store.let_go(core().node(node).data); }
         void visit(Index index, Codec& codec) override;
         void link(Index node, Codec& codec) override;
-        void visit_tables(Codec& codec) override { messages_.post.visit(codec); }
-        void link_tables(Codec& codec) override { messages_.post.link(codec); }
+        void visit_tables(Codec& codec) override { messages_.store.visit(codec); }
+        void link_tables(Codec& codec) override { messages_.store.link(codec); }
 
     private:
         Messages& messages_;
@@ -224,7 +224,7 @@ private:
     // freed next; but only after `leave_route`, whose clean-up may send others.
     TACTUS_INLINE void follow_route(Message& message) noexcept {
         message.flags = 0;
-        --post.state.pending;
+        --store.state.pending;
         call_route(message, &message.words, core_.state.tally);
     }
     TACTUS_INLINE void leave_route(const Node& handler) {

@@ -26,7 +26,7 @@ private:
 
 }  // namespace
 
-Loader::Loader(Parts& parts, PassRoom& room, std::span<const std::byte> bytes, GameData game)
+Loader::Loader(Parts& parts, WalkScratch& room, std::span<const std::byte> bytes, GameData game)
     : parts_(parts), core_(parts.core), room_(room), game_(Inner::of(game)), plan_(core_.memory, bytes) {}
 
 Result Loader::fault() const {
@@ -51,13 +51,13 @@ Result Loader::list_mismatches() const {
 }
 
 // Precondition: the states are blank.
-Result Loader::run_pass() {
+Result Loader::walk_once() {
     plant_roots(core_.state);
     plan_.reader.rewind();
     plan_.changed = false;
     if (!plan_.for_real) plan_.used.clear();
-    Pass(parts_, room_, Purpose::load, plan_.reader, &plan_).visit_all();
-    ++plan_.passes;
+    StateWalk(parts_, room_, Purpose::load, plan_.reader, &plan_).visit_all();
+    ++plan_.walks;
     return fault();
 }
 
@@ -65,9 +65,9 @@ Result Loader::try_states(OnMismatch policy) {
     if (Result result = fault(); !result) return result;
     if (std::int64_t mark = 0; plan_.reader.integer("dump", mark))
         return {ErrorCode::bad_save, join(core_.memory, {"it is a dump, which is only for comparing"})};
-    while (plan_.passes < max_trials) {
+    while (plan_.walks < max_trials) {
         const Trial trial(parts_);
-        if (Result result = run_pass(); !result) return result;
+        if (Result result = walk_once(); !result) return result;
         if (policy == OnMismatch::refuse && !plan_.mismatches.empty()) break;
         if (plan_.changed) continue;
         const Overload overload = find_overload(parts_);
@@ -120,7 +120,7 @@ Result Loader::replace() {
     abandon_all(parts_);
     clear_states();
     plan_.for_real = true;
-    Result result = run_pass();
+    Result result = walk_once();
     if (result && !plan_.changed) return result;
     clear_states();
     plant_roots(core_.state);

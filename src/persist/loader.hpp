@@ -2,14 +2,14 @@
 
 // A load in three steps, of which only the first can fail, and only the others change anything.
 
-#include "persist/pass.hpp"
+#include "persist/state_walk.hpp"
 
 namespace tactus::detail {
 
 class Loader {
 public:
     // The caller marks that user code may run.
-    Loader(Parts& parts, PassRoom& room, std::span<const std::byte> bytes, GameData game);
+    Loader(Parts& parts, WalkScratch& room, std::span<const std::byte> bytes, GameData game);
 
     // Loads into scratch states until nothing more has to be dropped, and tries the game's data.
     [[nodiscard]] Result rehearse(OnMismatch policy);
@@ -21,7 +21,7 @@ public:
     [[nodiscard]] std::pmr::vector<Loss> take_losses() noexcept { return std::move(plan_.losses); }
 
 private:
-    Result run_pass();
+    Result walk_once();
     Result try_states(OnMismatch policy);
     Result try_game();
     [[nodiscard]] Result fault() const;
@@ -30,7 +30,7 @@ private:
 
     Parts& parts_;
     Core& core_;
-    PassRoom& room_;
+    WalkScratch& room_;
     GameRef game_;
     LoadPlan plan_;
 };

@@ -2,7 +2,7 @@
 // field of it would be in range, and the next update would never end. So a save may hold only so much for
 // the first second after its load to do. Saving checks the same, so that what is saved can be loaded.
 
-#include "persist/pass.hpp"
+#include "persist/state_walk.hpp"
 
 namespace tactus::detail {
 namespace {
@@ -31,7 +31,7 @@ Overload find_overload(Parts& parts) {
         const Hold& hold = parts.holds.state[node.data];
         scales[hold.clock] = std::min(scales[hold.clock] * std::max(hold.scale, 1.0), max_scale);
     }
-    const Paged<Message>& messages = parts.messages.post.state.slots;
+    const Paged<Message>& messages = parts.messages.store.state.slots;
     for (Index slot = 1; slot < messages.size(); ++slot) {
         if (messages[slot].has(Message::pending)) note_due(messages[slot].clock, messages[slot].due);
     }

@@ -40,13 +40,13 @@ struct Parts {
 // All that is rewound. Listing a state here is all it takes for snapshots to copy it and for loads to clear
 // it. Each is made from a Memory&, is copied by assignment into the room that it has, and can be moved.
 inline auto states_of(Parts& parts) noexcept {
-    return std::tie(parts.core.state,           //
-                    parts.messages.post.state,  //
-                    parts.messages.state,       //
-                    parts.machines.state,       //
-                    parts.actions.stage.state,  //
-                    parts.cues.state,           //
-                    parts.timers.state,         //
+    return std::tie(parts.core.state,              //
+                    parts.messages.store.state,    //
+                    parts.messages.state,          //
+                    parts.machines.state,          //
+                    parts.actions.playback.state,  //
+                    parts.cues.state,              //
+                    parts.timers.state,            //
                     parts.holds.state);
 }
 

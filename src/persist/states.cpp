@@ -14,7 +14,7 @@ void abandon_all(Parts& parts) {
     Vec<Tracer*> tracers(std::move(core.tracers));
     core.quiet = core.closing = true;
     end_children(core, Nodes::root);
-    parts.messages.post.cancel_all();
+    parts.messages.store.cancel_all();
     core.state.objects.clear();
     core.quiet = core.closing = false;
     core.tracers = std::move(tracers);

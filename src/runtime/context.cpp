@@ -7,14 +7,14 @@
 namespace tactus {
 
 using detail::Core;
-using detail::Front;
 using detail::Index;
+using detail::Internals;
 
 namespace {
 
 void conclude(const Context& context, Outcome outcome) {
-    Core& core = Front::core(context);
-    const Index self = Front::self(context);
+    Core& core = Internals::core(context);
+    const Index self = Internals::self(context);
     if (!core.node(self).ended()) core.kind(self).conclude(self, outcome);
 }
 
@@ -26,22 +26,22 @@ std::uint64_t& stream(detail::Engine& engine, Entity entity) noexcept {
 }  // namespace
 
 Entity Context::entity() const noexcept {
-    return subject_of(Front::core(*this), Front::origin(*this));
+    return subject_of(Internals::core(*this), Internals::origin(*this));
 }
 
 Handle Context::handle() const noexcept {
-    const Index self = Front::self(*this);
-    if (self == 0) return Handle::from_integer(Front::origin(*this).self.integer());
-    return Front::core(*this).id<Handle>(Front::core(*this).work_of(self));
+    const Index self = Internals::self(*this);
+    if (self == 0) return Handle::from_integer(Internals::origin(*this).self.integer());
+    return Internals::core(*this).id<Handle>(Internals::core(*this).work_of(self));
 }
 
 Duration Context::now() const noexcept {
-    const Core& core = Front::core(*this);
-    return Duration::from_flicks(core.now(core.node(Front::self(*this)).clock));
+    const Core& core = Internals::core(*this);
+    return Duration::from_flicks(core.now(core.node(Internals::self(*this)).clock));
 }
 
 bool Context::skipping() const noexcept {
-    return Front::core(*this).kind(Front::self(*this)).skipping(Front::self(*this));
+    return Internals::core(*this).kind(Internals::self(*this)).skipping(Internals::self(*this));
 }
 
 void Context::succeed() {
@@ -53,40 +53,40 @@ void Context::fail() {
 }
 
 void Context::sleep(Duration time, Where where) {
-    Core& core = Front::core(*this);
-    const Index self = Front::self(*this);
+    Core& core = Internals::core(*this);
+    const Index self = Internals::self(*this);
     if (!check_time(core, time, "a sleep", where) || core.node(self).ended()) return;
     if (core.node(self).kind != detail::KindId::process) {
         refuse(core, ErrorCode::wrong_kind, where,
                {"only a process can sleep; a task awaits the time instead"});
         return;
     }
-    Front::engine(*this).processes.sleep(self, time.flicks());
+    Internals::engine(*this).processes.sleep(self, time.flicks());
 }
 
 void Context::mark(std::string_view name, Entity entity) {
-    detail::Origin origin = Front::origin(*this);
+    detail::Origin origin = Internals::origin(*this);
     if (entity) origin.subject = entity;
-    announce_mark(Front::core(*this), Context(origin), name);
+    announce_mark(Internals::core(*this), Context(origin), name);
 }
 
 Envelope Context::envelope() const noexcept {
-    return Front::engine(*this).messages.current_envelope();
+    return Internals::engine(*this).messages.current_envelope();
 }
 
 const GamePointer& Context::game_pointer() const noexcept {
-    return Front::core(*this).config.game;
+    return Internals::core(*this).config.game;
 }
 
 void Context::lacks_game(const char* spelling) const noexcept {
-    complain(Front::core(*this), Front::self(*this), ErrorCode::wrong_type,
+    complain(Internals::core(*this), Internals::self(*this), ErrorCode::wrong_type,
              {"Config::game is not a pointer to ", detail::spelled_name(spelling)});
     std::abort();
 }
 
 void detail::report_exception(Context& context, const char* what) noexcept {
-    Core& core = Front::core(context);
-    const Index self = Front::self(context);
+    Core& core = Internals::core(context);
+    const Index self = Internals::self(context);
     if (self == 0) {
         refuse(core, ErrorCode::exception, {}, {"a callback threw: ", what});
     } else {

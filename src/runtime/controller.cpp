@@ -8,8 +8,8 @@
 namespace tactus {
 
 using detail::Core;
-using detail::Front;
 using detail::Index;
+using detail::Internals;
 using detail::Nodes;
 using detail::Scratch;
 
@@ -49,48 +49,48 @@ bool doom(Core& core, Index work) {
 }  // namespace
 
 bool Controller::destroy(Entity entity) {
-    return end_found(Front::core(*this), Front::core(*this).find(entity));
+    return end_found(Internals::core(*this), Internals::core(*this).find(entity));
 }
 
 bool Controller::alive(Owner id) const noexcept {
-    return Front::core(*this).find(id) != 0;
+    return Internals::core(*this).find(id) != 0;
 }
 
 Key Controller::key(Entity entity) const noexcept {
-    return Front::core(*this).key(entity);
+    return Internals::core(*this).key(entity);
 }
 
 std::string_view Controller::name(Owner id) const {
-    const Core& core = Front::core(*this);
+    const Core& core = Internals::core(*this);
     const Index index = core.state.nodes.recall(id.integer());
     return core.node(index).has(detail::Node::released) ? std::string_view() : core.kind(index).name(index);
 }
 
 Random Controller::random(Entity entity) noexcept {
-    return {Front::engine(*this), entity};
+    return {Internals::engine(*this), entity};
 }
 
 std::uint32_t Controller::serial(Owner id) const noexcept {
-    return Front::core(*this).node(Front::core(*this).find(id)).serial;
+    return Internals::core(*this).node(Internals::core(*this).find(id)).serial;
 }
 
 Clock Controller::root_clock() const noexcept {
-    return Front::core(*this).id<Clock>(Nodes::root);
+    return Internals::core(*this).id<Clock>(Nodes::root);
 }
 
 Clock Controller::clock_of(Owner id) const noexcept {
-    const Core& core = Front::core(*this);
+    const Core& core = Internals::core(*this);
     return visible_clock(core, core.node(core.find(id)).clock);
 }
 
 Duration Controller::now(Clock clock) const noexcept {
-    const Core& core = Front::core(*this);
+    const Core& core = Internals::core(*this);
     const Index node = core.find(clock);
     return Duration::from_flicks(node != 0 ? core.now(core.node(node).clock) : 0);
 }
 
 bool Controller::set_scale(Clock clock, double scale, Where where) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     const detail::ClockIndex index =
         check_scale(core, scale, where) ? adjustable_clock(core, clock, where) : 0;
     if (index == 0) return false;
@@ -100,26 +100,26 @@ bool Controller::set_scale(Clock clock, double scale, Where where) {
 }
 
 double Controller::scale(Clock clock) const noexcept {
-    const Core& core = Front::core(*this);
+    const Core& core = Internals::core(*this);
     return core.timeline().clocks[core.node(core.find(clock)).clock].scale;
 }
 
 bool Controller::pause(Clock clock) {
-    return set_paused(Front::core(*this), clock, true);
+    return set_paused(Internals::core(*this), clock, true);
 }
 
 bool Controller::resume(Clock clock) {
-    return set_paused(Front::core(*this), clock, false);
+    return set_paused(Internals::core(*this), clock, false);
 }
 
 bool Controller::paused(Clock clock) const noexcept {
-    const Core& core = Front::core(*this);
+    const Core& core = Internals::core(*this);
     const Index node = core.find(clock);
     return node != 0 && core.timeline().clocks[core.node(node).clock].paused;
 }
 
 bool Controller::advance(Clock clock, Duration time, Where where) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     const detail::ClockIndex index =
         check_time(core, time, "the time to advance by", where) ? adjustable_clock(core, clock, where) : 0;
     if (index == 0) return false;
@@ -134,7 +134,7 @@ bool Controller::advance(Clock clock, Duration time, Where where) {
 }
 
 bool Controller::destroy(Clock clock) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     const Index node = core.find(clock);
     return node != Nodes::root && end_found(core, node);
 }
@@ -144,34 +144,34 @@ Status Controller::status(Handle work) const noexcept {
 }
 
 Outcome Controller::outcome(Handle work) const noexcept {
-    return outcome_of(Front::core(*this), work);
+    return outcome_of(Internals::core(*this), work);
 }
 
 bool Controller::cancel(Handle work, When when) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     const Index node = core.find(work);
     return when == When::now ? end_found(core, node) : node != 0 && doom(core, node);
 }
 
 bool Controller::pause(Handle work) {
-    const Index node = Front::core(*this).find(work);
-    return node != 0 && detail::pause(Front::core(*this), node);
+    const Index node = Internals::core(*this).find(work);
+    return node != 0 && detail::pause(Internals::core(*this), node);
 }
 
 bool Controller::resume(Handle work) {
-    const Index node = Front::core(*this).find(work);
-    return node != 0 && detail::resume(Front::core(*this), node);
+    const Index node = Internals::core(*this).find(work);
+    return node != 0 && detail::resume(Internals::core(*this), node);
 }
 
 bool Controller::set_speed(Handle work, double speed, Where where) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     return check_speed(core, speed, where) && core.find(work) != 0 &&
            detail::set_speed(core, core.find(work), speed, where);
 }
 
 bool Controller::chain(Handle work, Handle successor, Where where) {
-    const Index node = Front::core(*this).find(successor);
-    return node != 0 && detail::chain(Front::core(*this), work, node, where);
+    const Index node = Internals::core(*this).find(successor);
+    return node != 0 && detail::chain(Internals::core(*this), work, node, where);
 }
 
 bool Controller::append(Handle work, Handle successor, Where where) {
@@ -180,21 +180,21 @@ bool Controller::append(Handle work, Handle successor, Where where) {
 }
 
 Handle Controller::next(Handle work) const noexcept {
-    const Core& core = Front::core(*this);
+    const Core& core = Internals::core(*this);
     return core.id<Handle>(first_successor(core, core.find(work)));
 }
 
 Handle Controller::detach(Handle work) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     return core.id<Handle>(detach_successor(core, core.find(work)));
 }
 
 std::size_t Controller::count(const Select& select) const {
-    return for_selected(Front::core(*this), select, [](Core&, Index) { return true; });
+    return for_selected(Internals::core(*this), select, [](Core&, Index) { return true; });
 }
 
 std::size_t Controller::cancel_all(const Select& select, When when) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     if (when == When::next_update) return for_selected(core, select, doom);
     Scratch<Index> found(core.scratch);
     detail::select(core, select, found);
@@ -204,11 +204,11 @@ std::size_t Controller::cancel_all(const Select& select, When when) {
 }
 
 std::size_t Controller::pause_all(const Select& select) {
-    return for_selected(Front::core(*this), select, detail::pause);
+    return for_selected(Internals::core(*this), select, detail::pause);
 }
 
 std::size_t Controller::resume_all(const Select& select) {
-    return for_selected(Front::core(*this), select, detail::resume);
+    return for_selected(Internals::core(*this), select, detail::resume);
 }
 
 }  // namespace tactus

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "persist/parts.hpp"
-#include "persist/pass_room.hpp"
+#include "persist/walk_scratch.hpp"
 
 #include <tactus/scope.hpp>
 
@@ -19,14 +19,14 @@ struct Engine final : Parts, Liveness {
     }
 
     [[nodiscard]] bool live(const Entry& entry) const noexcept override {
-        return (entry.index & Entry::message_bit) != 0 ? messages.post.live(entry)
+        return (entry.index & Entry::message_bit) != 0 ? messages.store.live(entry)
                                                        : core.node(entry.index).seq == entry.seq;
     }
 
     Scope* first_scope = nullptr;
     std::uint32_t last_ticket = 0;
     SnapshotData* first_snapshot = nullptr;
-    PassRoom pass_room{core.memory};
+    WalkScratch walk_scratch{core.memory};
 };
 
 UpdateReport update(Engine& engine, Duration dt, Where where);
@@ -41,7 +41,7 @@ Result announce(Core& core, const Result& result, Where where);
 void empty_snapshots(Engine& engine) noexcept;
 
 // The way into the public classes.
-struct Front {
+struct Internals {
     // The `part` of a Scope's origin, whose node is made when it is first needed.
     static constexpr std::uint32_t scope_part = UINT32_MAX;
 

@@ -11,8 +11,8 @@ using detail::ClockIndex;
 using detail::Core;
 using detail::Engine;
 using detail::Flicks;
-using detail::Front;
 using detail::Index;
+using detail::Internals;
 using detail::KindId;
 using detail::Node;
 using detail::Nodes;
@@ -60,7 +60,7 @@ Flicks length_of_wait(const Engine& engine, const Node& node) noexcept {
 }
 
 void add_timing(const Controller& runtime, const Node& node, Item& item) {
-    const Engine& engine = Front::engine(runtime);
+    const Engine& engine = Internals::engine(runtime);
     if (node.kind == KindId::play) {
         item.progress = runtime.progress(item.work);
         return;
@@ -96,7 +96,7 @@ const char* to_string(ItemKind kind) noexcept {
 }
 
 std::optional<Item> inspect(const Controller& runtime, Owner id) {
-    const Core& core = Front::core(runtime);
+    const Core& core = Internals::core(runtime);
     const Index index = find_shown(core, id);
     if (index == 0) return {};
     const Node& node = core.node(index);
@@ -121,20 +121,20 @@ std::optional<Item> inspect(const Controller& runtime, Owner id) {
 }
 
 std::optional<Pending> inspect(const Controller& runtime, MessageId id) noexcept {
-    const detail::Post& post = Front::engine(runtime).messages.post;
-    const Index slot = post.find(id);
+    const detail::MessageStore& store = Internals::engine(runtime).messages.store;
+    const Index slot = store.find(id);
     if (slot == 0) return {};
-    return post.describe(slot);
+    return store.describe(slot);
 }
 
 Owner first_owned(const Controller& runtime, Owner owner) {
-    const Core& core = Front::core(runtime);
+    const Core& core = Internals::core(runtime);
     const Index index = find_shown(core, owner);
     return first_shown(core, index, core.node(index).first_child);
 }
 
 Owner next_owned(const Controller& runtime, Owner id) {
-    const Core& core = Front::core(runtime);
+    const Core& core = Internals::core(runtime);
     const Index index = find_shown(core, id);
     if (index == 0 || index == Nodes::root) return {};
     const Index owner = shown_owner(core, index);
@@ -142,16 +142,16 @@ Owner next_owned(const Controller& runtime, Owner id) {
 }
 
 Usage usage(const Controller& runtime) noexcept {
-    const Core& core = Front::core(runtime);
-    const detail::Post& post = Front::engine(runtime).messages.post;
+    const Core& core = Internals::core(runtime);
+    const detail::MessageStore& store = Internals::engine(runtime).messages.store;
     return {.entities = gauge(core.state.nodes.census.entities, core.peak.entities),
             .work = gauge(core.state.nodes.census.work, core.peak.work),
-            .messages = gauge(post.state.pending, post.peak),
+            .messages = gauge(store.state.pending, store.peak),
             .bytes = gauge(core.memory.bytes(), core.memory.peak())};
 }
 
 void detail::list_clocks(const Controller& runtime, Each<ClockInfo> function) {
-    const Core& core = Front::core(runtime);
+    const Core& core = Internals::core(runtime);
     const Clocks& clocks = core.timeline().clocks;
     // Records without a node, such as the speeds of work, are passed through and add no depth.
     std::uint32_t depth = 0;
@@ -173,12 +173,12 @@ void detail::list_clocks(const Controller& runtime, Each<ClockInfo> function) {
 
 std::size_t detail::scan_messages(const Controller& runtime, Each<Pending> function, std::size_t from,
                                   std::size_t count) {
-    const Post& post = Front::engine(runtime).messages.post;
-    const std::size_t size = post.state.slots.size();
-    if (post.state.pending == 0 || from >= size) return 0;
+    const MessageStore& store = Internals::engine(runtime).messages.store;
+    const std::size_t size = store.state.slots.size();
+    if (store.state.pending == 0 || from >= size) return 0;
     const std::size_t end = from + std::min(std::max<std::size_t>(count, 1), size - from);
     for (auto slot = static_cast<Index>(from); slot < end; ++slot) {
-        if (post.state.slots[slot].has(Message::pending)) function(post.describe(slot));
+        if (store.state.slots[slot].has(Message::pending)) function(store.describe(slot));
     }
     return end < size ? end : 0;
 }

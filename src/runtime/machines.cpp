@@ -8,25 +8,25 @@ namespace tactus {
 
 using detail::Core;
 using detail::Engine;
-using detail::Front;
 using detail::Index;
+using detail::Internals;
 using detail::Machines;
 using detail::StateId;
 
 namespace {
 
 Machines& machines_of(const Starter& starter) noexcept {
-    return Front::engine(starter).machines;
+    return Internals::engine(starter).machines;
 }
 
 Index machine_on(const Starter& starter, Entity entity) noexcept {
-    const Core& core = Front::core(starter);
+    const Core& core = Internals::core(starter);
     const Index node = core.find(entity);
     return node != 0 ? core.entity(node).machine : 0;
 }
 
-detail::Seat seat_of(const Starter& starter) noexcept {
-    return machines_of(starter).seat_of(Front::origin(starter));
+detail::StateRef caller_state(const Starter& starter) noexcept {
+    return machines_of(starter).caller_state(Internals::origin(starter));
 }
 
 constexpr std::string_view moved_from = "the chart has been moved from";
@@ -42,16 +42,16 @@ State State::add_play(detail::StepRef step, Where where) const {
 State State::play(std::string_view name, Where where) const {
     detail::Registry& names = draft_->core.names;
     const auto start = [kept = names.text(names.intern(name)), where](Context& ctx) -> Handle {
-        if (const auto action = detail::Inner::make<Action>(Front::engine(ctx).actions.find(kept)))
+        if (const auto action = detail::Inner::make<Action>(Internals::engine(ctx).actions.find(kept)))
             return ctx.play(action, PlayOptions(), where);
-        refuse(Front::core(ctx), ErrorCode::unknown_name, where, {"no action is called \"", kept, "\""});
+        refuse(Internals::core(ctx), ErrorCode::unknown_name, where, {"no action is called \"", kept, "\""});
         return {};
     };
     return body(start, where);
 }
 
 Chart Runtime::make_chart(std::string_view name, const detail::Type* data, Where where) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     return Chart(
         std::pmr::polymorphic_allocator<>(&core.memory).new_object<detail::Draft>(core, name, data, where));
 }
@@ -64,7 +64,7 @@ bool Runtime::check_chart(const Chart& chart, detail::Each<Error> function) cons
 
 Machine Runtime::define(const Chart& chart, Where where) {
     if (chart.draft_ != nullptr) return machines_of(*this).define(*chart.draft_);
-    refuse(Front::core(*this), ErrorCode::bad_value, where, {moved_from});
+    refuse(Internals::core(*this), ErrorCode::bad_value, where, {moved_from});
     return {};
 }
 
@@ -74,7 +74,7 @@ Machine Controller::find_machine(std::string_view name) const noexcept {
 
 bool Runtime::draw_chart(Machine machine, GraphFormat format, detail::Each<std::string_view> append) const {
     const detail::Definition* chart = machines_of(*this).newest(machine);
-    if (chart != nullptr) draw(Front::core(*this), *chart, format, append);
+    if (chart != nullptr) draw(Internals::core(*this), *chart, format, append);
     return chart != nullptr;
 }
 
@@ -84,13 +84,13 @@ Started Starter::start(Machine machine, Entity entity, const Options& options, W
 
 Started Starter::start_machine(Machine machine, const detail::Source& data, Entity entity,
                                const Options& options, Where where) {
-    return Front::start(*this, entity, options, where, [&](Engine& engine, const detail::Launch& launch) {
+    return Internals::start(*this, entity, options, where, [&](Engine& engine, const detail::Launch& launch) {
         return engine.machines.start(launch, machine, data);
     });
 }
 
 Handle Controller::machine_of(Entity entity) const noexcept {
-    return Front::core(*this).id<Handle>(machine_on(*this, entity));
+    return Internals::core(*this).id<Handle>(machine_on(*this, entity));
 }
 
 bool Controller::is_in(Entity entity, std::string_view name, Where where) const {
@@ -110,7 +110,7 @@ void Controller::list_states(Entity entity, detail::Each<ActiveState> function) 
     const Index machine = machine_on(*this, entity);
     if (machine == 0) return;
     // `function` may end the machine, or have it change its chart, so the list is made first.
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     const detail::Configuration sets = machines.configuration(machines.instance(machine));
     const detail::Definition& chart = sets.chart();
     detail::Scratch<Index> active(core.scratch);
@@ -126,29 +126,29 @@ void* Controller::machine_data(Entity entity, const detail::Type& type) const no
 }
 
 bool Controller::ask_change(const Entity* entity, detail::Change change, std::string_view name, Where where) {
-    const detail::Seat own = seat_of(*this);
+    const detail::StateRef own = caller_state(*this);
     const Index machine = entity != nullptr ? machine_on(*this, *entity) : own.machine;
     if (machine != 0)
         return machines_of(*this).ask({machine, entity != nullptr ? 0 : own.state}, change, name, where);
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     if (entity != nullptr && core.find(*entity) == 0) return false;
     return refuse(core, ErrorCode::wrong_state, where, {"there is no machine whose state could be changed"});
 }
 
 bool Context::is_in(std::string_view name, Where where) const {
-    return machines_of(*this).is_in(seat_of(*this).machine, name, where);
+    return machines_of(*this).is_in(caller_state(*this).machine, name, where);
 }
 
 void* Context::own_data(const detail::Type& type, Where where) const {
     Machines& machines = machines_of(*this);
-    const Index machine = seat_of(*this).machine;
+    const Index machine = caller_state(*this).machine;
     if (void* found = machines.data(machine, type)) [[likely]]
         return found;
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     const std::pmr::string text = detail::join(
         core.memory, {"it asks for ", core.names.type_name(type),
                       machine != 0 ? ", which is not its machine's data" : ", and has no machine"});
-    if (const Index self = Front::self(*this)) {
+    if (const Index self = Internals::self(*this)) {
         detail::fail(core, self, ErrorCode::wrong_type, {text, " (", where.file, ":", where.line, ")"});
     } else {
         refuse(core, ErrorCode::wrong_type, where, {"a context whose work is over: ", text});

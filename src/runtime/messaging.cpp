@@ -6,17 +6,17 @@ namespace tactus {
 
 using detail::Core;
 using detail::Engine;
-using detail::Front;
 using detail::Index;
+using detail::Internals;
 using detail::Letter;
 using detail::Scratch;
 
 namespace {
 
 TACTUS_INLINE Entity sender(const Controller& caller, Entity given) noexcept {
-    const detail::Origin& origin = Front::origin(caller);
+    const detail::Origin& origin = Internals::origin(caller);
     if (given || origin.subject || !origin.self) return given ? given : origin.subject;
-    return subject_of(Front::core(caller), origin);
+    return subject_of(Internals::core(caller), origin);
 }
 
 // Calls `visit(slot)` for each message that was pending for `receiver`, and still is when its turn comes.
@@ -25,10 +25,10 @@ void each_pending(Engine& engine, Entity receiver, Visit visit) {
     const Index entity = engine.core.find(receiver);
     if (entity == 0) return;
     Scratch<std::uint64_t> ids(engine.core.id_scratch);
-    engine.messages.post.list(entity, ids);
+    engine.messages.store.list(entity, ids);
     const detail::Calling calling(engine.core);
     for (std::size_t i = 0; i < ids.size(); ++i) {
-        if (const Index slot = engine.messages.post.find(MessageId::from_integer(ids[i]))) visit(slot);
+        if (const Index slot = engine.messages.store.find(MessageId::from_integer(ids[i]))) visit(slot);
     }
 }
 
@@ -38,44 +38,44 @@ MessageId Controller::post(const Entity* receiver, const Letter& letter, const S
                            Where where) {
     const detail::Address address{.to = receiver != nullptr ? *receiver : Entity(),
                                   .published = receiver == nullptr};
-    return Front::engine(*this).messages.post.send(address, letter, sender(*this, options.from), options,
-                                                   where);
+    return Internals::engine(*this).messages.store.send(address, letter, sender(*this, options.from), options,
+                                                        where);
 }
 
 MessageId Controller::post_small(Entity receiver, const detail::Type* type, std::uint64_t low,
                                  std::uint64_t high, Duration after, Entity from) {
-    detail::Post& post = Front::engine(*this).messages.post;
+    detail::MessageStore& store = Internals::engine(*this).messages.store;
     const detail::Flicks delay = after.flicks();
-    if (!post.is_familiar(type) || !post.has_plain_slot() ||
+    if (!store.is_familiar(type) || !store.has_plain_slot() ||
         static_cast<std::uint64_t>(delay) > detail::max_flicks) [[unlikely]]
         return {};
-    return post.send_plain({receiver, sender(*this, from), post.familiar_id(type), {low, high}},
-                           Front::core(*this), delay);
+    return store.send_plain({receiver, sender(*this, from), store.familiar_id(type), {low, high}},
+                            Internals::core(*this), delay);
 }
 
 // This makes no call, and so saves no registers.
 MessageId Controller::post_small(Entity receiver, const detail::Type* type, std::uint64_t low,
                                  std::uint64_t high) noexcept {
-    const detail::Origin& origin = Front::origin(*this);
+    const detail::Origin& origin = Internals::origin(*this);
     Core& core = origin.engine->core;
-    detail::Post& post = origin.engine->messages.post;
-    if (!post.is_familiar(type) || !post.has_plain_slot() || (origin.self && !origin.subject)) [[unlikely]]
+    detail::MessageStore& store = origin.engine->messages.store;
+    if (!store.is_familiar(type) || !store.has_plain_slot() || (origin.self && !origin.subject)) [[unlikely]]
         return {};
     detail::Entry* place = core.timeline().place_on_sole_clock();
     if (place == nullptr) [[unlikely]]
         return {};
-    return post.send_plain({receiver, origin.subject, post.familiar_id(type), {low, high}}, core, *place);
+    return store.send_plain({receiver, origin.subject, store.familiar_id(type), {low, high}}, core, *place);
 }
 
 bool Controller::hand_over_small(Entity receiver, const detail::Type* type, Entity from) {
-    Engine& engine = Front::engine(*this);
+    Engine& engine = Internals::engine(*this);
     const detail::Node* entity = engine.core.find_node(receiver);
     const Index machine = entity != nullptr ? engine.messages.sole_machine(engine.core, *entity) : 0;
-    if (machine == 0 || !engine.messages.post.is_familiar(type)) return false;
+    if (machine == 0 || !engine.messages.store.is_familiar(type)) return false;
     detail::Node& node = engine.core.node(machine);
     if (node.flags != detail::Node::begun) return false;
     detail::Instance& instance = engine.machines.state.instances[node.data];
-    const detail::Hop* hop = instance.find_hop(engine.messages.post.familiar_id(type));
+    const detail::Hop* hop = instance.find_hop(engine.messages.store.familiar_id(type));
     if (hop == nullptr) return false;
     engine.messages.deliver_envelope(
         engine.core, machine, node, receiver, sender(*this, from), engine.core.now(entity->clock),
@@ -84,54 +84,54 @@ bool Controller::hand_over_small(Entity receiver, const detail::Type* type, Enti
 }
 
 MessageId Controller::post_reply(Handle request, const Letter& letter, Where where) {
-    return Front::engine(*this).messages.reply(request, letter, sender(*this, {}), where);
+    return Internals::engine(*this).messages.reply(request, letter, sender(*this, {}), where);
 }
 
 bool Controller::hand_over(Entity receiver, const Letter& letter, Entity from, Where where) {
-    return Front::engine(*this).messages.deliver(receiver, letter, sender(*this, from), where);
+    return Internals::engine(*this).messages.deliver(receiver, letter, sender(*this, from), where);
 }
 
 bool Controller::cancel(MessageId message) {
-    detail::Post& post = Front::engine(*this).messages.post;
-    const Index slot = post.find(message);
-    if (slot != 0) post.cancel(slot);
+    detail::MessageStore& store = Internals::engine(*this).messages.store;
+    const Index slot = store.find(message);
+    if (slot != 0) store.cancel(slot);
     return slot != 0;
 }
 
 bool Controller::pending(MessageId message) const noexcept {
-    return Front::engine(*this).messages.post.find(message) != 0;
+    return Internals::engine(*this).messages.store.find(message) != 0;
 }
 
 void Controller::list_pending(Entity receiver, detail::Each<Pending> function) const {
-    Engine& engine = Front::engine(*this);
-    each_pending(engine, receiver, [&](Index slot) { function(engine.messages.post.describe(slot)); });
+    Engine& engine = Internals::engine(*this);
+    each_pending(engine, receiver, [&](Index slot) { function(engine.messages.store.describe(slot)); });
 }
 
 std::size_t Controller::take_back(Entity receiver, const detail::Topic* topic) {
-    Engine& engine = Front::engine(*this);
+    Engine& engine = Internals::engine(*this);
     const detail::TypeId type = topic != nullptr ? engine.core.names.type_id(*topic) : 0;
     std::size_t count = 0;
     each_pending(engine, receiver, [&](Index slot) {
-        if (topic != nullptr && engine.messages.post.state.slots[slot].type != type) return;
-        engine.messages.post.cancel(slot);
+        if (topic != nullptr && engine.messages.store.state.slots[slot].type != type) return;
+        engine.messages.store.cancel(slot);
         ++count;
     });
     return count;
 }
 
 bool Controller::join(Entity group, Entity member) {
-    const Core& core = Front::core(*this);
+    const Core& core = Internals::core(*this);
     return core.find(group) != 0 && core.find(member) != 0 &&
-           Front::engine(*this).messages.join(core.find(group), core.find(member));
+           Internals::engine(*this).messages.join(core.find(group), core.find(member));
 }
 
 bool Controller::leave(Entity group, Entity member) {
-    const Core& core = Front::core(*this);
-    return Front::engine(*this).messages.leave(core.find(group), core.find(member));
+    const Core& core = Internals::core(*this);
+    return Internals::engine(*this).messages.leave(core.find(group), core.find(member));
 }
 
 void Controller::list_members(Entity group, detail::Each<Entity> function) const {
-    Engine& engine = Front::engine(*this);
+    Engine& engine = Internals::engine(*this);
     Core& core = engine.core;
     const Index node = core.find(group);
     if (node == 0) return;

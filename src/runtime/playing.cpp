@@ -7,41 +7,41 @@
 namespace tactus {
 
 using detail::Actions;
-using detail::Front;
 using detail::Index;
+using detail::Internals;
 
 namespace {
 
 Actions& actions_of(const Starter& caller) noexcept {
-    return Front::engine(caller).actions;
+    return Internals::engine(caller).actions;
 }
 
 // Zero for what is not a play, or has ended.
 Index play_of(const Starter& caller, Handle work) noexcept {
-    return Front::core(caller).find(work, detail::KindId::play);
+    return Internals::core(caller).find(work, detail::KindId::play);
 }
 
 }  // namespace
 
 std::uint32_t Runtime::add_property(std::string_view name, const detail::Access& access,
                                     const detail::Source& accessor, Blend blend, Where where) {
-    return actions_of(*this).stage.properties.add(name, access, accessor, blend, where);
+    return actions_of(*this).playback.properties.add(name, access, accessor, blend, where);
 }
 
 std::uint32_t Controller::property_id(std::string_view name, const detail::ValueType& type) const noexcept {
-    detail::Properties& properties = actions_of(*this).stage.properties;
+    detail::Properties& properties = actions_of(*this).playback.properties;
     return properties.resolve({.property = properties.find(name), .type = &type});
 }
 
 std::optional<PropertyInfo> Runtime::property_info(std::string_view name) const noexcept {
-    const detail::Properties& properties = actions_of(*this).stage.properties;
+    const detail::Properties& properties = actions_of(*this).playback.properties;
     const detail::ValueType* type = properties[properties.find(name)].type;
     if (type == nullptr) return {};
     return PropertyInfo{type->scalar, type->count};
 }
 
 void Runtime::list_properties(detail::Each<std::string_view> function) const {
-    const detail::Properties& properties = actions_of(*this).stage.properties;
+    const detail::Properties& properties = actions_of(*this).playback.properties;
     for (detail::PropertyId id = 1; id < properties.size(); ++id) {
         if (properties[id].access != nullptr) function(properties.name(id));
     }
@@ -49,7 +49,7 @@ void Runtime::list_properties(detail::Each<std::string_view> function) const {
 
 Action Runtime::add_action(std::string_view name, detail::StepRef step, Where where) {
     return detail::Inner::make<Action>(
-        check_name(Front::core(*this), name, where) ? actions_of(*this).define(name, step, where) : 0U);
+        check_name(Internals::core(*this), name, where) ? actions_of(*this).define(name, step, where) : 0U);
 }
 
 Action Controller::find_action(std::string_view name) const noexcept {
@@ -57,10 +57,10 @@ Action Controller::find_action(std::string_view name) const noexcept {
 }
 
 Started Starter::start_play(detail::StepRef step, Entity entity, const PlayOptions& options, Where where) {
-    return Front::start(*this, entity, options, where,
-                        [&](detail::Engine& engine, const detail::Launch& launch) {
-                            return engine.actions.play(launch, step, options);
-                        });
+    return Internals::start(*this, entity, options, where,
+                            [&](detail::Engine& engine, const detail::Launch& launch) {
+                                return engine.actions.play(launch, step, options);
+                            });
 }
 
 bool Controller::finish(Handle play, Where where) {
@@ -69,7 +69,7 @@ bool Controller::finish(Handle play, Where where) {
 }
 
 std::size_t Controller::finish_all(const Select& select) {
-    detail::Core& core = Front::core(*this);
+    detail::Core& core = Internals::core(*this);
     detail::Scratch<Index> found(core.scratch);
     detail::select(core, select, found);
     std::size_t count = 0;
@@ -81,7 +81,7 @@ std::size_t Controller::finish_all(const Select& select) {
 
 bool Controller::seek(Handle play, Duration position, Where where) {
     Actions& actions = actions_of(*this);
-    const Index node = check_time(Front::core(*this), position, "the position", where)
+    const Index node = check_time(Internals::core(*this), position, "the position", where)
                            ? actions.find_timeline(play, "seek", where)
                            : 0;
     return node != 0 && actions.seek(node, position.flicks(), actions.direction(node), where);
@@ -127,7 +127,7 @@ std::optional<float> Controller::progress(Handle play) const {
 
 bool Controller::at_rest(Handle play) const noexcept {
     const Index node = play_of(*this, play);
-    return node != 0 && actions_of(*this).stage.strand(node).doing == detail::Doing::resting;
+    return node != 0 && actions_of(*this).playback.strand(node).doing == detail::Doing::resting;
 }
 
 std::array<float, 4> Controller::heading(Handle play) const {

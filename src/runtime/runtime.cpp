@@ -5,7 +5,7 @@
 namespace tactus {
 
 using detail::Core;
-using detail::Front;
+using detail::Internals;
 using detail::refuse;
 
 namespace {
@@ -20,38 +20,38 @@ detail::Engine* make_engine(const Config& config) {
 Runtime::Runtime(const Config& config) : Controller({.engine = make_engine(config)}) {}
 
 Runtime::~Runtime() {
-    detail::Engine& engine = Front::engine(*this);
+    detail::Engine& engine = Internals::engine(*this);
     Core& core = engine.core;
     core.closing = true;
     ++core.callers;
     end_children(core, detail::Nodes::root);
     // Users' destructors may still call the runtime, so they run while all of it is there.
-    engine.messages.post.cancel_all();
+    engine.messages.store.cancel_all();
     empty_snapshots(engine);
     engine.cues.clear();
     core.state.objects.clear();
     core.error_hook = core.mark_hook = 0;
     core.names.library.clear();
-    engine.messages.post.cancel_all();
-    Front::abandon_scopes(engine);
+    engine.messages.store.cancel_all();
+    Internals::abandon_scopes(engine);
     detail::Memory& memory = core.memory.source();
     engine.~Engine();
     memory.deallocate(&engine, sizeof(detail::Engine), alignof(detail::Engine));
 }
 
 UpdateReport Runtime::update(Duration dt, Where where) {
-    return detail::update(Front::engine(*this), dt, where);
+    return detail::update(Internals::engine(*this), dt, where);
 }
 
 std::optional<Duration> Runtime::next_due() {
-    detail::Engine& engine = Front::engine(*this);
+    detail::Engine& engine = Internals::engine(*this);
     const detail::Flicks due = engine.core.timeline().next_due(engine);
     if (due == detail::never) return {};
     return Duration::from_flicks(due);
 }
 
 bool Runtime::add_type(std::string_view name, const detail::Type& type, Where where) {
-    detail::Engine& engine = Front::engine(*this);
+    detail::Engine& engine = Internals::engine(*this);
     detail::Registry& names = engine.core.names;
     if (!check_name(engine.core, name, where)) return false;
     if (const detail::TypeId known = names.find_type(name)) {
@@ -59,13 +59,13 @@ bool Runtime::add_type(std::string_view name, const detail::Type& type, Where wh
                refuse(engine.core, ErrorCode::duplicate_name, where,
                       {"\"", name, "\" is the name of another type or signal"});
     }
-    const detail::TypeId id = engine.messages.post.type_id(&type, where);
+    const detail::TypeId id = engine.messages.store.type_id(&type, where);
     if (id != 0) names.name_type(id, name);
     return id != 0;
 }
 
 std::uint32_t Runtime::add_function(std::string_view name, const detail::Source& callback, Where where) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     if (!check_name(core, name, where) || !check_given(core, callback, where)) return 0;
     const detail::Ref function = core.keep_for_good(callback);
     core.names.name_function(function, name);
@@ -73,7 +73,7 @@ std::uint32_t Runtime::add_function(std::string_view name, const detail::Source&
 }
 
 Easing Runtime::register_easing(std::string_view name, float (*ease)(float), Where where) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     if (ease == nullptr) {
         refuse(core, ErrorCode::bad_easing, where, {"the easing function is null"});
     } else if (check_name(core, name, where)) {
@@ -83,7 +83,7 @@ Easing Runtime::register_easing(std::string_view name, float (*ease)(float), Whe
 }
 
 Signal Runtime::signal(std::string_view name, Where where) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     if (!check_name(core, name, where)) return {};
     if (const Signal known = find_signal(name)) return known;
     const auto added = detail::Inner::make<Signal>(core.names.add_signal(name));
@@ -94,25 +94,25 @@ Signal Runtime::signal(std::string_view name, Where where) {
 }
 
 Signal Controller::find_signal(std::string_view name) const noexcept {
-    return detail::Inner::make<Signal>(Front::core(*this).names.find_type(name));
+    return detail::Inner::make<Signal>(Internals::core(*this).names.find_type(name));
 }
 
 void Runtime::set_error_hook(const detail::Source& hook) {
-    Front::core(*this).error_hook = Front::core(*this).keep_for_good(hook);
+    Internals::core(*this).error_hook = Internals::core(*this).keep_for_good(hook);
 }
 
 void Runtime::set_mark_hook(const detail::Source& hook) {
-    Front::core(*this).mark_hook = Front::core(*this).keep_for_good(hook);
+    Internals::core(*this).mark_hook = Internals::core(*this).keep_for_good(hook);
 }
 
 void Runtime::add_tracer(Tracer& tracer) {
     remove_tracer(tracer);
-    Front::core(*this).tracers.push_back(&tracer);
-    Front::engine(*this).messages.forget_route();
+    Internals::core(*this).tracers.push_back(&tracer);
+    Internals::engine(*this).messages.forget_route();
 }
 
 void Runtime::remove_tracer(Tracer& tracer) {
-    Front::core(*this).tracers.erase_if([&](const Tracer* added) { return added == &tracer; });
+    Internals::core(*this).tracers.erase_if([&](const Tracer* added) { return added == &tracer; });
 }
 
 }  // namespace tactus

@@ -19,19 +19,19 @@ Result make_save(Engine& engine, GameData game, bool as_dump, std::pmr::vector<s
     Core& core = engine.core;
     const Calling calling(core);
     WireWriter writer(&core.memory);
-    Pass pass(engine, engine.pass_room, as_dump ? Purpose::hash : Purpose::save, writer);
+    StateWalk walk(engine, engine.walk_scratch, as_dump ? Purpose::hash : Purpose::save, writer);
     if (as_dump) {
-        pass("dump", as_dump);
-        pass.name_nodes();
+        walk("dump", as_dump);
+        walk.name_nodes();
     }
-    pass.visit_all();
-    visit_game(game, pass);
+    walk.visit_all();
+    visit_game(game, walk);
     if (const Overload overload = as_dump ? Overload() : find_overload(engine); !overload.why.empty())
-        pass.obstacle_at(overload.node, overload.why);
+        walk.obstacle_at(overload.node, overload.why);
     if (writer.too_deep())
         return {ErrorCode::cannot_capture,
                 join(core.memory, {"data nests more than ", wire_max_depth, " deep"})};
-    if (const std::pmr::string obstacles = pass.obstacles(); !obstacles.empty())
+    if (const std::pmr::string obstacles = walk.obstacles(); !obstacles.empty())
         return {ErrorCode::cannot_capture, join(core.memory, {"these cannot be saved:", obstacles})};
     bytes = writer.finish();
     return {};
@@ -48,10 +48,10 @@ const char* check_path(std::string_view path) noexcept {
 
 LoadReport load_save(Engine& engine, std::span<const std::byte> bytes, GameData game, OnMismatch policy) {
     const Calling calling(engine.core);
-    Loader loader(engine, engine.pass_room, bytes, game);
+    Loader loader(engine, engine.walk_scratch, bytes, game);
     if (Result result = loader.rehearse(policy); !result) return {std::move(result)};
     Result result = loader.replace();
-    Front::reunite_scopes(engine);
+    Internals::reunite_scopes(engine);
     engine.cues.clear();
     if (!result) return {std::move(result)};
     if (engine.core.tracing()) trace(engine.core, {.kind = EventKind::restored});
@@ -80,10 +80,10 @@ bool admit(Core& core, Index work) {
         if (core.config.require != capture && core.config.require != Capture::snapshots_and_saves) continue;
         const bool saves = capture == Capture::saves;
         NoArchive archive;
-        Pass pass(*core.engine, core.engine->pass_room, saves ? Purpose::check_save : Purpose::check_snapshot,
-                  archive);
-        pass.visit_work(work);
-        if (const std::pmr::string obstacles = pass.obstacles(); !obstacles.empty()) {
+        StateWalk walk(*core.engine, core.engine->walk_scratch,
+                       saves ? Purpose::check_save : Purpose::check_snapshot, archive);
+        walk.visit_work(work);
+        if (const std::pmr::string obstacles = walk.obstacles(); !obstacles.empty()) {
             return refuse(
                 core, ErrorCode::cannot_capture, site_of(core, work),
                 {"Config::require refuses what cannot go into a ", saves ? "save:" : "snapshot:", obstacles});
@@ -96,33 +96,35 @@ bool admit(Core& core, Index work) {
 
 using detail::Core;
 using detail::Engine;
-using detail::Front;
+using detail::Internals;
 
 std::uint64_t Runtime::hash(GameData game, Where where) {
-    Engine& engine = Front::engine(*this);
+    Engine& engine = Internals::engine(*this);
     if (!check_outside_callbacks(engine.core, "hash", where)) return 0;
     const detail::Calling calling(engine.core);
     detail::WireHasher hasher;
-    detail::Pass pass(engine, engine.pass_room, detail::Purpose::hash, hasher);
-    pass.visit_all();
-    detail::visit_game(game, pass);
+    detail::StateWalk walk(engine, engine.walk_scratch, detail::Purpose::hash, hasher);
+    walk.visit_all();
+    detail::visit_game(game, walk);
     return hasher.value();
 }
 
 Result Runtime::write_state(detail::ByteSink bytes, GameData game, bool as_dump, Where where) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     if (Result result = check_outside(core, as_dump ? "dump" : "save", where); !result) return result;
     std::pmr::vector<std::byte> written(&core.memory);
-    Result result = announce(core, detail::make_save(Front::engine(*this), game, as_dump, written), where);
+    Result result =
+        announce(core, detail::make_save(Internals::engine(*this), game, as_dump, written), where);
     if (result) std::memcpy(bytes.resize(bytes.buffer, written.size()), written.data(), written.size());
     return result;
 }
 
 Result Runtime::save_file(std::string_view path, GameData game, Where where) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     if (Result result = check_outside(core, "save_file", where); !result) return result;
     std::pmr::vector<std::byte> bytes(&core.memory);
-    if (Result result = announce(core, detail::make_save(Front::engine(*this), game, false, bytes), where);
+    if (Result result =
+            announce(core, detail::make_save(Internals::engine(*this), game, false, bytes), where);
         !result)
         return result;
     const char* failure = detail::check_path(path);
@@ -132,15 +134,15 @@ Result Runtime::save_file(std::string_view path, GameData game, Where where) {
 }
 
 LoadReport Runtime::load(std::span<const std::byte> bytes, GameData game, OnMismatch policy, Where where) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     if (Result result = check_outside(core, "load", where); !result) return {std::move(result)};
-    LoadReport report = detail::load_save(Front::engine(*this), bytes, game, policy);
+    LoadReport report = detail::load_save(Internals::engine(*this), bytes, game, policy);
     if (!report) return {announce(core, report, where)};
     return report;
 }
 
 LoadReport Runtime::load_file(std::string_view path, GameData game, OnMismatch policy, Where where) {
-    Core& core = Front::core(*this);
+    Core& core = Internals::core(*this);
     if (Result result = check_outside(core, "load_file", where); !result) return {std::move(result)};
     std::pmr::vector<std::byte> bytes(&core.memory);
     const char* failure = detail::check_path(path);
@@ -155,14 +157,14 @@ std::pmr::string first_difference(std::span<const std::byte> a, std::span<const 
 }
 
 void Controller::add_cue(const detail::Letter& letter, Entity entity, Where where) {
-    Engine& engine = Front::engine(*this);
-    const detail::TypeId type = engine.messages.post.type_id(letter.topic, where);
+    Engine& engine = Internals::engine(*this);
+    const detail::TypeId type = engine.messages.store.type_id(letter.topic, where);
     if (type == 0 || engine.core.closing) return;
-    engine.cues.add(type, letter, entity ? entity : subject_of(engine.core, Front::origin(*this)));
+    engine.cues.add(type, letter, entity ? entity : subject_of(engine.core, Internals::origin(*this)));
 }
 
 void Runtime::report_cues(detail::Each<Cue> function, Where where) {
-    Engine& engine = Front::engine(*this);
+    Engine& engine = Internals::engine(*this);
     if (!check_outside_callbacks(engine.core, "take_cues", where)) return;
     const detail::Calling calling(engine.core);
     engine.cues.take(function);

@@ -4,7 +4,7 @@
 namespace tactus {
 namespace detail {
 
-Origin Front::scope_origin(Scope& scope) {
+Origin Internals::scope_origin(Scope& scope) {
     Origin& origin = scope.origin_;
     if (origin.engine == nullptr || origin.engine->core.closing) return {};
     Core& core = origin.engine->core;
@@ -18,7 +18,7 @@ Origin Front::scope_origin(Scope& scope) {
     return {.engine = origin.engine, .self = origin.self};
 }
 
-void Front::enter(Scope& scope) noexcept {
+void Internals::enter(Scope& scope) noexcept {
     Engine* engine = scope.origin_.engine;
     if (engine == nullptr) return;
     scope.ticket_ = ++engine->last_ticket;
@@ -27,14 +27,14 @@ void Front::enter(Scope& scope) noexcept {
     if (scope.next_ != nullptr) scope.next_->previous_ = &scope;
 }
 
-bool Front::end_node(const Scope& scope) {
+bool Internals::end_node(const Scope& scope) {
     Engine* engine = scope.origin_.engine;
     const Index node = engine != nullptr ? engine->core.find(scope.origin_.self) : 0;
     if (node != 0) end(engine->core, node);
     return node != 0;
 }
 
-void Front::leave(Scope& scope) noexcept {
+void Internals::leave(Scope& scope) noexcept {
     // A clean-up hook may start more through this scope, which then has a new node.
     while (end_node(scope)) {
     }
@@ -44,7 +44,7 @@ void Front::leave(Scope& scope) noexcept {
     if (scope.next_ != nullptr) scope.next_->previous_ = scope.previous_;
 }
 
-void Front::reunite_scopes(Engine& engine) {
+void Internals::reunite_scopes(Engine& engine) {
     Core& core = engine.core;
     Scratch<Index> nodes(core.scratch);
     for (Index at = core.node(Nodes::scopes).first_child; at != 0; at = core.node(at).siblings.next) {
@@ -69,7 +69,7 @@ void Front::reunite_scopes(Engine& engine) {
     core.quiet = was_quiet;
 }
 
-void Front::abandon_scopes(Engine& engine) noexcept {
+void Internals::abandon_scopes(Engine& engine) noexcept {
     for (Scope* scope = std::exchange(engine.first_scope, nullptr); scope != nullptr; scope = scope->next_) {
         scope->origin_.engine = nullptr;
     }
@@ -77,34 +77,34 @@ void Front::abandon_scopes(Engine& engine) noexcept {
 
 }  // namespace detail
 
-using detail::Front;
+using detail::Internals;
 
 Scope::Scope(Controller& runtime, Clock clock) noexcept
-    : Starter({.engine = &Front::engine(runtime), .part = Front::scope_part}), clock_(clock) {
-    Front::enter(*this);
+    : Starter({.engine = &Internals::engine(runtime), .part = Internals::scope_part}), clock_(clock) {
+    Internals::enter(*this);
 }
 
-Scope::Scope(Scope&& other) noexcept : Starter({.part = Front::scope_part}) {
+Scope::Scope(Scope&& other) noexcept : Starter({.part = Internals::scope_part}) {
     *this = std::move(other);
 }
 
 Scope& Scope::operator=(Scope&& other) noexcept {
     if (this == &other) return *this;
-    Front::leave(*this);
+    Internals::leave(*this);
     Starter::operator=(other);
     clock_ = other.clock_;
-    Front::enter(*this);
+    Internals::enter(*this);
     std::swap(ticket_, other.ticket_);
-    Front::forget_node(other);
+    Internals::forget_node(other);
     return *this;
 }
 
 Scope::~Scope() {
-    Front::leave(*this);
+    Internals::leave(*this);
 }
 
 void Scope::cancel() {
-    Front::end_node(*this);
+    Internals::end_node(*this);
 }
 
 }  // namespace tactus

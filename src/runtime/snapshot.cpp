@@ -2,7 +2,7 @@
 // the copies of users' objects never outlive it, and no later runtime at its address can be mistaken for it.
 
 #include "core/report.hpp"
-#include "persist/pass.hpp"
+#include "persist/state_walk.hpp"
 #include "persist/states.hpp"
 #include "runtime/engine.hpp"
 
@@ -55,10 +55,10 @@ Result check_copyable(Engine& engine) {
     Core& core = engine.core;
     if (core.state.objects.copyable() && !owns_outside_state(core)) return {};
     NoArchive archive;
-    Pass pass(engine, engine.pass_room, Purpose::check_snapshot, archive);
-    pass.visit_all();
+    StateWalk walk(engine, engine.walk_scratch, Purpose::check_snapshot, archive);
+    walk.visit_all();
     return {ErrorCode::cannot_capture,
-            join(core.memory, {"these cannot go into a snapshot:", pass.obstacles()})};
+            join(core.memory, {"these cannot go into a snapshot:", walk.obstacles()})};
 }
 
 }  // namespace
@@ -68,18 +68,18 @@ void empty_snapshots(Engine& engine) noexcept {
 }
 
 std::pmr::memory_resource* memory_of(const Runtime& runtime) noexcept {
-    return &Front::core(runtime).memory.source();
+    return &Internals::core(runtime).memory.source();
 }
 
 Result lacks_frame(Runtime& runtime, std::int64_t frame, Where where) {
-    Core& core = Front::core(runtime);
+    Core& core = Internals::core(runtime);
     return announce(
         core, {ErrorCode::bad_snapshot, join(core.memory, {"the ring does not hold frame ", frame})}, where);
 }
 
 Result compare_runs(Runtime& runtime, std::span<const std::byte> first, std::span<const std::byte> second,
                     Where where) {
-    Core& core = Front::core(runtime);
+    Core& core = Internals::core(runtime);
     const std::pmr::string difference = first_difference(&core.memory, first, second);
     if (difference.empty()) return {};
     return announce(
@@ -91,7 +91,7 @@ Result compare_runs(Runtime& runtime, std::span<const std::byte> first, std::spa
 
 using detail::Core;
 using detail::Engine;
-using detail::Front;
+using detail::Internals;
 using detail::SnapshotData;
 
 bool Snapshot::empty() const noexcept {
@@ -109,7 +109,7 @@ void Snapshot::clear() noexcept {
 }
 
 Result Runtime::snapshot(Snapshot& snapshot, Where where) {
-    Engine& engine = Front::engine(*this);
+    Engine& engine = Internals::engine(*this);
     Core& core = engine.core;
     if (Result result = check_outside(core, "snapshot", where); !result) return result;
     if (Result result = detail::check_copyable(engine); !result) return announce(core, result, where);
@@ -136,7 +136,7 @@ Result Runtime::snapshot(Snapshot& snapshot, Where where) {
 }
 
 Result Runtime::restore(const Snapshot& snapshot, Where where) {
-    Engine& engine = Front::engine(*this);
+    Engine& engine = Internals::engine(*this);
     Core& core = engine.core;
     if (Result result = check_outside(core, "restore", where); !result) return result;
     if (snapshot.empty() || snapshot.data_->engine != &engine) {
@@ -147,7 +147,7 @@ Result Runtime::restore(const Snapshot& snapshot, Where where) {
     if (!core.state.objects.plain() || owns_outside_state(core)) abandon_all(engine);
     snapshot.data_->states->copy_to(engine);
     engine.cues.rewound();
-    Front::reunite_scopes(engine);
+    Internals::reunite_scopes(engine);
     if (core.tracing()) trace(core, {.kind = EventKind::restored});
     return {};
 }

@@ -6,24 +6,24 @@ namespace tactus {
 
 using detail::Core;
 using detail::Engine;
-using detail::Front;
 using detail::Index;
+using detail::Internals;
 using detail::Launch;
 using detail::Source;
 
 Entity Starter::create(const EntityOptions& options, Where /*where*/) {
-    const detail::Origin origin = Front::starting_origin(*this);
+    const detail::Origin origin = Internals::starting_origin(*this);
     return origin.engine != nullptr ? create_entity(origin.engine->core, origin, options) : Entity();
 }
 
 Clock Starter::create_clock(const ClockOptions& options, Where where) {
-    const detail::Origin origin = Front::starting_origin(*this);
+    const detail::Origin origin = Internals::starting_origin(*this);
     return origin.engine != nullptr ? detail::create_clock(origin.engine->core, origin, options, where)
                                     : Clock();
 }
 
 Owner Starter::owner() {
-    const detail::Origin origin = Front::starting_origin(*this);
+    const detail::Origin origin = Internals::starting_origin(*this);
     if (origin.engine == nullptr) return {};
     const Index node = default_owner(origin.engine->core, origin);
     // A null owner would mean "the default"; this one has ended.
@@ -31,40 +31,40 @@ Owner Starter::owner() {
 }
 
 Started Starter::start_process(const Source& process, Entity entity, const Options& options, Where where) {
-    return Front::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
+    return Internals::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
         return engine.processes.attach(launch, process);
     });
 }
 
 Started Starter::start_timer(Interval interval, bool once, const Source& callback, Entity entity,
                              const Options& options, Where where) {
-    return Front::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
+    return Internals::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
         return engine.timers.start(launch, interval, once, callback);
     });
 }
 
 Started Starter::hold(Clock clock, double scale, Duration time, const Options& options, Where where) {
-    return Front::start(*this, {}, options, where, [&](Engine& engine, const Launch& launch) {
+    return Internals::start(*this, {}, options, where, [&](Engine& engine, const Launch& launch) {
         return engine.holds.start(launch, clock, scale, time);
     });
 }
 
 Started Starter::start_request(Entity receiver, const detail::Letter& question, detail::Topic answer,
                                const Source& callback, const RequestOptions& options, Where where) {
-    return Front::start(*this, options.from, options, where, [&](Engine& engine, const Launch& launch) {
+    return Internals::start(*this, options.from, options, where, [&](Engine& engine, const Launch& launch) {
         return engine.messages.add_request(launch, receiver, question, answer, callback, options.timeout);
     });
 }
 
 Handle Starter::listen(detail::Topic topic, const Source& handler, const Entity* receiver,
                        const Options& options, Where where) {
-    return Front::start(*this, {}, options, where, [&](Engine& engine, const Launch& launch) {
+    return Internals::start(*this, {}, options, where, [&](Engine& engine, const Launch& launch) {
         return engine.messages.add_handler(launch, receiver, topic, handler);
     });
 }
 
 Handle Starter::observe(Handle work, bool end, const Source& callback, const Options& options, Where where) {
-    return Front::start(*this, {}, options, where, [&](Engine& engine, const Launch& launch) {
+    return Internals::start(*this, {}, options, where, [&](Engine& engine, const Launch& launch) {
         Core& core = engine.core;
         if (!check_given(core, callback, where)) return Handle();
         return start_work(core, detail::KindId::observer, launch, [&](Index node) {

@@ -15,7 +15,7 @@ struct alignas(object_alignment) FramePrefix {
 }  // namespace
 
 void* allocate_frame(const Context& context, std::size_t size) noexcept {
-    Store& store = Front::engine(context).tasks.frames;
+    Store& store = Internals::engine(context).tasks.frames;
     const Ref ref = store.allocate(sizeof(FramePrefix) + size);
     return ::new (store.get(ref)) FramePrefix{&store, ref} + 1;
 }
@@ -29,10 +29,10 @@ void free_frame(void* memory) noexcept {
 
 Started Starter::start_task(const detail::Source& function, Entity entity, const Options& options,
                             Where where) {
-    return detail::Front::start(*this, entity, options, where,
-                                [&](detail::Engine& engine, const detail::Launch& launch) {
-                                    return engine.tasks.spawn(launch, function);
-                                });
+    return detail::Internals::start(*this, entity, options, where,
+                                    [&](detail::Engine& engine, const detail::Launch& launch) {
+                                        return engine.tasks.spawn(launch, function);
+                                    });
 }
 
 }  // namespace tactus

@@ -31,14 +31,14 @@ void report_cut(Core& core, Report report) {
 TACTUS_COLD bool cut(Engine& engine, Entry entry) {
     Core& core = engine.core;
     if ((entry.index & Entry::message_bit) != 0) {
-        Post& post = engine.messages.post;
+        MessageStore& store = engine.messages.store;
         const Index slot = entry.index & ~Entry::message_bit;
-        post.arrive(slot);
+        store.arrive(slot);
         report_cut(core, [&](Piece why) {
             refuse(core, ErrorCode::runaway, {},
-                   {"message ", core.names.type_name(post.state.slots[slot].type), " is discarded: ", why});
+                   {"message ", core.names.type_name(store.state.slots[slot].type), " is discarded: ", why});
         });
-        post.let_go(slot);
+        store.let_go(slot);
         return true;
     }
     Node& node = core.node(entry.index);
@@ -60,7 +60,7 @@ TACTUS_COLD void fetch_ahead(Engine& engine, Agenda& agenda) noexcept {
     const std::size_t step = many_nodes ? 2 : 4;
     for (const Entry& entry : agenda.coming_within(12, step)) {
         if (entry.index >= Entry::message_bit) {
-            TACTUS_PREFETCH(&engine.messages.post.state.slots[entry.index - Entry::message_bit]);
+            TACTUS_PREFETCH(&engine.messages.store.state.slots[entry.index - Entry::message_bit]);
         } else {
             TACTUS_PREFETCH(&core.node(entry.index));
         }
@@ -100,7 +100,7 @@ void run_agenda(Engine& engine) {
 }
 
 bool has_frame_work(const Engine& engine) noexcept {
-    const ActionState& actions = engine.actions.stage.state;
+    const ActionState& actions = engine.actions.playback.state;
     const FrameState& frames = engine.core.state.frames;
     return actions.batches.rows != 0 || !actions.unbatched.empty() || !frames.entries.empty() ||
            !frames.arrivals.empty();

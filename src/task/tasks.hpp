@@ -57,7 +57,7 @@ struct Fiber {
 // The `data` of a task is its function until it begins, and then its fiber; that of a branch is its fiber.
 class Tasks {
 public:
-    Tasks(Core& shared, Messages& post) noexcept : core(shared), messages(post), frames(shared.memory) {}
+    Tasks(Core& shared, Messages& store) noexcept : core(shared), messages(store), frames(shared.memory) {}
 
     Handle spawn(const Launch& launch, const Source& function);
     // Whether a task that has begun owns `node`, directly or not.

@@ -43,7 +43,7 @@ void poll(Fiber& fiber) {
 // Whether the fiber now has a waiter.
 bool listen(Fiber& fiber, Index source, Topic topic, Awaits awaits, Probe& probe, const Patience& patience) {
     Messages& messages = fiber.tasks->messages;
-    const TypeId type = messages.post.type_id(topic, patience.where);
+    const TypeId type = messages.store.type_id(topic, patience.where);
     if (!admitted(fiber, type != 0 && check_patience(core_of(fiber), patience))) return false;
     fiber.probe = &probe;
     fiber.helper = messages.add_waiter(fiber.node, source, type, awaits);
@@ -105,8 +105,8 @@ void await_answer(Fiber& fiber, Entity receiver, const Letter& question, Topic a
     if (!listen(fiber, 0, answer, Awaits::answer, probe, patience)) return;
     Core& core = core_of(fiber);
     const MessageId sent =
-        fiber.tasks->messages.post.send({.to = receiver, .asks = core.id<Owner>(fiber.helper)}, question,
-                                        core.id<Entity>(core.node(fiber.node).entity), {}, patience.where);
+        fiber.tasks->messages.store.send({.to = receiver, .asks = core.id<Owner>(fiber.helper)}, question,
+                                         core.id<Entity>(core.node(fiber.node).entity), {}, patience.where);
     if (admitted(fiber, static_cast<bool>(sent))) wake_after(fiber, patience.timeout);
 }
 

@@ -209,7 +209,7 @@ TEST(Agenda, AgreesWithTheReference) {
 }
 
 struct AgendaSize : RuntimeTest {
-    std::size_t entries() { return tc::detail::Front::core(rt).timeline().size(); }
+    std::size_t entries() { return tc::detail::Internals::core(rt).timeline().size(); }
 };
 
 TEST_F(AgendaSize, CancelledEntriesDoNotPileUp) {

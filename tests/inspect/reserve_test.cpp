@@ -1,4 +1,4 @@
-#include "core/supply.hpp"
+#include "core/runtime_memory.hpp"
 #include "support/fixture.hpp"
 
 #include <tactus/inspect.hpp>
@@ -121,7 +121,7 @@ TEST(Reserve, IsNoLimit) {
 TEST(Reserve, BlocksNeverOverlapAndAllRoomComesBack) {
     EXPECT_TRUE(rc::check([](const std::vector<std::uint16_t>& choices) {
         support::CountingMemory memory;
-        tc::detail::Supply supply({.memory = &memory, .reserve = {.bytes = 1}});
+        tc::detail::RuntimeMemory supply({.memory = &memory, .reserve = {.bytes = 1}});
         const std::size_t room = memory.bytes;
         std::vector<std::span<char>> blocks;
         for (const std::size_t choice : choices) {

@@ -58,7 +58,7 @@ std::size_t Chaos::play(int frames) {
         for (const Body& body : bodies_) rt_.destroy(body.entity);
         for (const tc::Clock clock : clocks_) rt_.destroy(clock);
         for (std::optional<tc::Scope>& scope : scopes_) scope->cancel();
-        EXPECT_EQ(tc::detail::Front::core(rt_).state.nodes.live, 0U) << "a node was never released";
+        EXPECT_EQ(tc::detail::Internals::core(rt_).state.nodes.live, 0U) << "a node was never released";
     }
     fuel_ = 60;
     owned_.reset();

@@ -10,7 +10,7 @@ namespace {
 
 // A branch of a task that wins leaves what it owns to the task.
 tc::Owner lasting_owner(const tc::Runtime& rt, tc::Owner owner) {
-    const tc::detail::Core& core = tc::detail::Front::core(rt);
+    const tc::detail::Core& core = tc::detail::Internals::core(rt);
     const tc::detail::Index branch = core.find(owner, tc::detail::KindId::branch);
     return branch != 0 ? core.id<tc::Owner>(core.work_of(branch)) : owner;
 }

@@ -1,11 +1,11 @@
 // The second half of a load: checks the nodes against each other, and rebuilds what follows from them.
 
 #include "core/watchers.hpp"
-#include "persist/pass.hpp"
+#include "persist/state_walk.hpp"
 
 namespace tactus::detail {
 
-void Pass::link_all() {
+void StateWalk::link_all() {
     for (const Owner asker : askers_) {
         current_ = core_.find(asker, KindId::request);
         if (current_ != 0) mismatch("its question or its answer is dropped", Remedy::drop_work);
@@ -31,7 +31,7 @@ void Pass::link_all() {
         core_.timeline().release(clock);
 }
 
-void Pass::link_watchers() {
+void StateWalk::link_watchers() {
     for (const auto [target, index] : watching_) {
         Node& watcher = core_.node(index);
         if (watcher.kind == KindId::lost) continue;
@@ -52,7 +52,7 @@ void Pass::link_watchers() {
     }
 }
 
-void Pass::link_common(Index index) {
+void StateWalk::link_common(Index index) {
     Node& node = core_.node(index);
     const Node& parent = core_.node(node.parent);
     if (node.kind <= KindId::clock) {
@@ -73,7 +73,7 @@ void Pass::link_common(Index index) {
 }
 
 // Each successor has one predecessor, so following those either ends, or goes round.
-void Pass::check_chains() {
+void StateWalk::check_chains() {
     FlatMap<std::uint64_t> predecessors(core_.memory);
     for (const auto [target, index] : watching_) {
         const Node& watcher = core_.node(index);
@@ -89,7 +89,7 @@ void Pass::check_chains() {
     }
 }
 
-bool Pass::ends_with(Index node, Index other) const {
+bool StateWalk::ends_with(Index node, Index other) const {
     for (Index at = node;; at = core_.node(at).parent) {
         if (core_.node(at).entity == other || ties_.find({at, other}) != 0) return true;
         if (!is_part(core_.node(at).kind)) return false;

@@ -2,20 +2,20 @@
 
 // One walk over all of a runtime's logical state, in any direction.
 //
-// A load never unmakes what it has half made. When a pass meets something that the game lacks, it notes the
-// node's fate in the plan and is thrown away; the next pass loads that node as `lost`, without its data.
+// A load never unmakes what it has half made. When a walk meets something that the game lacks, it notes the
+// node's fate in the plan and is thrown away; the next walk loads that node as `lost`, without its data.
 
 #include "persist/parts.hpp"
-#include "persist/pass_room.hpp"
+#include "persist/walk_scratch.hpp"
 #include "persist/wire.hpp"
 
 namespace tactus::detail {
 
-// What the passes of one load have found out.
+// What the walks of one load have found out.
 struct LoadPlan {
     enum class Fate : std::uint8_t { kept, dropped, restarted };
 
-    LoadPlan(Supply& memory, std::span<const std::byte> bytes)
+    LoadPlan(RuntimeMemory& memory, std::span<const std::byte> bytes)
         : reader(&memory, bytes),
           size(bytes.size()),
           fates(memory),
@@ -29,9 +29,9 @@ struct LoadPlan {
     FlatMap<KeyPair> used;  // the shared things that the last trial needed, by kind and number
     std::pmr::vector<Loss> losses;
     std::pmr::vector<std::size_t> mismatches;  // those of the losses that come from a changed game
-    int passes = 0;                            // that are over
+    int walks = 0;                             // that are over
     bool for_real = false;
-    bool changed = false;  // the last pass found a new mismatch in a node, so it did not finish
+    bool changed = false;  // the last walk found a new mismatch in a node, so it did not finish
 };
 
 // Visits nothing, for the purposes that only look for obstacles.
@@ -49,10 +49,10 @@ public:
     void mismatch(std::string_view /*name*/) override {}
 };
 
-class Pass final : public Codec {
+class StateWalk final : public Codec {
 public:
     // `plan` is for loading, into blank states.
-    Pass(Parts& parts, PassRoom& room, Purpose purpose, Archive& archive, LoadPlan* plan = nullptr);
+    StateWalk(Parts& parts, WalkScratch& room, Purpose purpose, Archive& archive, LoadPlan* plan = nullptr);
 
     void visit_all();
     // Only this work and what it owns. Precondition: the pass is checking.
@@ -84,7 +84,7 @@ private:
         Index watcher;
     };
 
-    Pass(Core& core, PassRoom& room, Purpose purpose, Archive& archive, LoadPlan* plan);
+    StateWalk(Core& core, WalkScratch& room, Purpose purpose, Archive& archive, LoadPlan* plan);
 
     void refuse_save(std::string_view why) override;
     std::string_view take_mismatch() override;
@@ -93,14 +93,14 @@ private:
     std::uint64_t digest(NodeKind& kind, Index thing);
     void load_thing(KindId users, Index number);
 
-    // In pass_state.cpp.
+    // In walk_counters.cpp.
     void visit_counters();
     void visit_clocks();
     void visit_clock(ClockIndex index);
     void visit_free_slots();
     bool visit_id(std::string_view name, Index& slot);
 
-    // In pass_nodes.cpp.
+    // In walk_nodes.cpp.
     void visit_nodes();
     void visit_node(Index index);
     bool visit_kind(Index index, KindId& kind);
@@ -109,7 +109,7 @@ private:
     bool place(Index index);
     void settle_fate(Index index);
 
-    // In pass_links.cpp.
+    // In walk_links.cpp.
     void link_all();
     void link_watchers();
     void link_common(Index index);
@@ -121,7 +121,7 @@ private:
         }
     }
 
-    PassRoom& own_;
+    WalkScratch& own_;
     LoadPlan* plan_;
     Index current_ = 0;  // the node that faults are about
     bool names_nodes_ = false;

@@ -77,8 +77,8 @@ struct ActionState {
 };
 
 // What the parts of the action layer share.
-struct Stage {
-    Stage(Core& shared_core, Messages& shared_messages)
+struct Playback {
+    Playback(Core& shared_core, Messages& shared_messages)
         : core(shared_core),
           messages(shared_messages),
           properties(core),
@@ -131,11 +131,11 @@ struct Stage {
 
 // All that is known of the tween step that a strand is at.
 struct TweenView {
-    TweenView(const Stage& stage, Index node) noexcept
-        : strand(stage.strand(node)),
-          script(stage.script(stage.strand(strand.play))),
+    TweenView(const Playback& playback, Index node) noexcept
+        : strand(playback.strand(node)),
+          script(playback.script(playback.strand(strand.play))),
           step(script[strand.pc]),
-          field(stage.field(script, step, strand.target)) {}
+          field(playback.field(script, step, strand.target)) {}
     TweenView(const TweenView&) = delete;
     TweenView& operator=(const TweenView&) = delete;
     ~TweenView() = default;

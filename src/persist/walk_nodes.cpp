@@ -1,7 +1,7 @@
 // The tree of nodes, parents first, with the fields that every kind has.
 
 #include "core/watchers.hpp"
-#include "persist/pass.hpp"
+#include "persist/state_walk.hpp"
 
 namespace tactus::detail {
 namespace {
@@ -24,7 +24,7 @@ constexpr std::uint32_t max_part_depth = 2048;
 
 }  // namespace
 
-void Pass::visit_nodes() {
+void StateWalk::visit_nodes() {
     const Nodes& nodes = core_.state.nodes;
     own_.path.clear();
     own_.path.push_back({Nodes::root, 0, false});
@@ -39,13 +39,13 @@ void Pass::visit_nodes() {
     require(claimed_ == nodes.slots.size(), "a slot is neither free nor in use");
 }
 
-void Pass::visit_work(Index work) {
+void StateWalk::visit_work(Index work) {
     own_.path.clear();
     own_.path.push_back({core_.node(work).parent, 0, false});
     for (Index at = work; at != 0; at = core_.state.nodes.walk(work, at)) visit_node(at);
 }
 
-void Pass::visit_node(Index index) {
+void StateWalk::visit_node(Index index) {
     if (!visit_id("id", index)) return;
     current_ = index;
     Node& visited = core_.node(index);
@@ -54,7 +54,7 @@ void Pass::visit_node(Index index) {
     if (!require(!own_.path.empty(), "a node does not follow its owner")) return;
     KindId kind = visited.kind;
     if (!visit_kind(index, kind)) return;
-    const PassRoom::Level owner = own_.path.back();
+    const WalkScratch::Level owner = own_.path.back();
     own_.path.push_back(
         {index, is_part(kind) ? owner.part_depth + 1 : 0, owner.doomed || kind == KindId::lost});
     if (!require(own_.path.back().part_depth <= max_part_depth, "parts nest too deep")) return;
@@ -75,8 +75,8 @@ void Pass::visit_node(Index index) {
 }
 
 // What will not outlast the load is `lost`, in a save as in a load.
-bool Pass::visit_kind(Index index, KindId& kind) {
-    const PassRoom::Level& owner = own_.path.back();
+bool StateWalk::visit_kind(Index index, KindId& kind) {
+    const WalkScratch::Level& owner = own_.path.back();
     const bool owner_stays = owner.doomed && !own_.path[own_.path.size() - 2].doomed &&
                              core_.node(owner.node).kind != KindId::lost;
     const auto lose = [&](bool may_be_tie) {
@@ -103,7 +103,7 @@ bool Pass::visit_kind(Index index, KindId& kind) {
     return true;
 }
 
-void Pass::visit_common(Index index) {
+void StateWalk::visit_common(Index index) {
     Node& visited = core_.node(index);
     if (visited.ended()) obstacle("it has ended, and cannot be cleaned up");
     const ClockRecord& pace = core_.timeline().clocks[visited.clock];
@@ -143,7 +143,7 @@ void Pass::visit_common(Index index) {
 }
 
 // Enters a loaded node in the tree and on the agenda.
-bool Pass::place(Index index) {
+bool StateWalk::place(Index index) {
     Node& placed = core_.node(index);
     if (!require((placed.kind == KindId::scope) == (placed.parent == Nodes::scopes),
                  "a scope is out of place"))
@@ -160,7 +160,7 @@ bool Pass::place(Index index) {
     return true;
 }
 
-void Pass::visit_watchers(Index index) {
+void StateWalk::visit_watchers(Index index) {
     Index at = core_.node(index).first_watcher;
     std::size_t count = 0;
     for (Index counted = at; counted != 0; counted = core_.node(counted).watchers.next) ++count;
@@ -172,7 +172,7 @@ void Pass::visit_watchers(Index index) {
 }
 
 // Acts on what the node's visit has found out, about it or about the work that it is in.
-void Pass::settle_fate(Index index) {
+void StateWalk::settle_fate(Index index) {
     Node& node = core_.node(index);
     const auto lose = [&](Node& lost) {
         core_.state.nodes.census.remove(std::exchange(lost.kind, KindId::lost));
@@ -188,7 +188,7 @@ void Pass::settle_fate(Index index) {
         core_.unschedule(node);
     }
     if (changed_node_ == 0) return;
-    // The rest of this pass only looks for more mismatches, so it need not visit what is beneath this one.
+    // The rest of this walk only looks for more mismatches, so it need not visit what is beneath this one.
     std::size_t top = own_.path.size() - 1;
     while (own_.path[top].node != changed_node_) --top;
     changed_node_ = 0;

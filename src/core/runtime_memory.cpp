@@ -1,4 +1,4 @@
-#include "core/supply.hpp"
+#include "core/runtime_memory.hpp"
 
 #include <new>
 
@@ -39,17 +39,18 @@ Memory& source_of(const Config& config) noexcept {
     return config.memory != nullptr ? *config.memory : *std::pmr::new_delete_resource();
 }
 
-Supply::Supply(const Config& config) : source_(source_of(config)), reserved_(room_for(config.reserve)) {
+RuntimeMemory::RuntimeMemory(const Config& config)
+    : source_(source_of(config)), reserved_(room_for(config.reserve)) {
     if (reserved_ == 0) return;
     block_ = source_.allocate(reserved_, grain);
     first_gap_ = ::new (block_) Gap{reserved_, nullptr};
 }
 
-Supply::~Supply() {
+RuntimeMemory::~RuntimeMemory() {
     if (block_ != nullptr) source_.deallocate(block_, reserved_, grain);
 }
 
-void* Supply::do_allocate(std::size_t size, std::size_t alignment) {
+void* RuntimeMemory::do_allocate(std::size_t size, std::size_t alignment) {
     peak_ = std::max(peak_, bytes_ += size);
     const std::size_t needed = whole_grains(size);
     Gap** link = &first_gap_;
@@ -62,7 +63,7 @@ void* Supply::do_allocate(std::size_t size, std::size_t alignment) {
     return gap;
 }
 
-void Supply::do_deallocate(void* block, std::size_t size, std::size_t alignment) {
+void RuntimeMemory::do_deallocate(void* block, std::size_t size, std::size_t alignment) {
     bytes_ -= size;
     if (address(block) - address(block_) >= reserved_) return source_.deallocate(block, size, alignment);
 

@@ -1,4 +1,4 @@
-#include "message/post.hpp"
+#include "message/message_store.hpp"
 
 #include "core/report.hpp"
 
@@ -11,9 +11,9 @@ MergeKey merge_key(const Message& message) noexcept {
 
 }  // namespace
 
-Post::Post(Core& core) : state(core.memory), core_(core), entries_(core.memory) {}
+MessageStore::MessageStore(Core& core) : state(core.memory), core_(core), entries_(core.memory) {}
 
-TypeId Post::type_id(Topic topic, Where where) {
+TypeId MessageStore::type_id(Topic topic, Where where) {
     const TypeId type = core_.names.type_id(topic);
     if (type == 0 && topic.type == nullptr) [[unlikely]] {
         refuse(core_, ErrorCode::unknown_name, where, {"the signal is null, or is another runtime's"});
@@ -24,7 +24,7 @@ TypeId Post::type_id(Topic topic, Where where) {
     return type;
 }
 
-inline TypeId Post::check(const Letter& letter, Where where) {
+inline TypeId MessageStore::check(const Letter& letter, Where where) {
     const TypeId id = type_id(letter.topic, where);
     if (core_.config.require == Capture::nothing) [[likely]]
         return id;
@@ -43,16 +43,16 @@ inline TypeId Post::check(const Letter& letter, Where where) {
     return id;
 }
 
-bool Post::accepts(const Letter& letter, Where where) {
+bool MessageStore::accepts(const Letter& letter, Where where) {
     return check(letter, where) != 0;
 }
 
-inline void Post::note_if_plain(const Letter& letter, TypeId type) noexcept {
+inline void MessageStore::note_if_plain(const Letter& letter, TypeId type) noexcept {
     if (letter.topic.type == nullptr || !Message::fits_inside(*letter.topic.type)) return;
     familiar_[place_of(letter.topic.type)] = {letter.topic.type, type};
 }
 
-inline Index Post::allocate() {
+inline Index MessageStore::allocate() {
     if (state.first_free == 0) {
         if (state.slots.size() == 0) state.slots.push_back({});
         state.first_free = state.slots.push_back({});
@@ -63,7 +63,7 @@ inline Index Post::allocate() {
     return slot;
 }
 
-inline void Post::fill(Message& message, const Letter& letter, bool boxed) {
+inline void MessageStore::fill(Message& message, const Letter& letter, bool boxed) {
     const Type* type = letter.topic.type != nullptr ? letter.topic.type : core_.names.type(message.type).type;
     if (!boxed && type != nullptr && Message::fits_inside(*type)) {
         if (letter.object == nullptr) return type->construct(message.contents.data());
@@ -74,17 +74,17 @@ inline void Post::fill(Message& message, const Letter& letter, bool boxed) {
     message.box.contents = core_.keep({.type = type, .object = letter.object, .movable = letter.movable});
 }
 
-void Post::fill_default(Message& message, bool boxed) {
+void MessageStore::fill_default(Message& message, bool boxed) {
     fill(message, {}, boxed);
 }
 
-void Post::discard_contents(Ref contents) noexcept {
+void MessageStore::discard_contents(Ref contents) noexcept {
     const Calling calling(core_);
     core_.discard(contents);
 }
 
 // The pending message that stands for the new one, or null if the new one is to be sent.
-MessageId Post::merge(const MergeKey& key, const Letter& letter, Entity from, Merge how) {
+MessageId MessageStore::merge(const MergeKey& key, const Letter& letter, Entity from, Merge how) {
     if (how == Merge::restart) {
         // The old one's destructor may send another.
         while (const Index old = state.merging.find(key)) cancel(old);
@@ -102,7 +102,7 @@ MessageId Post::merge(const MergeKey& key, const Letter& letter, Entity from, Me
     return kept;
 }
 
-TACTUS_COLD MessageId Post::enter(Message& message, Index slot, Owner paced_by, Flicks delay) {
+TACTUS_COLD MessageId MessageStore::enter(Message& message, Index slot, Owner paced_by, Flicks delay) {
     Timeline& timeline = core_.timeline();
     const ClockIndex clock = timeline.clocks.only_root() ? 0 : core_.node(core_.find(paced_by)).clock;
     timeline.retain(clock);
@@ -111,8 +111,8 @@ TACTUS_COLD MessageId Post::enter(Message& message, Index slot, Owner paced_by, 
     return note_entry(message, slot, seq, due - delay, due, clock);
 }
 
-MessageId Post::send(const Address& address, const Letter& letter, Entity from, const SendOptions& options,
-                     Where where) {
+MessageId MessageStore::send(const Address& address, const Letter& letter, Entity from,
+                             const SendOptions& options, Where where) {
     if (!check_time(core_, options.after, "a message's delay", where)) return {};
     const TypeId type = check(letter, where);
     if (type == 0) return {};
@@ -147,7 +147,7 @@ MessageId Post::send(const Address& address, const Letter& letter, Entity from, 
     return id(slot);
 }
 
-bool Post::fill_direct(Message& message, const Letter& letter, Where where) {
+bool MessageStore::fill_direct(Message& message, const Letter& letter, Where where) {
     const TypeId type = check(letter, where);
     if (type == 0) return false;
     note_if_plain(letter, type);
@@ -156,7 +156,7 @@ bool Post::fill_direct(Message& message, const Letter& letter, Where where) {
     return true;
 }
 
-Index Post::keep_direct(Message& message) {
+Index MessageStore::keep_direct(Message& message) {
     if (message.kept_in != 0) return message.kept_in;
     const Index slot = message.kept_in = allocate();
     Message& copy = state.slots[slot];
@@ -166,19 +166,19 @@ Index Post::keep_direct(Message& message) {
     return slot;
 }
 
-void Post::enlist(Index slot) {
+void MessageStore::enlist(Index slot) {
     if (state.slots[slot].has(Message::merges)) state.merging.set(merge_key(state.slots[slot]), slot);
     if (state.indexed) add_to_receiver(slot);
 }
 
-Index& Post::first_pending(Index entity) {
+Index& MessageStore::first_pending(Index entity) {
     while (state.mailboxes.size() <= entity) state.mailboxes.push_back({});
     Mailbox& mailbox = state.mailboxes[entity];
     if (mailbox.generation != core_.node(entity).generation) mailbox = {core_.node(entity).generation, 0};
     return mailbox.first;
 }
 
-void Post::add_to_receiver(Index slot) {
+void MessageStore::add_to_receiver(Index slot) {
     while (state.by_receiver.size() <= slot) state.by_receiver.push_back({});
     state.by_receiver[slot] = {};
     if (const Index receiver = core_.find(state.slots[slot].to)) {
@@ -186,7 +186,7 @@ void Post::add_to_receiver(Index slot) {
     }
 }
 
-void Post::unlist(Index slot) noexcept {
+void MessageStore::unlist(Index slot) noexcept {
     const Message& message = state.slots[slot];
     if (message.has(Message::merges)) state.merging.erase(merge_key(message));
     if (!state.indexed || state.by_receiver[slot].previous == 0) return;
@@ -196,19 +196,19 @@ void Post::unlist(Index slot) noexcept {
     }
 }
 
-Index Post::find(MessageId id) const noexcept {
+Index MessageStore::find(MessageId id) const noexcept {
     const auto slot = static_cast<Index>(id.integer());
     return slot < state.slots.size() && this->id(slot) == id && state.slots[slot].has(Message::pending) ? slot
                                                                                                         : 0;
 }
 
-void Post::cancel(Index slot) {
+void MessageStore::cancel(Index slot) {
     core_.timeline().cancelled(state.slots[slot].clock);
     arrive(slot);
     let_go(slot);
 }
 
-void Post::cancel_all() {
+void MessageStore::cancel_all() {
     while (state.pending != 0) {
         for (Index slot = 1; slot < state.slots.size(); ++slot) {
             if (state.slots[slot].has(Message::pending)) cancel(slot);
@@ -216,7 +216,7 @@ void Post::cancel_all() {
     }
 }
 
-void Post::list(Index entity, Scratch<std::uint64_t>& ids) {
+void MessageStore::list(Index entity, Scratch<std::uint64_t>& ids) {
     if (!std::exchange(state.indexed, true)) {
         core_.timeline().end_streak();
         for (Index slot = 1; slot < state.slots.size(); ++slot) {
@@ -234,7 +234,7 @@ void Post::list(Index entity, Scratch<std::uint64_t>& ids) {
     std::sort(ids.begin(), ids.end(), [&](std::uint64_t a, std::uint64_t b) { return rank(a) < rank(b); });
 }
 
-Envelope Post::envelope(const Message& message, Entity receiver) noexcept {
+Envelope MessageStore::envelope(const Message& message, Entity receiver) noexcept {
     return {.from = message.from,
             .to = receiver,
             .group = message.to != receiver ? message.to : Entity(),
@@ -243,7 +243,7 @@ Envelope Post::envelope(const Message& message, Entity receiver) noexcept {
             .request = message.has(Message::asks) ? Handle::from_integer(message.box.extra) : Handle()};
 }
 
-Pending Post::describe(Index slot) const noexcept {
+Pending MessageStore::describe(Index slot) const noexcept {
     const Message& message = state.slots[slot];
     return {.id = id(slot),
             .envelope = envelope(message, message.to),

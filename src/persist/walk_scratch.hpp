@@ -5,7 +5,7 @@
 namespace tactus::detail {
 
 // What passes keep between them, for its memory.
-struct PassRoom : CodecRoom {
+struct WalkScratch : CodecRoom {
     // A node whose children are being visited.
     struct Level {
         Index node;
@@ -13,7 +13,7 @@ struct PassRoom : CodecRoom {
         bool doomed;  // what it owns will not outlast the load
     };
 
-    explicit PassRoom(Memory& memory) noexcept : CodecRoom(memory), path(memory), clocks(memory) {}
+    explicit WalkScratch(Memory& memory) noexcept : CodecRoom(memory), path(memory), clocks(memory) {}
 
     Vec<Level> path;
     Vec<ClockIndex> clocks;  // oldest first

@@ -14,12 +14,12 @@ namespace tactus::detail {
 // The config's resource, or the default one.
 Memory& source_of(const Config& config) noexcept;
 
-class Supply final : public Memory {
+class RuntimeMemory final : public Memory {
 public:
-    explicit Supply(const Config& config);
-    Supply(const Supply&) = delete;
-    Supply& operator=(const Supply&) = delete;
-    ~Supply() override;
+    explicit RuntimeMemory(const Config& config);
+    RuntimeMemory(const RuntimeMemory&) = delete;
+    RuntimeMemory& operator=(const RuntimeMemory&) = delete;
+    ~RuntimeMemory() override;
 
     // For whatever may outlive the runtime.
     [[nodiscard]] Memory& source() const noexcept { return source_; }

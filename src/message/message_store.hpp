@@ -79,8 +79,8 @@ struct Mailbox {
 };
 
 // Slots make up ids, so the order of the free ones is logical state. Slot zero is unused.
-struct PostState {
-    explicit PostState(Memory& memory) noexcept
+struct MessageState {
+    explicit MessageState(Memory& memory) noexcept
         : slots(memory), merging(memory), by_receiver(memory), mailboxes(memory) {}
 
     Paged<Message> slots;
@@ -100,9 +100,9 @@ struct Address {
     Owner answers{};
 };
 
-class Post {
+class MessageStore {
 public:
-    explicit Post(Core& core);
+    explicit MessageStore(Core& core);
 
     // The type's number; else this refuses the call, and is zero.
     TypeId type_id(Topic topic, Where where);
@@ -202,7 +202,7 @@ public:
     void visit(Codec& codec);
     void link(Codec& codec);
 
-    PostState state;
+    MessageState state;
     Index peak = 0;  // the most slots that were ever in use
 
 private:

@@ -1,6 +1,6 @@
-// A pass's faults, and its tables of shared things.
+// A walk's faults, and its tables of shared things.
 
-#include "persist/pass.hpp"
+#include "persist/state_walk.hpp"
 
 #include "core/report.hpp"
 
@@ -18,12 +18,12 @@ KeyPair key_of(Space space, KindId kind, std::uint64_t key) noexcept {
 
 }  // namespace
 
-Pass::Pass(Parts& parts, PassRoom& room, Purpose purpose, Archive& archive, LoadPlan* plan)
-    : Pass(parts.core, room, purpose, archive, plan) {
+StateWalk::StateWalk(Parts& parts, WalkScratch& room, Purpose purpose, Archive& archive, LoadPlan* plan)
+    : StateWalk(parts.core, room, purpose, archive, plan) {
     room.memo.clear();
 }
 
-Pass::Pass(Core& core, PassRoom& room, Purpose purpose, Archive& archive, LoadPlan* plan)
+StateWalk::StateWalk(Core& core, WalkScratch& room, Purpose purpose, Archive& archive, LoadPlan* plan)
     : Codec(core, purpose, archive, room),
       own_(room),
       plan_(plan),
@@ -35,7 +35,7 @@ Pass::Pass(Core& core, PassRoom& room, Purpose purpose, Archive& archive, LoadPl
       askers_(core_.memory),
       ties_(core_.memory) {}
 
-void Pass::obstacle_at(Index node, std::string_view why) {
+void StateWalk::obstacle_at(Index node, std::string_view why) {
     if (loading() || hashing()) return;
     const Index work = core_.work_of(node);
     const Where site = site_of(core_, work);
@@ -53,30 +53,30 @@ void Pass::obstacle_at(Index node, std::string_view why) {
     obstacles_ += why;
 }
 
-std::pmr::string Pass::obstacles() const {
+std::pmr::string StateWalk::obstacles() const {
     if (obstacles_unlisted_ == 0) return {obstacles_, &core_.memory};
     return join(core_.memory, {obstacles_, "\n  and ", obstacles_unlisted_, " more"});
 }
 
-void Pass::refuse_save(std::string_view why) {
+void StateWalk::refuse_save(std::string_view why) {
     const std::pmr::string text =
         current_ != 0 ? join(core_.memory, {why, " (in slot ", current_, ")"}) : join(core_.memory, {why});
     plan_->reader.fail(text.c_str());
 }
 
-std::string_view Pass::take_mismatch() {
+std::string_view StateWalk::take_mismatch() {
     return plan_->reader.take_mismatch() ? plan_->reader.message() : "";
 }
 
-void Pass::link_in_order(std::uint64_t order) {
+void StateWalk::link_in_order(std::uint64_t order) {
     if (!in_tables_) links_.back().order = order;
 }
 
-void Pass::add_loss(Index work, Entity entity, bool restarted, std::string_view why) {
+void StateWalk::add_loss(Index work, Entity entity, bool restarted, std::string_view why) {
     plan_->losses.push_back({restarted, core_.id<Handle>(work), entity, join(core_.memory.source(), {why})});
 }
 
-void Pass::mismatch(std::string_view why, Remedy remedy) {
+void StateWalk::mismatch(std::string_view why, Remedy remedy) {
     if (!loading() || !ok()) return;
     if (in_tables_) {
         if (cause_.empty()) cause_ = why;
@@ -102,17 +102,17 @@ void Pass::mismatch(std::string_view why, Remedy remedy) {
     add_loss(is_work(node.kind) ? target : 0, core_.id<Entity>(node.entity), wanted == Fate::restarted, why);
 }
 
-void Pass::drop_message(Entity receiver, Owner asker) {
+void StateWalk::drop_message(Entity receiver, Owner asker) {
     if (asker) askers_.push_back(asker);
     // Every pass drops the same ones.
-    if (plan_->passes == 0) {
+    if (plan_->walks == 0) {
         plan_->mismatches.push_back(plan_->losses.size());
         add_loss(0, receiver, false, cause_);
     }
     cause_.clear();
 }
 
-void Pass::restart() {
+void StateWalk::restart() {
     restarts_ = for_save();
     if (!loading() || plan_->fates[current_] != Fate::kept) return;
     plan_->fates[current_] = Fate::restarted;
@@ -120,11 +120,11 @@ void Pass::restart() {
              "it starts again after every load");
 }
 
-bool Pass::restarting() const {
+bool StateWalk::restarting() const {
     return loading() && plan_->fates[core_.work_of(current_)] == Fate::restarted;
 }
 
-void Pass::table(std::string_view name, KindId users) {
+void StateWalk::table(std::string_view name, KindId users) {
     if (checking()) return;
     if (loading()) {
         records(name, 0, [&](std::size_t i) { load_thing(users, static_cast<Index>(i + 1)); });
@@ -153,14 +153,14 @@ void Pass::table(std::string_view name, KindId users) {
     current_ = 0;
 }
 
-std::uint64_t Pass::digest(NodeKind& kind, Index thing) {
+std::uint64_t StateWalk::digest(NodeKind& kind, Index thing) {
     WireHasher hasher;
-    Pass inner(core_, own_, Purpose::hash, hasher, nullptr);
+    StateWalk inner(core_, own_, Purpose::hash, hasher, nullptr);
     kind.visit_shared(thing, inner);
     return hasher.value();
 }
 
-void Pass::load_thing(KindId users, Index number) {
+void StateWalk::load_thing(KindId users, Index number) {
     const KeyPair key = key_of(Space::things, users, number);
     if (plan_->for_real && plan_->used.find(key) == 0) return;
     Index thing = 0;
@@ -171,7 +171,7 @@ void Pass::load_thing(KindId users, Index number) {
     room_.memo.set(key_of(Space::causes, users, number), static_cast<Index>(causes_.size()));
 }
 
-bool Pass::shared(std::string_view name, Index& thing) {
+bool StateWalk::shared(std::string_view name, Index& thing) {
     const KindId users = core_.node(current_).kind;
     if (checking()) {
         if (thing != 0) core_.kind(users).visit_shared(thing, *this);

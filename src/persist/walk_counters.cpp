@@ -1,6 +1,6 @@
-// The outline of a pass, and the state that is not nodes: counters, clocks and free slots.
+// The outline of a walk, and the state that is not nodes: counters, clocks and free slots.
 
-#include "persist/pass.hpp"
+#include "persist/state_walk.hpp"
 
 namespace tactus::detail {
 namespace {
@@ -14,7 +14,7 @@ constexpr std::uint64_t max_count = std::uint64_t{1} << 60;
 
 }  // namespace
 
-void Pass::visit_all() {
+void StateWalk::visit_all() {
     visit_counters();
     visit_clocks();
     visit_free_slots();
@@ -31,7 +31,7 @@ void Pass::visit_all() {
     if (loading() && check_fields()) link_all();
 }
 
-void Pass::visit_counters() {
+void StateWalk::visit_counters() {
     CoreState& state = core_.state;
     Timeline& timeline = state.timeline;
     Flicks now = timeline.clocks.root_time();
@@ -65,7 +65,7 @@ void Pass::visit_counters() {
     plan_->fates.resize(slots, Fate::kept);
 }
 
-void Pass::visit_clocks() {
+void StateWalk::visit_clocks() {
     const Clocks& clocks = core_.timeline().clocks;
     own_.clocks.clear();
     for (ClockIndex clock = 1; clock < clocks.size(); ++clock) {
@@ -80,7 +80,7 @@ void Pass::visit_clocks() {
             [&](std::size_t i) { visit_clock(loading() ? 0 : own_.clocks[i]); });
 }
 
-void Pass::visit_clock(ClockIndex index) {
+void StateWalk::visit_clock(ClockIndex index) {
     Timeline& timeline = core_.timeline();
     ClockRecord saved = loading() ? ClockRecord{} : timeline.clocks[index];
     clock("parent", saved.parent);
@@ -111,7 +111,7 @@ void Pass::visit_clock(ClockIndex index) {
 }
 
 // Loading claims the slot, whose node then has its generation, and is otherwise still free.
-bool Pass::visit_id(std::string_view name, Index& slot) {
+bool StateWalk::visit_id(std::string_view name, Index& slot) {
     Nodes& nodes = core_.state.nodes;
     std::uint64_t id = loading() ? 0 : nodes.id(slot);
     (*this)(name, id);
@@ -127,7 +127,7 @@ bool Pass::visit_id(std::string_view name, Index& slot) {
     return true;
 }
 
-void Pass::visit_free_slots() {
+void StateWalk::visit_free_slots() {
     Nodes& nodes = core_.state.nodes;
     std::size_t spare_count = 0;
     for (Index at = nodes.first_spare; at != 0; at = nodes[at].siblings.next) ++spare_count;
