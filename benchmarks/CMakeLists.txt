@@ -1,3 +1,17 @@
+add_library(tactus_bench_game OBJECT game/tactus_game.cpp)
+target_link_libraries(tactus_bench_game PRIVATE tactus::tactus)
+tactus_warnings(tactus_bench_game)
+
+find_path(TACTUS_VALGRIND_INCLUDE_DIR valgrind/callgrind.h)
+if(TACTUS_VALGRIND_INCLUDE_DIR AND NOT CMAKE_CROSSCOMPILING)
+    tactus_add_program(tactus-instructions
+        SOURCES instructions/bases.cpp instructions/bystanders.cpp instructions/main.cpp
+        LIBRARIES tactus_bench_game)
+    target_include_directories(tactus-instructions SYSTEM PRIVATE "${TACTUS_VALGRIND_INCLUDE_DIR}")
+else()
+    tactus_skip("the instruction counts" "Valgrind")
+endif()
+
 find_package(benchmark CONFIG QUIET)
 find_package(Threads QUIET)
 if(NOT (benchmark_FOUND AND Threads_FOUND))

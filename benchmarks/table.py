@@ -94,6 +94,7 @@ def main() -> int:
     parser.add_argument("--json", action="store_true")
     parser.add_argument("pattern", nargs="?", default=".")
     arguments = parser.parse_intermixed_args()
+    arguments.build = arguments.build.parents[1]
     try:
         figures = run_rows(arguments.build, arguments.pattern)
         if re.search(arguments.pattern, "header"):
