@@ -2,8 +2,8 @@
 file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt */*.cpp)
 list(TRANSFORM files REPLACE "/.*" "" OUTPUT_VARIABLE folders)
 list(REMOVE_DUPLICATES folders)
-# The packaging test is a project of its own, which scripts/check-packaging builds.
-list(REMOVE_ITEM folders support packaging)
+# The packaging and release tests are projects of their own, which their scripts build.
+list(REMOVE_ITEM folders support packaging release)
 
 foreach(folder IN LISTS folders)
     if("${folder}/CMakeLists.txt" IN_LIST files)
