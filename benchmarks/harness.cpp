@@ -6,12 +6,37 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <numeric>
 
 namespace bench {
 namespace {
 
-std::size_t warm_allocations = 0;
+// Nanoseconds of the thread's CPU time, where the system keeps that.
+double cpu_time_once(const Work& work) {
+#ifdef CLOCK_THREAD_CPUTIME_ID
+    timespec start{};
+    timespec end{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
+    work();
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &end);
+    return (static_cast<double>(end.tv_sec - start.tv_sec) * 1e9) +
+           static_cast<double>(end.tv_nsec - start.tv_nsec);
+#else
+    return time_once(work);
+#endif
+}
+
+// Nanoseconds for each item.
+double time_round(const Plan& plan, const Work& side, const std::uint64_t* items_done) {
+    const auto calls = [&] {
+        for (int i = 0; i < plan.calls; ++i) side();
+    };
+    const std::uint64_t before = items_done != nullptr ? *items_done : 0;
+    const double time = plan.wall_time ? time_once(calls) : cpu_time_once(calls);
+    if (items_done != nullptr) return time / static_cast<double>(*items_done - before);
+    return time / (plan.calls * plan.items_per_call);
+}
 
 // The rows print their own figures.
 class Silent final : public benchmark::BenchmarkReporter {
@@ -47,29 +72,32 @@ double median(std::vector<double> values) {
 
 void compare(const std::string& name, const Plan& plan, const Meter& meter, const Work& ours,
              const Work& peer) {
-    const auto round = [&](const Work& side) {
-        const auto calls = [&] {
-            for (int i = 0; i < plan.calls; ++i) side();
-        };
-        return time_once(calls) / (plan.calls * plan.items_per_call);
+    const Both<std::uint64_t>* done = plan.items_done;
+    Both<std::vector<double>> times;
+    const auto our_round = [&] {
+        times.ours.push_back(time_round(plan, ours, done ? &done->ours : nullptr));
     };
-    for (int i = 0; i < plan.warm_up; ++i) {
-        round(ours);
-        round(peer);
+    const auto peer_round = [&] {
+        times.peer.push_back(time_round(plan, peer, done ? &done->peer : nullptr));
+    };
+    std::size_t allocations = 0;
+    for (int round = -plan.warm_up; round < plan.rounds; ++round) {
+        if (round == 0) {
+            times = {};
+            allocations = 0;
+        }
+        if (plan.between) plan.between();
+        const std::size_t before = meter.allocations;
+        // Each side goes first in half of the rounds, so that neither is favoured by the cache.
+        if (round % 2 != 0) peer_round();
+        our_round();
+        if (round % 2 == 0) peer_round();
+        allocations += meter.allocations - before;
     }
-    const std::size_t before = meter.allocations;
-    std::vector<double> our_times;
-    std::vector<double> peer_times;
-    for (int i = 0; i < plan.rounds; ++i) {
-        our_times.push_back(round(ours));
-        peer_times.push_back(round(peer));
-    }
-    warm_allocations += meter.allocations - before;
-    if (meter.allocations != before)
-        report(name + ".allocations", static_cast<double>(meter.allocations - before));
-    report(name, median(peer_times) / median(our_times));
-    report(name + ".ns", median(our_times));
-    report(name + ".peer_ns", median(peer_times));
+    report(name, median(times.peer) / median(times.ours));
+    report(name + ".ns", median(times.ours));
+    report(name + ".peer_ns", median(times.peer));
+    report(name + ".allocations", static_cast<double>(allocations));
 }
 
 void report_frames(const std::string& name, const Work& update) {
@@ -94,6 +122,17 @@ void require_same(const std::string& name, double ours, double peer, double tole
     std::abort();
 }
 
+void require_close(const std::string& name, double ours, double peer, double share) {
+    require(name, ours != 0, "nothing was done");
+    require_same(name, ours, peer, share * std::abs(ours));
+}
+
+void require(const std::string& name, bool holds, const char* fault) {
+    if (holds) return;
+    std::fprintf(stderr, "%s: %s\n", name.c_str(), fault);
+    std::abort();
+}
+
 bool add_row(const char* name, Work row) {
     const auto once = [row = std::move(row)](benchmark::State& state) {
         while (state.KeepRunning()) row();
@@ -102,21 +141,28 @@ bool add_row(const char* name, Work row) {
     return true;
 }
 
+bool add_row(const char* name, void (*row)(const std::string& name)) {
+    return add_row(name, [name, row] { row(name); });
+}
+
+bool add_missing_rows(std::initializer_list<const char*> names, const char* peer) {
+    for (const char* name : names) add_row(name, [name, peer] { report_missing(name, peer); });
+    return true;
+}
+
 int run(int argc, char** argv) {
     benchmark::Initialize(&argc, argv);
     if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
     Silent silent;
-    if (benchmark::RunSpecifiedBenchmarks(&silent) != 0)
-        report("warm_allocations", static_cast<double>(warm_allocations));
+    benchmark::RunSpecifiedBenchmarks(&silent);
     return 0;
 }
 
 std::vector<std::size_t> shuffled(std::size_t count) {
     std::vector<std::size_t> order(count);
     std::iota(order.begin(), order.end(), 0);
-    Dice dice(7);
-    for (std::size_t i = count; i > 1; --i)
-        std::swap(order[i - 1], order[static_cast<std::size_t>(dice.below(i))]);
+    Dice dice{7};
+    for (std::size_t i = count; i > 1; --i) std::swap(order[i - 1], order[dice.below(i)]);
     return order;
 }
 

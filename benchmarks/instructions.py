@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import json
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -40,7 +39,9 @@ def count(program: Path, names: list[str], keep: Path | None) -> dict[str, float
                 counts[label[1]] = int(total[1]) / int(label[2])
                 if keep:
                     keep.mkdir(parents=True, exist_ok=True)
-                    shutil.copy(dump, keep / f"{label[1].replace('/', '.')}.callgrind")
+                    # callgrind_annotate takes a call that began before the count for the caller's own cost.
+                    profile = text.replace("\ncalls=0 ", "\ncalls=1 ")
+                    (keep / f"{label[1].replace('/', '.')}.callgrind").write_text(profile, encoding="utf-8")
     if missing := [name for name in names if name not in counts]:
         raise ValueError(f"Callgrind gave no count for {', '.join(missing)}")
     return {name: counts[name] for name in names}

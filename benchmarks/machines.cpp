@@ -55,7 +55,7 @@ const bool row = add_row("machine", machine);
 #else
 namespace {
 
-const bool row = bench::add_row("machine", [] { bench::report_missing("machine", "Boost.MSM"); });
+const bool row = bench::add_missing_rows({"machine"}, "Boost.MSM");
 
 }  // namespace
 #endif

@@ -1,14 +1,9 @@
-// Delayed and immediate messages.
+// Many delayed messages, for one receiver.
 
 #include "harness.hpp"
 
-#include <algorithm>
 #include <array>
 #include <queue>
-
-#ifdef BENCH_HAS_ENTT
-#include <entt/signal/dispatcher.hpp>
-#endif
 
 namespace bench {
 namespace {
@@ -22,7 +17,7 @@ static_assert(sizeof(Note) == 16);
 // Its digest depends on the order of deliveries.
 struct Receiver {
     void take(const Note& note) { digest = (digest * 31) + note.number + note.hops; }
-    std::int64_t next_delay() { return static_cast<std::int64_t>(dice.below(10 * tc::flicks_per_second)); }
+    std::int64_t next_delay() { return dice.time_below(10 * second); }
     [[nodiscard]] double result() const { return static_cast<double>(digest % (std::uint64_t{1} << 52)); }
 
     std::uint64_t digest = 0;
@@ -62,30 +57,17 @@ private:
     std::uint64_t sent_ = 0;
 };
 
-// A row's one entity; or, if it is `spread`, a thousand on a clock of their own, as a game would have.
-std::vector<tc::Entity> make_receivers(tc::Runtime& rt, bool spread) {
-    const tc::Clock clock = spread ? rt.create_clock() : tc::Clock();
-    std::vector<tc::Entity> entities(spread ? 1000 : 1);
-    for (tc::Entity& entity : entities) entity = rt.create({.clock = clock});
-    return entities;
-}
-
-void delayed(const std::string& name, std::size_t count, int frames_per_round, bool spread = false) {
+void delayed(const std::string& name, std::size_t count, int frames_per_round) {
     Metered ours;
     Receiver receiver;
-    const std::vector<tc::Entity> entities = make_receivers(ours.rt, spread);
-    for (const tc::Entity entity : entities) {
-        ours.rt.on(entity, [&receiver, entity](tc::Context& ctx, const Note& note) {
-            receiver.take(note);
-            ctx.send(entity, Note{note.number, note.hops + 1},
-                     {.after = tc::Duration::from_flicks(receiver.next_delay())});
-        });
-    }
+    const tc::Entity entity = ours.rt.create();
+    ours.rt.on(entity, [&receiver, entity](tc::Context& ctx, const Note& note) {
+        receiver.take(note);
+        ctx.send(entity, Note{note.number, note.hops + 1}, {.after = flicks(receiver.next_delay())});
+    });
     const std::size_t before = ours.meter.bytes;
-    for (std::size_t i = 0; i < count; ++i) {
-        ours.rt.send(entities[i % entities.size()], Note{i, 0},
-                     {.after = tc::Duration::from_flicks(receiver.next_delay())});
-    }
+    for (std::size_t i = 0; i < count; ++i)
+        ours.rt.send(entity, Note{i, 0}, {.after = flicks(receiver.next_delay())});
     Queue peer(count);
 
     // Each is delivered every five seconds on average, once the start has been forgotten.
@@ -95,46 +77,15 @@ void delayed(const std::string& name, std::size_t count, int frames_per_round, b
     const auto update = [&] { ours.rt.update(frame); };
     compare(name, plan, ours.meter, update, [&] { peer.update(); });
     require_same(name, receiver.result(), peer.receiver.result());
-    if (count != 100'000 || spread) return;
+    if (count != 100'000) return;
     report("message_bytes", static_cast<double>(ours.meter.bytes - before) / static_cast<double>(count));
     report_frames(name, update);
-}
-
-void immediate(const std::string& name, [[maybe_unused]] bool spread) {
-#ifdef BENCH_HAS_ENTT
-    constexpr std::uint64_t batch = 1000;
-    Metered ours;
-    Receiver receiver;
-    std::vector<tc::Entity> entities = make_receivers(ours.rt, spread);
-    for (const tc::Entity entity : entities)
-        ours.rt.on(entity, [&receiver](const Note& note) { receiver.take(note); });
-    entities.resize(batch, entities.front());
-    entt::dispatcher dispatcher;
-    Receiver peer;
-    dispatcher.sink<Note>().connect<&Receiver::take>(peer);
-    compare(
-        name, {.items_per_call = batch, .calls = 200}, ours.meter,
-        [&] {
-            for (std::size_t i = 0; i < batch; ++i) ours.rt.send(entities[i], Note{i, 0});
-            ours.rt.update(frame);
-        },
-        [&] {
-            for (std::uint64_t i = 0; i < batch; ++i) dispatcher.enqueue(Note{i, 0});
-            dispatcher.update();
-        });
-    require_same(name, receiver.result(), peer.result());
-#else
-    report_missing(name, "EnTT");
-#endif
 }
 
 const std::array rows{
     add_row("delayed_1k", [] { delayed("delayed_1k", 1000, 3600); }),
     add_row("delayed_100k", [] { delayed("delayed_100k", 100'000, 300); }),
     add_row("delayed_1m", [] { delayed("delayed_1m", 1'000'000, 30); }),
-    add_row("delayed_spread", [] { delayed("delayed_spread", 100'000, 300, true); }),
-    add_row("immediate", [] { immediate("immediate", false); }),
-    add_row("immediate_spread", [] { immediate("immediate_spread", true); }),
 };
 
 }  // namespace

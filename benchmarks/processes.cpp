@@ -1,4 +1,4 @@
-// Sequences, processes and tasks, against entt::scheduler.
+// Processes and tasks, against entt::scheduler.
 
 #include "harness.hpp"
 
@@ -14,69 +14,6 @@ namespace {
 
 using Scheduler = entt::basic_scheduler<std::int64_t>;
 using PeerProcess = Scheduler::type;
-
-// ---- churn: move for a frame, wait for one, and move again
-
-class PeerMove final : public PeerProcess {
-public:
-    PeerMove(const allocator_type& allocator, float* target, float by)
-        : PeerProcess(allocator), target_(target), by_(by) {}
-
-private:
-    void update(std::int64_t dt, void* /*data*/) override {
-        if (elapsed_ == 0) from_ = *target_;
-        elapsed_ = std::min(elapsed_ + dt, frame.flicks());
-        *target_ = from_ + (by_ * (static_cast<float>(elapsed_) / static_cast<float>(frame.flicks())));
-        if (elapsed_ == frame.flicks()) succeed();
-    }
-
-    float* target_;
-    float by_;
-    float from_ = 0;
-    std::int64_t elapsed_ = 0;
-};
-
-class PeerWait final : public PeerProcess {
-    using PeerProcess::PeerProcess;
-
-    void update(std::int64_t dt, void* /*data*/) override {
-        if ((left_ -= dt) <= 0) succeed();
-    }
-
-    std::int64_t left_ = frame.flicks();
-};
-
-void churn() {
-    constexpr std::size_t per_frame = 1000;
-    constexpr std::size_t objects = 3 * per_frame;
-    Metered ours;
-    std::vector<float> values(objects);
-    const auto value = ours.rt.property<float>("value", [&values](tc::Key key) { return &values[key]; });
-    const tc::Action action = ours.rt.define(
-        "hop", tc::sequence(tc::by(value, 2).over(frame), tc::wait(frame), tc::by(value, -1).over(frame)));
-    std::vector<tc::Entity> entities;
-    for (tc::Key key = 0; key < objects; ++key) entities.push_back(ours.rt.create({.key = key}));
-    std::size_t next = 0;
-    const auto update = [&] {
-        for (std::size_t i = 0; i < per_frame; ++i) ours.rt.play(action, entities[next + i]);
-        next = (next + per_frame) % objects;
-        ours.rt.update(frame);
-    };
-
-    Scheduler scheduler;
-    std::vector<float> peer_values(objects);
-    std::size_t peer_next = 0;
-    compare("churn", {.items_per_call = per_frame, .calls = 20}, ours.meter, update, [&] {
-        for (std::size_t i = 0; i < per_frame; ++i) {
-            float* target = &peer_values[peer_next + i];
-            scheduler.attach<PeerMove>(target, 2.0F).then<PeerWait>().then<PeerMove>(target, -1.0F);
-        }
-        peer_next = (peer_next + per_frame) % objects;
-        scheduler.update(frame.flicks());
-    });
-    for (std::size_t i = 0; i < objects; ++i) require_same("churn", values[i], peer_values[i]);
-    report_frames("churn", update);
-}
 
 // ---- process_tick: a fuse that burns down
 
@@ -143,17 +80,17 @@ void process_tick() {
 // ---- sleepers
 
 std::int64_t next_sleep(Dice& dice) {
-    return tc::flicks_per_second + static_cast<std::int64_t>(dice.below(9 * tc::flicks_per_second));
+    return second + dice.time_below(9 * second);
 }
 
 tc::Task<> sleeper(tc::Context ctx, std::uint64_t seed, std::int64_t* wakes) {
-    for (Dice dice(seed);; ++*wakes) co_await ctx.wait(tc::Duration::from_flicks(next_sleep(dice)));
+    for (Dice dice{seed};; ++*wakes) co_await ctx.wait(tc::Duration::from_flicks(next_sleep(dice)));
 }
 
 class PeerSleeper final : public PeerProcess {
 public:
     PeerSleeper(const allocator_type& allocator, std::uint64_t seed, std::int64_t* wakes)
-        : PeerProcess(allocator), dice_(seed), left_(next_sleep(dice_)), wakes_(wakes) {}
+        : PeerProcess(allocator), dice_{seed}, left_(next_sleep(dice_)), wakes_(wakes) {}
 
 private:
     void update(std::int64_t dt, void* /*data*/) override {
@@ -182,17 +119,14 @@ void sleepers() {
     require_same("sleepers", static_cast<double>(wakes), static_cast<double>(peer_wakes));
 }
 
-const std::array rows{add_row("churn", churn), add_row("process_tick", process_tick),
-                      add_row("sleepers", sleepers)};
+const std::array rows{add_row("process_tick", process_tick), add_row("sleepers", sleepers)};
 
 }  // namespace
 }  // namespace bench
 #else
 namespace {
 
-const bool row = bench::add_row("churn process_tick sleepers", [] {
-    for (const char* name : {"churn", "process_tick", "sleepers"}) bench::report_missing(name, "EnTT");
-});
+const bool rows = bench::add_missing_rows({"process_tick", "sleepers"}, "EnTT");
 
 }  // namespace
 #endif

@@ -1,65 +1,81 @@
-"""Runs tactus-bench, times the compiler on our header and EnTT's, and prints the figures beside their targets."""
+"""Runs tactus-bench, and prints its figures as tables."""
 
 from __future__ import annotations
 
 import argparse
 import json
 import re
-import shlex
-import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-# The peer's time over ours: at least this.
-RATIOS = {
-    "tween_1k": ("Tweeny", 5),
-    "tween_100k": ("Tweeny", 10),
-    "tween_1m": ("Tweeny", 4),
-    "tween_virtual": ("virtual calls", 6),
-    "tween_mixed": ("Tweeny", 3),
-    "churn": ("entt::scheduler", 2),
-    "process_tick": ("entt::scheduler", 1.5),
-    "sleepers": ("entt::scheduler", 10),
-    "delayed_1k": ("std::priority_queue", 1.2),
-    "delayed_100k": ("std::priority_queue", 5),
-    "delayed_1m": ("std::priority_queue", 8),
-    "immediate": ("entt::dispatcher", 0.5),
-    "machine": ("Boost.MSM", 1),
-    "snapshot": ("memcpy", 0.5),
-    "header": ("<entt/entt.hpp>", 2),
+# The rows that have two sides, in the order in which they are shown, with their peers.
+SECTIONS = {
+    "An ordinary game": {
+        "game_glue": "entt::scheduler and Tweeny",
+        "game": "a queue and a switch",
+        "game_1k": "a queue and a switch",
+        "hash": "hashing plain structs",
+        "rollback": "copying plain structs",
+        "save": "writing plain structs",
+        "load": "reading plain structs",
+    },
+    "The parts of a game": {
+        "ref_transition": "a switch",
+        "guard": "a switch",
+        "nested": "a switch",
+        "ref_play": "entt::scheduler",
+        "play_params": "entt::scheduler",
+        "state_plays": "entt::scheduler",
+        "ref_message": "std::priority_queue",
+        "two_handlers": "std::priority_queue",
+        "message_40": "std::priority_queue",
+        "many_receivers": "std::priority_queue",
+        "many_no_delay": "entt::dispatcher",
+        "ref_line_tweeny": "Tweeny",
+        "ref_line": "a loop by hand",
+        "pointer": "a loop by hand",
+        "yoyo": "a loop by hand",
+        "colour": "a loop by hand",
+        "spring": "a fixed-step loop by hand",
+        "path": "a loop by hand",
+        "clocks_1": "a queue",
+        "clocks_100": "a queue for each clock",
+        "clocks_10000": "a queue for each clock",
+    },
+    "One thing in bulk": {
+        "tween_1k": "Tweeny",
+        "tween_100k": "Tweeny",
+        "tween_1m": "Tweeny",
+        "tween_virtual": "virtual calls",
+        "tween_mixed": "Tweeny",
+        "tween_100k_debug": "Tweeny",
+        "tween_1m_two_threads": "Tactus on one thread",
+        "process_tick": "entt::scheduler",
+        "sleepers": "entt::scheduler",
+        "delayed_1k": "std::priority_queue",
+        "delayed_100k": "std::priority_queue",
+        "delayed_1m": "std::priority_queue",
+        "machine": "Boost.MSM",
+        "snapshot": "memcpy",
+    },
 }
-# At most this.
-COSTS = {"tween_bytes": 200, "message_bytes": 96, "snapshot_bytes": 160, "warm_allocations": 0}
 
 Figures = dict[str, "float | None"]
 
 
-def run_rows(build: Path, pattern: str) -> Figures:
-    command = [str(build / "bin" / "tactus-bench"), f"--benchmark_filter={pattern}"]
-    output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-    rows = (line.split() for line in output.splitlines())
+def output_lines(program: Path, flag: str) -> list[str]:
+    return subprocess.run([str(program), flag], stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
+
+
+def run_rows(program: Path, pattern: str) -> Figures:
+    # Google Benchmark adds a suffix to each name, which would defeat a pattern that ends in $.
+    names = [line.partition("/")[0] for line in output_lines(program, "--benchmark_list_tests")]
+    wanted = [name for name in names if re.search(pattern, name)]
+    if not wanted:
+        raise ValueError(f'no row matches "{pattern}"')
+    rows = (line.split() for line in output_lines(program, f"--benchmark_filter=^({'|'.join(wanted)})/"))
     return {name: None if figure == "missing" else float(figure) for name, figure, *_ in rows}
-
-
-def time_headers(build: Path) -> Figures:
-    """Compiles a file that only includes each header, with the benchmarks' compiler and include paths."""
-    commands = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
-    words = shlex.split(next(c["command"] for c in commands if c["file"].endswith("benchmarks/harness.cpp")))
-    if "-DBENCH_HAS_ENTT" not in words:
-        return {"header": None}
-    paths = [word for last, word in zip(words, words[1:]) if word.startswith(("-I", "-isystem")) or last == "-isystem"]
-
-    def compile_once(header: str) -> float:
-        start = time.perf_counter_ns()
-        command = [words[0], "-std=c++20", *paths, "-fsyntax-only", "-x", "c++", "-"]
-        subprocess.run(command, input=f"#include <{header}>\n", text=True, check=True)
-        return time.perf_counter_ns() - start
-
-    times = [(compile_once("tactus/tactus.hpp"), compile_once("entt/entt.hpp")) for _ in range(7)]
-    ours, peer = (statistics.median(side) for side in zip(*times))
-    return {"header": peer / ours, "header.ns": ours, "header.peer_ns": peer}
 
 
 def duration(nanoseconds: float | None) -> str:
@@ -71,36 +87,38 @@ def duration(nanoseconds: float | None) -> str:
 
 def print_tables(figures: Figures) -> None:
     left = dict(figures)
-    print(f"{'row':<16}{'against':<21}{'ratio':>7}{'target':>8}{'Tactus':>11}{'peer':>11}")
-    for name, (peer, target) in RATIOS.items():
-        if name in left:
+    print("A ratio is the peer's time over Tactus's, so more is better. Allocations are Tactus's, once warm.")
+    for title, peers in SECTIONS.items():
+        if names := [name for name in peers if name in left]:
+            print(f"\n{title:<22}{'against':<27}{'ratio':>7}{'Tactus':>11}{'peer':>11}{'allocations':>13}")
+        for name in names:
             ratio = left.pop(name)
-            times = "".join(f"{duration(left.pop(name + side, None)):>11}" for side in (".ns", ".peer_ns"))
-            verdict = "peer missing" if ratio is None else "" if ratio >= target else "MISSED"
-            shown = "" if ratio is None else f"{ratio:.2f}"
-            print(f"{name:<16}{peer:<21}{shown:>7}{target:>8}{times}  {verdict}".rstrip())
-    print(f"\n{'cost':<37}{'figure':>7}{'target':>8}")
-    for name, most in COSTS.items():
-        if (cost := left.pop(name, None)) is not None:
-            print(f"{name:<37}{cost:>7.0f}{most:>8}  {'' if cost <= most else 'MISSED'}".rstrip())
-    print()
+            line = f"{name:<22}{peers[name]:<27}"
+            if ratio is None:
+                print(f"{line}  peer missing")
+                continue
+            times = "".join(f"{duration(left.pop(name + side)):>11}" for side in (".ns", ".peer_ns"))
+            print(f"{line}{ratio:>#7.3g}{times}{left.pop(name + '.allocations'):>13.0f}")
+    if left:
+        print("\nMemory, growth and slowest frames")
     for name, figure in left.items():
-        print(f"{name:<36}{'peer missing' if figure is None else f'{figure:.6g}':>16}")
+        print(f"{name:<36}{'peer missing' if figure is None else f'{figure:.6g}':>20}")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("program", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--json", action="store_true")
     parser.add_argument("pattern", nargs="?", default=".")
     arguments = parser.parse_intermixed_args()
-    arguments.build = arguments.build.parents[1]
+    program = arguments.program.resolve()
     try:
-        figures = run_rows(arguments.build, arguments.pattern)
-        if re.search(arguments.pattern, "header"):
-            figures |= time_headers(arguments.build)
-    except (OSError, re.error, subprocess.CalledProcessError) as error:
+        figures = run_rows(program, arguments.pattern)
+    except (OSError, ValueError, re.error) as error:
         print(f"bench: {error}", file=sys.stderr)
+        return 1
+    except subprocess.CalledProcessError as error:
+        print(f"bench: {program.name} failed with status {error.returncode}", file=sys.stderr)
         return 1
     print_tables(figures)
     if arguments.json:

@@ -1,6 +1,7 @@
 // The frame update of running tweens.
 
 #include "tween_world.hpp"
+#include "tweeny_peer.hpp"
 
 #include <array>
 #include <atomic>
@@ -9,11 +10,6 @@
 #include <memory>
 #include <numbers>
 #include <thread>
-
-#if __has_include(<tweeny/tweeny.h>)
-#include <tweeny/tweeny.h>
-#define BENCH_HAS_TWEENY
-#endif
 
 namespace bench {
 namespace {
@@ -287,7 +283,7 @@ private:
 };
 
 void on_two_threads() {
-    const Setup setup{.count = 1'000'000, .plan = {.items_per_call = 1e6, .calls = 2}};
+    const Setup setup{.count = 1'000'000, .plan = {.items_per_call = 1e6, .calls = 2, .wall_time = true}};
     TwoThreads jobs;
     Ours shared(setup, {.jobs = &jobs});
     Ours alone(setup);

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -143,6 +144,50 @@ class SetupTest(ScriptTest):
 
     def test_an_unknown_group_is_refused(self) -> None:
         self.run_setup(2, 'no group "tset"', "tset")
+
+
+class BenchTest(ScriptTest):
+    """The readers behind scripts/bench, with stand-ins for the benchmarks and for Valgrind."""
+
+    def read(self, status: int, reader: str, program: str, *arguments: str) -> str:
+        self.write("program", f"#!/bin/sh\n{program}\n").chmod(0o755)
+        command = [sys.executable, str(SCRIPTS.parent / "benchmarks" / reader), "program", *arguments]
+        result = subprocess.run(command, cwd=self.root, env={"PATH": str(self.root)}, text=True,
+                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+        self.assertEqual(status, result.returncode, result.stdout)
+        return result.stdout
+
+    def time(self, status: int, rows: str, pattern: str) -> str:
+        program = f"case $1 in *list*) printf 'game/iterations:1\\ngame_glue/iterations:1\\n' ;; *) {rows} ;; esac"
+        return self.read(status, "table.py", program, pattern)
+
+    def count(self, status: int, totals: dict[str, int], pattern: str) -> str:
+        code = '#!/bin/sh\nout=${3#*=}\n'
+        for part, (label, total) in enumerate(totals.items()):
+            code += f"printf 'desc: Trigger: Client Request: {label}\\ntotals: {total}\\n' >$out.{part}\n"
+        self.write("valgrind", code).chmod(0o755)
+        return self.read(status, "instructions.py", "echo a base; echo a/b related; echo a/c unrelated", pattern)
+
+    def test_a_pattern_can_name_one_row_exactly(self) -> None:
+        figures = "printf 'game 0.5\\ngame.ns 4000\\ngame.peer_ns 2000\\ngame.allocations 7\\n'"
+        output = self.time(0, f"[ $1 = '--benchmark_filter=^(game)/' ] && {figures}", "^game$")
+        self.assertRegex(output, r"\ngame .* 0.500 +4 us +2 us +7\n")
+
+    def test_a_missing_peer_is_named(self) -> None:
+        self.assertRegex(self.time(0, "echo game_glue missing EnTT", "glue"), "game_glue .* peer missing")
+
+    def test_a_failed_row_fails(self) -> None:
+        self.assertIn("failed with status 3", self.time(1, "exit 3", "game"))
+
+    def test_a_pattern_must_match(self) -> None:
+        self.assertIn('no row matches "gmae"', self.time(1, ":", "gmae"))
+        self.assertIn('no case matches "z"', self.count(1, {}, "z"))
+
+    def test_a_variant_is_shown_for_each_item_beside_its_base(self) -> None:
+        self.assertRegex(self.count(0, {"a 10": 1000, "a/b 20": 3000}, "/b"), r"a/b +related +100.0 +150.0 +1.50")
+
+    def test_a_case_without_a_count_fails(self) -> None:
+        self.assertIn("no count for a/b", self.count(1, {"a 10": 1000}, "/b"))
 
 
 if __name__ == "__main__":
