@@ -50,6 +50,8 @@ void put_real(double number) {
 }
 
 void end_line() {
+    // A callback may have ended the line already.
+    if (unfinished.empty()) return;
     unfinished.back() = '\n';
     std::fwrite(unfinished.data(), 1, unfinished.size(), stdout);
     unfinished.clear();
