@@ -3,16 +3,12 @@ cmake_minimum_required(VERSION 3.21...3.31)
 project(tactus_release LANGUAGES CXX)
 
 set(TACTUS_SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/../.." CACHE PATH "The checkout of Tactus to build against")
-set(TACTUS_LIBRARY "" CACHE FILEPATH "A library that was built from that checkout, to spare building it again")
-
-if(TACTUS_LIBRARY)
-    add_library(tactus::tactus UNKNOWN IMPORTED)
-    set_target_properties(tactus::tactus PROPERTIES
-        IMPORTED_LOCATION "${TACTUS_LIBRARY}"
-        INTERFACE_INCLUDE_DIRECTORIES "${TACTUS_SOURCE}/include"
-        INTERFACE_COMPILE_FEATURES cxx_std_20)
-else()
-    add_subdirectory("${TACTUS_SOURCE}" tactus)
+set(TACTUS_BUILD_EXTRAS ON)
+set(TACTUS_BUILD_TOOLS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_subdirectory("${TACTUS_SOURCE}" tactus)
+if(NOT TARGET tactus_tool)
+    message(FATAL_ERROR "The comparison needs the tactus tool, which needs nlohmann/json and CLI11")
 endif()
 
 add_executable(worlds actions.cpp callbacks.cpp charts.cpp clocks.cpp crowds.cpp main.cpp messages.cpp print.cpp
