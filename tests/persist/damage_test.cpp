@@ -1,4 +1,4 @@
-// Saves that are damaged, forged, or old.
+// Saves that are damaged or forged.
 
 #include "persist/forgery.hpp"
 #include "persist/things.hpp"
@@ -193,64 +193,6 @@ TEST(Forgeries, ChangedFieldsAreRefusedOrRun) {
     }
     EXPECT_GT(loaded, tried / 5);
     EXPECT_LT(loaded, tried * 4 / 5);
-}
-
-// ---- The kept save of version 1. To write it anew, see docs/save-format.md.
-
-struct Kept {
-    world::Data& data;
-    std::uint64_t later_digest = 0;
-    std::array<world::Point, world::Data::bodies> later_positions{};
-
-    void visit(tc::Visitor& v) {
-        v("data", data)("later_digest", later_digest)("later_positions", later_positions);
-    }
-};
-
-constexpr const char* kept_path = TACTUS_TEST_DATA "/version1.save";
-
-bool has_every_kind(Field root) {
-    return std::ranges::all_of(std::array{"entity", "clock", "play", "process", "task", "timer", "hold",
-                                          "request", "machine", "handler", "observer", "watcher", "poll",
-                                          "waiter", "held", "member", "strand", "activation", "state_timer"},
-                               [&](const char* kind) {
-                                   return std::ranges::any_of(root["nodes"].fields, [&](Field& node) {
-                                       return node["kind"].text == kind;
-                                   });
-                               });
-}
-
-void go_on(World& world) {
-    for (int step = 0; step < 100; ++step) world.step();
-}
-
-TEST(KeptSave, DISABLED_Write) {
-    for (std::uint64_t seed = 1;; ++seed) {
-        World source({.seed = seed, .tasks = true});
-        for (int step = 0; step < 300; ++step) {
-            source.step();
-            const Bytes bytes = saved(source.rt, source.data);
-            if (!has_every_kind(world::parse(bytes))) continue;
-            World later({.tasks = true});
-            ASSERT_TRUE(later.rt.load(bytes, later.data));
-            go_on(later);
-            Kept kept{source.data, later.data.digest, later.data.positions};
-            ASSERT_TRUE(source.rt.save_file(kept_path, kept));
-            return;
-        }
-    }
-}
-
-TEST(KeptSave, OfVersion1LoadsAndGoesOnAsItDid) {
-    World world({.tasks = true});
-    Kept kept{world.data};
-    ASSERT_STREQ(world.rt.load_file(kept_path, kept).message.c_str(), "");
-    go_on(world);
-    EXPECT_EQ(world.data.digest, kept.later_digest);
-    for (std::size_t i = 0; i < world::Data::bodies; ++i) {
-        EXPECT_EQ(world.data.positions.at(i).x, kept.later_positions.at(i).x);
-        EXPECT_EQ(world.data.positions.at(i).y, kept.later_positions.at(i).y);
-    }
 }
 
 }  // namespace

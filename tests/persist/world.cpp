@@ -166,6 +166,7 @@ void World::define_machine() {
 
 void World::note(tc::Context& ctx, std::uint64_t what) {
     ++data.events;
+    if (on_note) on_note(ctx, what);
     for (const std::uint64_t word : {what, bits(ctx.now().flicks()), ctx.entity().integer(),
                                      ctx.handle().integer(), ctx.random().bits()})
         data.digest = ((data.digest ^ word) * 0x9E37'79B9'7F4A'7C15U) + (data.digest >> 31);

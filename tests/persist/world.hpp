@@ -2,12 +2,14 @@
 
 // A small game that starts every kind of work at random, all of it fit for snapshots and saves. Its choices
 // come from the runtime's own stream, so a rewound or loaded world makes the same ones again. It needs no
-// test framework, so that the fuzzer can load saves into it.
+// test framework, so that the fuzzer can load saves into it. The test of version1.save
+// runs it too, so its names and its choices must stay as they are.
 
 #include <tactus/tactus.hpp>
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -75,6 +77,7 @@ public:
 
     Data data;
     std::string last_error;
+    std::function<void(const tc::Context&, std::uint64_t what)> on_note;
     tc::Runtime rt;
 
 private:
