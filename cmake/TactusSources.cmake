@@ -1,25 +1,27 @@
 # The sources of the core library.
 set(tactus_sources
     src/action/actions.cpp
-    src/action/batches.cpp
+    src/action/binder.cpp
     src/action/compiler.cpp
     src/action/compiler_tweens.cpp
     src/action/interpreter.cpp
+    src/action/kernels.cpp
     src/action/leaves.cpp
     src/action/length.cpp
     src/action/log.cpp
+    src/action/playback.cpp
     src/action/program.cpp
     src/action/program_save.cpp
     src/action/properties.cpp
     src/action/repetition_save.cpp
     src/action/replay.cpp
-    src/action/simple.cpp
-    src/action/solo.cpp
+    src/action/rows.cpp
     src/action/strand_kind.cpp
     src/action/strand_save.cpp
     src/action/travel.cpp
     src/action/tweening.cpp
     src/action/tweens.cpp
+    src/action/validate.cpp
     src/action/values.cpp
     src/core/agenda.cpp
     src/core/clocks.cpp
@@ -47,7 +49,7 @@ set(tactus_sources
     src/machine/macrostep.cpp
     src/machine/migration.cpp
     src/machine/routes.cpp
-    src/machine/saving.cpp
+    src/machine/machine_save.cpp
     src/message/delivery.cpp
     src/message/listeners.cpp
     src/message/message_save.cpp
@@ -91,7 +93,7 @@ set(tactus_sources
     src/runtime/starter.cpp
     src/runtime/tasks.cpp
     src/runtime/update.cpp
-    src/task/saving.cpp
+    src/task/task_save.cpp
     src/task/tasks.cpp
     src/task/waits.cpp
 )

@@ -143,10 +143,11 @@ template <class S, class T>
 class [[nodiscard]] Bound : public StepBase<Bound<S, T>> {
 public:
     Bound(S step, std::string_view name, T value)
-        : step_(std::move(step)), name_(name), value_(std::move(value)) {}
+        : step_(std::move(step)), key_(name_key(name)), name_(name), value_(std::move(value)) {}
 
     void emit(Emitter& out) const {
-        Binding binding{.name = name_,
+        Binding binding{.key = key_,
+                        .name = name_,
                         .data = &value_,
                         .type = copied(value_).type,
                         .is_time = std::same_as<T, Duration>,
@@ -160,6 +161,7 @@ public:
 
 private:
     S step_;
+    std::uint64_t key_;
     std::string_view name_;
     T value_;
 };

@@ -173,23 +173,7 @@ public:
     /// through the agenda, even if its sender is gone by then.
     template <class M>
     MessageId send(Entity receiver, M message, const SendOptions& options = {}, Where where = Where::here()) {
-        if constexpr (detail::SmallMessage<M>) {
-            if (!options.clock && options.merge == Merge::never && !options.skip_sender) {
-                const auto [low, high] = detail::words_of(message);
-                const detail::Type* type = detail::topic_of<M>().type;
-                MessageId sent;
-                if (!options.from && options.after == Duration())
-                    sent = post_small(receiver, type, low, high);
-                if (!sent) sent = post_small(receiver, type, low, high, options.after, options.from);
-                if (sent) return sent;
-            }
-            // Thanks to these copies, the short ways need not put their arguments in memory.
-            const Entity to = receiver;
-            M contents(std::move(message));
-            return post(&to, detail::letter(contents, true), SendOptions(options), where);
-        } else {
-            return post(&receiver, detail::letter(message, true), options, where);
-        }
+        return post(&receiver, detail::letter(message, true), options, where);
     }
 
     /// Sends `message` to whoever subscribes to its type when it is due.
@@ -201,9 +185,6 @@ public:
     template <class M>
     bool deliver(Entity receiver, M message, const DeliverOptions& options = {},
                  Where where = Where::here()) {
-        if constexpr (detail::SmallMessage<M>) {
-            if (hand_over_small(receiver, detail::topic_of<M>().type, options.from)) return true;
-        }
         return hand_over(receiver, detail::letter(message, true), options.from, where);
     }
     /// Answers the request of an envelope, now or later. An answer that comes too late is dropped.
@@ -339,13 +320,6 @@ private:
     bool write(Entity entity, const detail::Target& target, const void* value, Where where);
     MessageId post(const Entity* receiver, const detail::Letter& letter, const SendOptions& options,
                    Where where);
-    // The short ways, for a message in two registers. Each does nothing, and gives null or false, if it
-    // cannot.
-    MessageId post_small(Entity receiver, const detail::Type* type, std::uint64_t low,
-                         std::uint64_t high) noexcept;
-    MessageId post_small(Entity receiver, const detail::Type* type, std::uint64_t low, std::uint64_t high,
-                         Duration after, Entity from);
-    bool hand_over_small(Entity receiver, const detail::Type* type, Entity from);
     MessageId post_reply(Handle request, const detail::Letter& letter, Where where);
     bool hand_over(Entity receiver, const detail::Letter& letter, Entity from, Where where);
     void list_pending(Entity receiver, detail::Each<Pending> function) const;

@@ -99,22 +99,6 @@ struct Letter {
     bool movable = false;
 };
 
-// One that is passed in two registers.
-template <class M>
-concept SmallMessage = std::is_trivially_copyable_v<M> && sizeof(M) <= 16 && !std::same_as<M, Signal>;
-
-struct Words {
-    std::uint64_t low = 0;
-    std::uint64_t high = 0;
-};
-
-template <SmallMessage M>
-Words words_of([[maybe_unused]] const M& message) noexcept {
-    Words words;
-    if constexpr (!std::is_empty_v<M>) std::memcpy(static_cast<void*>(&words), &message, sizeof message);
-    return words;
-}
-
 template <class M>
 constexpr Topic topic_of() noexcept {
     static_assert(!std::is_pointer_v<M> && !std::is_reference_v<M>,

@@ -6,14 +6,14 @@
 
 namespace tactus::detail {
 
-Actions::Actions(Core& core, Messages& messages)
-    : playback(core, messages),
+Actions::Actions(Core& core, Messages& messages, StepProcesses& processes, ActionState& state)
+    : playback(core, messages, processes, state),
       compiler_scratch(core.memory),
       core_(core),
       by_name_(core.memory),
       survey_(core.memory) {}
 
-void Actions::refuse_fault(const Fault& fault, std::string_view name, Where where) {
+TACTUS_COLD void Actions::refuse_fault(const Fault& fault, std::string_view name, Where where) {
     const bool named = !name.empty();
     const bool about = !fault.subject.empty();
     refuse(core_, fault.code, where,
@@ -33,13 +33,13 @@ Ref Actions::define(std::string_view name, StepRef step, Where where) {
 }
 
 // Whether it may run there; else this refuses the call.
-TACTUS_INLINE bool Actions::check_place(unsigned traits, const Place& place, const PlayOptions& options,
-                                        Where where) {
-    if ((traits & Program::uses_own_entity) != 0 && place.entity == 0) [[unlikely]] {
+TACTUS_INLINE bool Actions::check_place(const Program& program, const Place& place,
+                                        const PlayOptions& options, Where where) {
+    if (program.has(Program::uses_own_entity) && place.entity == 0) [[unlikely]] {
         return refuse(core_, ErrorCode::needs_entity, where,
                       {"the action uses a property or a message; play it on an entity"});
     }
-    if ((traits & Program::uses_pointers) != 0 && place.owner == Nodes::root) [[unlikely]] {
+    if (program.has(Program::uses_pointers) && place.owner == Nodes::root) [[unlikely]] {
         return refuse(core_, ErrorCode::needs_owner, where,
                       {"a pointer target needs an owner that ends before the value does: play it through a "
                        "Scope"});
@@ -47,69 +47,44 @@ TACTUS_INLINE bool Actions::check_place(unsigned traits, const Place& place, con
     return options.speed == 1 || check_clock_depth(core_, place.clock, where);
 }
 
-TACTUS_INLINE Handle Actions::add_play(const Launch& launch, const Place& place, const PlayOptions& options,
-                                       Ref program, Ref frame) {
-    const Index play = add_work(core_, KindId::play, place, launch);
-    Node& node = core_.node(play);
-    node.data = playback.state.strands.take();
-    Strand& root = playback.state.strands[node.data] = Strand(play);
-    root.flags = static_cast<std::uint16_t>(Strand::stilled | (options.carry_on ? Strand::carries_on : 0) |
-                                            (options.keep ? Strand::kept : 0));
-    root.program = program;
-    root.frame = frame;
-    if (options.speed != 1) set_speed(core_, play, options.speed, launch.where);
-    if (core_.admit != nullptr || node.has(Node::frozen)) return launch_work(core_, play);
-    core_.schedule_idle(play, node, 0);
-    return Handle::from_integer(std::uint64_t{node.generation} << 32 | play);
+// Gives a new play the program and the arguments of a step that is not defined.
+TACTUS_COLD Fault Actions::compile(StepRef step, Strand& root) {
+    Compiler compiler(core_, playback.properties, compiler_scratch, Compiler::Goal::play);
+    step.emit(step.step, compiler);
+    if (compiler.fault()) return compiler.fault();
+    const Script script = playback.set_program(root, compiler.take_program(0, &playback.state.programs));
+    std::ranges::copy(compiler.arguments(), script.local(in_locals));
+    return {};
 }
 
 Handle Actions::play(const Launch& launch, StepRef step, const PlayOptions& options) {
-    // A defined action without parameters has nothing left to check or bind.
-    if (step.program != last_ready_) {
-        if (compiler_scratch.defined.find(step.program) == 0 ||
-            core_.object<Program>(step.program).slot_count != 0)
-            return compile_and_play(launch, step, options);
-        last_ready_ = step.program;
-    }
-    if (options.speed != 1 || options.keep) return compile_and_play(launch, step, options);
-    const auto& program = core_.object<Program>(step.program);
-    const Place place = resolve(core_, launch);
-    if (place.owner == 0) return born_cancelled(core_, KindId::play);
-    if (!check_place(program.traits, place, options, launch.where)) return {};
-    return add_play(launch, place, options, step.program, blank_frame(core_, program));
-}
-
-TACTUS_COLD Handle Actions::compile_and_play(const Launch& launch, StepRef step, const PlayOptions& options) {
-    if (!check_speed(core_, options.speed, launch.where)) return {};
+    if (options.speed != 1 && !check_speed(core_, options.speed, launch.where)) return {};
     const Calling calling(core_);
-    Compiler compiler(core_, playback.properties, compiler_scratch, Compiler::Goal::play);
-    step.emit(step.step, compiler);
-    if (compiler.fault()) return refuse_fault(compiler.fault(), {}, launch.where), Handle();
-    if (options.keep && !compiler.has(Program::timeline)) {
+    const Index record = playback.state.strands.take();
+    Strand& root = playback.state.strands[record] = {};
+    const auto give_up = [&](Handle result) {
+        playback.drop_program(root);
+        playback.state.strands.remove(record);
+        return result;
+    };
+    Binder binder(playback, compiler_scratch.defined, root);
+    step.emit(step.step, binder);
+    if (root.program == 0 && !binder.fault) binder.fault = compile(step, root);
+    if (binder.fault) return refuse_fault(binder.fault, {}, launch.where), give_up({});
+    const auto& program = core_.object<Program>(root.program);
+    if (options.keep && !program.has(Program::timeline))
         return refuse(core_, ErrorCode::not_a_timeline, launch.where, {"only a timeline can be kept"}),
-               Handle();
-    }
+               give_up({});
     const Place place = resolve(core_, launch);
-    if (place.owner == 0) return born_cancelled(core_, KindId::play);
-    if (!check_place(compiler.traits(), place, options, launch.where)) return {};
-    const Ref program = compiler.take_program(0);
-    return add_play(launch, place, options, program, compiler.take_frame(core_.object<Program>(program)));
-}
+    if (place.owner == 0) return give_up(born_cancelled(core_, KindId::play));
+    if (!check_place(program, place, options, launch.where)) return give_up({});
 
-void Actions::write_frame() {
-    Scratch<std::uint64_t> ids(core_.id_scratch);
-    {
-        Scratch<Index> missing(core_.scratch);
-        interpreters.tweens.write_all(missing);
-        // The order of rows is layout, and that of slots is not.
-        std::sort(missing.begin(), missing.end());
-        for (const Index node : missing) ids.push_back(core_.state.nodes.id(node));
-    }
-    for (std::size_t i = 0; i < ids.size(); ++i) {
-        const Index node = core_.state.nodes.find(ids[i]);
-        if (node == 0 || playback.strand(node).run == 0 || interpreters.tweens.show(node)) continue;
-        Interpreter(interpreters, playback.strand(node).play).lose_target(node);
-    }
+    root.flags |= static_cast<std::uint16_t>(Strand::stilled | (options.carry_on ? Strand::carries_on : 0) |
+                                             (options.keep ? Strand::kept : 0));
+    const Index play = add_work(core_, KindId::play, place, launch);
+    core_.node(play).data = record;
+    if (options.speed != 1) set_speed(core_, play, options.speed, launch.where);
+    return launch_work(core_, play);
 }
 
 Index Actions::find_play(Handle work, const char* verb, Where where) {
@@ -152,11 +127,11 @@ bool Actions::seek(Index play, Flicks position, Direction way, Where where) {
         root.origin = -position;
         // It may be paused before its turn comes, and a seek must show all the same.
         if (!core_.node(play).has(Node::chained) && root.has(Strand::seeks_first))
-            Interpreter(interpreters, play).begin_play();
+            interpreters.interpret(play, [](Interpreter& it) { it.begin_play(); });
     } else if (Interpreter* busy = interpreters.find(play)) {
         busy->request_seek(position, way);
     } else {
-        Interpreter(interpreters, play).request_seek(position, way);
+        interpreters.interpret(play, [&](Interpreter& it) { it.request_seek(position, way); });
     }
     return true;
 }
@@ -176,19 +151,16 @@ Flicks Actions::position(Index play) const noexcept {
 
 std::optional<Flicks> Actions::length(Index play) {
     if (!playback.script(playback.strand(play)).program().has(Program::timeline)) return {};
-    interpreters.tweens.restore_frame(playback.strand(play));
     return measure(playback, interpreters.tweens, survey_, play);
 }
 
 Point Actions::heading(Index play) const noexcept {
     std::optional<Point> found;
     playback.each_strand(play, [&](Index node) {
-        if (found || playback.strand(node).run == 0) return;
-        const TweenView view(playback, node);
-        if (view.step.motion >= Motion::blink) return;
-        TweenRun run;
-        interpreters.tweens.read(view.strand, run);
-        found = heading_at(view.shape(), run, playback.elapsed(play));
+        if (found || !playback.strand(node).writes()) return;
+        const TweenView view = TweenView::of(playback, node);
+        if (traits_of(view.step.motion).travels || view.step.motion == Motion::spring)
+            found = heading_at(view, interpreters.tweens.run_of(view), playback.elapsed(play));
     });
     return found.value_or(Point{});
 }
@@ -211,28 +183,27 @@ bool Actions::retarget(Index play, const Target& target, const void* goal, Where
     const Flicks now = playback.elapsed(play);
     bool changed = false;
     playback.each_strand(play, [&](Index node) {
-        if (playback.strand(node).run == 0 || playback.strand(node).doing != Doing::timing) return;
-        const TweenView view(playback, node);
+        if (!playback.strand(node).writes() || playback.strand(node).doing != Doing::timing) return;
+        const TweenView view = TweenView::of(playback, node);
         const Motion motion = view.step.motion;
         if (view.field.property != property || view.field.format.offset != format.offset ||
             view.field.format.size != format.size ||
             (target.pointer != nullptr && view.field.key != key_of(target.pointer)) ||
-            (motion > Motion::jump && motion != Motion::spring)) {
+            !traits_of(motion).retargets) {
             return;
         }
-        TweenRun old;
-        interpreters.tweens.read(view.strand, old);
+        const TweenRun old = interpreters.tweens.run_of(view);
         TweenRun run{.start = now,
                      .length = old.length - old.phase(now),
                      .from = {},
                      .to = aim,
-                     .velocity = velocity_at(view.shape(), old, now)};
-        value_at(view.shape(), old, now, run.from.data());
+                     .velocity = velocity_at(view, old, now)};
+        value_at(view, old, now, run.from.data());
         if (motion == Motion::spring) {
-            if (!plan_spring(view.shape(), run)) return;
+            if (!plan_spring(view, run)) return;
             core_.schedule(node, run.length);
         }
-        interpreters.tweens.replace(node, run);
+        interpreters.tweens.replace(view, run);
         changed = true;
     });
     return changed;
@@ -245,8 +216,8 @@ bool Actions::find_field(Entity entity, const Target& target, Field& field, Wher
                       {"the property is null, or has no such component"});
     const Index node = core_.find(entity);
     if (node != 0)
-        field = {property, node, core_.node(node).key,
-                 playback.properties.format(property, target.component)};
+        field = {property, playback.properties.format(property, target.component), &core_.entity(node),
+                 core_.node(node).key};
     return node != 0;
 }
 
@@ -264,12 +235,11 @@ bool Actions::write(Entity entity, const Target& target, const void* value, Wher
     if (!find_field(entity, target, field, where) ||
         !convert_given(target, value, field.format, converted, where))
         return false;
-    if (Value whole; !playback.properties.load(field, whole)) {
+    if (Value old; !playback.properties.load(field, old.data())) {
         return refuse(core_, ErrorCode::missing_target, where,
                       {"the accessor of \"", playback.properties.name(field.property), "\" found nothing"});
     }
-    Scratch<std::uint64_t> losers(core_.id_scratch);
-    interpreters.tweens.take(field, 0, losers);
+    const std::size_t losers = interpreters.tweens.take(field, 0);
     interpreters.tweens.write(field, converted.data());
     interrupt_plays(core_, losers);
     return true;

@@ -14,7 +14,7 @@ namespace tactus::detail {
 
 class Actions {
 public:
-    Actions(Core& core, Messages& messages);
+    Actions(Core& core, Messages& messages, StepProcesses& processes, ActionState& state);
 
     // A permanent program, or zero if it is refused. With a name, `find` gives it from now on.
     Ref define(std::string_view name, StepRef step, Where where);
@@ -23,8 +23,6 @@ public:
     }
     // Of the options, this reads those that a Launch has not.
     Handle play(const Launch& launch, StepRef step, const PlayOptions& options = {});
-    // The second phase of an update.
-    void write_frame();
 
     // The node of a play that has not ended, or zero. Other work is refused, naming `verb`.
     Index find_play(Handle work, const char* verb, Where where);
@@ -47,10 +45,8 @@ public:
     CompilerScratch compiler_scratch;
 
 private:
-    Handle compile_and_play(const Launch& launch, StepRef step, const PlayOptions& options);
-    bool check_place(unsigned traits, const Place& place, const PlayOptions& options, Where where);
-    Handle add_play(const Launch& launch, const Place& place, const PlayOptions& options, Ref program,
-                    Ref frame);
+    Fault compile(StepRef step, Strand& root);
+    bool check_place(const Program& program, const Place& place, const PlayOptions& options, Where where);
     void refuse_fault(const Fault& fault, std::string_view name, Where where);
     bool find_field(Entity entity, const Target& target, Field& field, Where where);
     bool convert_given(const Target& target, const void* given, const Format& format, Value& value,
@@ -58,10 +54,9 @@ private:
 
     Core& core_;
     FlatMap<std::uint64_t> by_name_;
-    Ref last_ready_ = UINT32_MAX;  // the last program that `play` found to need no compiler
     Survey survey_;
-    StrandKind plays_{interpreters, compiler_scratch, KindId::play};
-    StrandKind strands_{interpreters, compiler_scratch, KindId::strand};
+    StrandKind plays_{interpreters, KindId::play};
+    StrandKind strands_{interpreters, KindId::strand};
     FinishRequestKind finish_requests_{interpreters};
 };
 

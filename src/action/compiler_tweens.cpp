@@ -22,16 +22,21 @@ void Compiler::tween(const TweenSpec& spec) noexcept {
             "a tween's target is a null pointer, a null property, or a component that is not there");
     }
     const Format format = properties_.format(property, target.component);
-    Instruction step{.op = Op::tween,
-                     .motion = shape.motion,
-                     .aim = shape.aim,
-                     .blend = shape.blend,
-                     .component = format.count == format.whole->count ? whole_value : target.component,
-                     .at_speed = spec.speed.given(),
-                     .subject = property};
-    check_motion(spec, format, step);
+    Instruction step{
+        .op = Op::tween,
+        .motion = shape.motion,
+        .aim = shape.aim,
+        .blend = shape.blend,
+        .component = format.size == properties_[property].access.type->size ? whole_value : target.component,
+        .at_speed = spec.speed.given(),
+        .format = format,
+        .leaps = spec.from.given() || traits_of(shape.motion).path,
+        .follows = shape.motion == Motion::follow,
+        .is_path = traits_of(shape.motion).path,
+        .subject = property};
+    check_motion(spec, step);
 
-    const Slot value{.component = step.component, .subject = property};
+    const Slot value{.format = format, .subject = property};
     step.time = step.at_speed ? argument(spec.speed, {.use = Slot::Use::speed}, &value_type<double>)
                               : time(spec.time);
     step.value = argument(spec.to, value, target.type);
@@ -44,48 +49,49 @@ void Compiler::tween(const TweenSpec& spec) noexcept {
     if (step.at_speed || step.motion == Motion::spring) traits_ |= Program::measured_by_values;
     const bool named = shape.easing.curve == Curve::named && shape.easing.variant < ease_count;
     if (named) step.ease = static_cast<Ease>(shape.easing.variant);
-    if (!named || step.motion != Motion::line || shape.count != 0) add_details(spec, format, step);
+    if (!named || step.motion != Motion::line || shape.count != 0 || !format.numeric())
+        add_details(spec, step);
+    step.kernel = kernel_for(step, properties_[property].access.locate != nullptr, named, shape.count != 0);
+    if (!step.additive()) ++owning_tweens_;
     if (fault_ && fault_.subject.empty()) fault_.subject = properties_.name(property);
     add_leaf(step, target.pointer == nullptr);
 }
 
-void Compiler::check_motion(const TweenSpec& spec, const Format& format, Instruction& step) noexcept {
+void Compiler::check_motion(const TweenSpec& spec, Instruction& step) noexcept {
+    const Format& format = step.format;
+    const MotionTraits& motion = traits_of(step.motion);
     if (step.blend == Blend::standard) {
         step.blend = properties_[step.subject].blend;
         // An offset says by itself which way round it goes, and how often. One component of a colour or a
         // rotation is only a number.
-        const bool is_angle = step.blend >= Blend::degrees && step.blend <= Blend::radians_decreasing;
-        if (is_angle ? step.aim == Aim::relative : step.component != whole_value) step.blend = Blend::linear;
+        if (is_angle(step.blend) ? step.aim == Aim::relative : step.component != whole_value)
+            step.blend = Blend::linear;
     }
     if (step.blend != Blend::linear) {
         if (const char* fault = blend_fault(step.blend, format.count)) reject(ErrorCode::bad_value, fault);
-        if (step.blend >= Blend::quaternion &&
-            (step.additive() || step.is_path() || step.motion == Motion::jump)) {
+        if (is_rotation(step.blend) && !motion.rotates)
             reject(ErrorCode::bad_definition, "a rotation cannot jump, shake, or go along a path");
-        }
     }
-    const bool only_blends =
-        step.motion == Motion::line || step.motion == Motion::follow || step.motion == Motion::blink;
     if (!format.numeric() &&
-        (!only_blends || step.at_speed || step.aim == Aim::relative || step.blend != Blend::linear)) {
+        (!motion.only_blends || step.at_speed || step.aim == Aim::relative || step.blend != Blend::linear)) {
         reject(ErrorCode::wrong_type, "this motion needs a value that is made of numbers");
     }
 
-    const bool travels = step.motion <= Motion::spline || step.motion == Motion::follow;
-    if (step.at_speed && (spec.time.given() || !travels))
+    if (step.at_speed && (spec.time.given() || !motion.travels))
         reject(ErrorCode::bad_definition, "a tween has a time or a speed, not both");
     if (!step.at_speed && !spec.time.given() && step.motion != Motion::spring) {
         reject(ErrorCode::bad_time, "a tween needs over(time) or at_speed(speed)");
     }
-    const bool needs_goal = step.aim != Aim::current && !step.is_path() && step.motion != Motion::follow;
-    const bool plain = step.motion <= Motion::jump;
-    if (spec.to.given() != needs_goal || (spec.from.given() && !plain) ||
-        (step.aim != Aim::absolute && !plain && !(step.is_path() && step.aim == Aim::relative))) {
+    const bool needs_goal = step.aim != Aim::current && !step.is_path && step.motion != Motion::follow;
+    if (spec.to.given() != needs_goal || (spec.from.given() && !motion.direct) ||
+        (step.aim != Aim::absolute && !motion.direct && !(step.is_path && step.aim == Aim::relative))) {
         reject(ErrorCode::bad_definition, "a tween's values do not fit its motion");
     }
 }
 
-void Compiler::add_details(const TweenSpec& spec, const Format& format, Instruction& step) noexcept {
+void Compiler::add_details(const TweenSpec& spec, Instruction& step) noexcept {
+    const Format& format = step.format;
+    traits_ |= Program::has_details;
     const TweenShape& shape = *spec.shape;
     if (const char* fault = easing_fault(shape.easing)) return reject(ErrorCode::bad_easing, fault);
     Details details{.easing = shape.easing,
@@ -95,10 +101,11 @@ void Compiler::add_details(const TweenSpec& spec, const Format& format, Instruct
                     .constant_speed = shape.constant_speed || step.at_speed,
                     .count = shape.count,
                     .damping = shape.damping,
-                    .seed = shape.seed};
+                    .seed = shape.seed,
+                    .blend = properties_[step.subject].access.type->blend};
     details.easing.samples = {};
 
-    if (step.is_path()) {
+    if (step.is_path) {
         add_path(spec, format, details);
     } else if (step.motion == Motion::spring) {
         if (!within(shape.count, 1e-6, 1e6) || !within(shape.damping, 1e-6, 1e6)) {
@@ -125,7 +132,7 @@ void Compiler::add_details(const TweenSpec& spec, const Format& format, Instruct
     if (step.motion == Motion::jump) {
         if (!spec.height.given()) reject(ErrorCode::bad_definition, "a jump needs a height");
         details.height =
-            argument(spec.height, {.component = step.component, .subject = step.subject}, shape.target.type);
+            argument(spec.height, {.format = format, .subject = step.subject}, shape.target.type);
     }
     step.details = add_constant(&details, sizeof details);
 }

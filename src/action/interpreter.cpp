@@ -1,8 +1,5 @@
 #include "action/interpreter.hpp"
 
-#include "core/report.hpp"
-#include "core/watchers.hpp"
-
 namespace tactus::detail {
 namespace {
 
@@ -20,35 +17,6 @@ Interpreter* Interpreters::find(Index play) const noexcept {
     return interpreter;
 }
 
-Interpreter::Interpreter(Interpreters& shared, Index play) noexcept
-    : shared_(shared),
-      playback_(shared.playback),
-      core_(playback_.core),
-      tweens_(shared.tweens),
-      play_(play),
-      pin_(core_, play),
-      play_node_(core_.node(play)),
-      root_(playback_.state.strands[play_node_.data]),
-      script_(playback_.script(root_)),
-      outer_(std::exchange(shared.innermost, this)),
-      first_appointment_(shared.appointments.size()) {
-    root_.set(Strand::busy);
-}
-
-Interpreter::~Interpreter() {
-    // A seek can interrupt a play whose clean-up asks for another; that has to stop somewhere.
-    for (int round = 0; seeks() && !play_node_.ended(); ++round) {
-        if (round == 100) {
-            fail(core_, play_, ErrorCode::runaway, {"it keeps being sought while it seeks"});
-        } else {
-            seek();
-        }
-    }
-    shared_.appointments.resize(first_appointment_);
-    root_.set(Strand::busy, false);
-    shared_.innermost = outer_;
-}
-
 void Interpreter::begin_play() {
     begin_work(core_, play_);
     if (root_.has(Strand::seeks_first) || root_.has(Strand::backward)) {
@@ -56,57 +24,34 @@ void Interpreter::begin_play() {
         request_seek(-root_.origin, root_.has(Strand::backward) ? Direction::backward : Direction::forward);
         return;
     }
-    tweens_.update_stillness(play_);
-    climb(play_, run(play_));
+    tweens_.update_stillness(play_, play_node_, root_);
+    if (const Progress result = run(play_, root_); result.ended()) end_play(result);
 }
 
 Index Interpreter::spawn(Index parent, std::uint32_t pc, std::uint32_t stop) {
     const Index child = core_.add_part(KindId::strand, parent);
-    core_.node(child).data = playback_.state.strands.add({play_, pc});
-    core_.node(child).label = stop;
+    Node& node = core_.node(child);
+    Strand& own = playback_.state.strands[node.data = playback_.state.strands.add()];
+    own.play = play_;
+    own.pc = pc;
+    stop_step(node) = stop;
     return child;
 }
 
-Progress Interpreter::sleep(Index node, Doing doing, Flicks time) {
-    strand(node).doing = doing;
-    if (mode_ == Mode::live) {
-        core_.schedule(node, time);
-    } else {
-        book(node, std::min(playback_.elapsed(play_) + time, max_flicks), next_order_++);
-    }
-    return Progress::waiting;
+TACTUS_COLD Progress Interpreter::sleep(Index node, Doing doing, Flicks time) {
+    return sleep(node, strand(node), doing, time);
 }
 
-void Interpreter::unsleep(Index node) {
-    Node& sleeper = core_.node(node);
-    core_.unschedule(sleeper);
-    if (mode_ != Mode::live) sleeper.due = -1;
-}
-
-Progress Interpreter::run(Index node) {
-    for (Strand& own = strand(node);;) {
+Progress Interpreter::run(Index node, Strand& own) {
+    for (const std::uint32_t stop = stop_of(node);;) {
         if (must_pause()) return sleep(node, Doing::ready, 0);
-        if (own.pc >= stop_of(node)) return Progress::done;
+        while (own.pc < stop && script_[own.pc].op == Op::sequence) ++own.pc;
+        if (own.pc >= stop) return Progress::done;
         const Instruction& step = script_[own.pc];
-        if (step.op == Op::sequence) {
-            ++own.pc;
-            continue;
-        }
-        if (step.simple && takes_short_way() && shared_.short_way.begin_tween(node, root_, script_))
-            return Progress::waiting;
-        const Progress result = step.op < Op::sequence ? begin_leaf(node, step) : begin_group(node, step);
+        const Progress result = has_children(step.op) ? begin_group(node, step) : begin_leaf(node, own, step);
         if (result != Progress::done) return result;
         own.pc = step.end;
     }
-}
-
-// The strand's step has gone as `result` says.
-void Interpreter::drive(Index node, Progress result) {
-    if (result == Progress::done) {
-        strand(node).pc = script_[strand(node).pc].end;
-        result = run(node);
-    }
-    climb(node, result);
 }
 
 // The strand's whole range has gone as `result` says.
@@ -135,15 +80,18 @@ void Interpreter::end_play(Progress result) {
 }
 
 // Ends all that the strand's step has under way, and returns `result`.
-Progress Interpreter::leave(Index node, Progress result) {
+TACTUS_COLD Progress Interpreter::leave(Index node, Progress result) {
     Strand& own = strand(node);
-    unsleep(node);
+    core_.unschedule(core_.node(node));
+    if (mode_ != Mode::live) core_.node(node).due = -1;
     tweens_.stop(node, true);
     own.set(Strand::recording, false);
     discard_log(core_, std::exchange(own.log, 0));
     own.target = 0;
-    own.count = 0;
-    if (core_.node(node).first_child == 0) return result;
+    return core_.node(node).first_child != 0 ? end_children(node, result) : result;
+}
+
+TACTUS_COLD Progress Interpreter::end_children(Index node, Progress result) {
     // A play's other children are not its steps'.
     Scratch<Index> children(core_.scratch);
     for (Index at = core_.node(node).first_child; at != 0; at = core_.node(at).siblings.next) {
@@ -153,30 +101,47 @@ Progress Interpreter::leave(Index node, Progress result) {
     return checked(result);
 }
 
-void Interpreter::wake(Index node) {
-    switch (strand(node).doing) {
-        case Doing::ready: return climb(node, run(node));
-        case Doing::grouping: return drive(node, leave(node, {Progress::failure, Reason::timed_out}));
-        case Doing::replaying: {
-            const Progress result = replay(node);
-            if (node == play_ && root_.has(Strand::backward))
-                return climb(node, result.ended() ? leave(node, result) : result);
-            return drive(node, repeat(node, 0, result));
-        }
-        default: {
-            const bool ended = takes_short_way() && shared_.short_way.end_tween(node, script_);
-            return drive(node, ended ? Progress::done : end_timed(node));
-        }
+void Interpreter::wake(Index node, Strand& own) {
+    Progress result = Progress::done;
+    if (own.doing == Doing::grouping) {
+        result = leave(node, {Progress::failure, Reason::timed_out});
+    } else if (own.doing == Doing::replaying) {
+        result = replay(node);
+        if (node == play_ && root_.has(Strand::backward))
+            return climb(node, result.ended() ? leave(node, result) : result);
+        result = repeat(node, 0, result);
+    } else if (own.doing != Doing::ready) {
+        result = end_timed(node, own, script_[own.pc]);
     }
+    if (result == Progress::done) {
+        if (own.doing != Doing::ready) own.pc = script_[own.pc].end;
+        result = run(node, own);
+    }
+    if (result.ended()) climb(node, result);
+}
+
+void Interpreters::fire(Index node) {
+    const Node& due = playback.core.node(node);
+    Strand& own = playback.state.strands[due.data];
+    const bool is_play = due.kind == KindId::play;
+    interpret(is_play ? node : own.play, [&](Interpreter& interpreter) {
+        is_play && !due.has(Node::begun) ? interpreter.begin_play() : interpreter.wake(node, own);
+    });
 }
 
 void Interpreter::conclude_step(Index node, Progress result) {
-    drive(node, leave(node, result));
+    result = leave(node, result);
+    if (result == Progress::done) {
+        strand(node).pc = script_[strand(node).pc].end;
+        result = run(node);
+    }
+    climb(node, result);
 }
 
-Progress Interpreter::begin_group(Index node, const Instruction& step) {
+TACTUS_COLD Progress Interpreter::begin_group(Index node, const Instruction& step) {
     Strand& own = strand(node);
     own.doing = Doing::grouping;
+    if (traits_of(step.op).counts) own.count() = 0;
     if (step.op == Op::parallel || step.op == Op::race) return begin_together(node, step);
     std::uint32_t first = own.pc + 1;
     if (first == step.end) return {Progress::failure, Reason::requested};  // a fallback of nothing
@@ -197,14 +162,13 @@ Progress Interpreter::begin_group(Index node, const Instruction& step) {
 
 Progress Interpreter::begin_together(Index node, const Instruction& step) {
     Strand& own = strand(node);
-    own.count = 0;
     for (std::uint32_t pc = own.pc + 1; pc < step.end; pc = script_[pc].end) {
         const std::uint32_t passes = instant_passes_;
         const Index child = spawn(node, pc, script_[pc].end);
         const Progress result = run(child);
         if (result == Progress::gone) return result;
         if (result == Progress::waiting) {
-            ++own.count;
+            ++own.count();
             instant_passes_ = passes;
         } else if (result == Progress::failure || step.op == Op::race) {
             return leave(node, result);
@@ -212,24 +176,24 @@ Progress Interpreter::begin_together(Index node, const Instruction& step) {
             end(core_, child);
         }
     }
-    return own.count == 0 ? Progress::done : Progress::waiting;
+    return own.count() == 0 ? Progress::done : Progress::waiting;
 }
 
 // Returns how the step of `node` has gone.
-Progress Interpreter::child_ended(Index node, Index child, Progress result) {
+TACTUS_COLD Progress Interpreter::child_ended(Index node, Index child, Progress result) {
     Strand& own = strand(node);
     if (own.doing == Doing::replaying) return leave(node, result);
     const Op op = script_[own.pc].op;
     if (op == Op::repeat) return repeat(node, child, result);
     if (op == Op::fallback) return try_next(node, child, result);
-    if (op != Op::parallel || result == Progress::failure || --own.count == 0) return leave(node, result);
+    if (op != Op::parallel || result == Progress::failure || --own.count() == 0) return leave(node, result);
     end(core_, child);
     return Progress::waiting;
 }
 
 Progress Interpreter::try_next(Index node, Index child, Progress result) {
     Strand& attempt = strand(child);
-    std::uint32_t& stop = core_.node(child).label;
+    std::uint32_t& stop = stop_step(core_.node(child));
     while (result == Progress::failure && stop != script_[strand(node).pc].end) {
         attempt.pc = stop;
         stop = script_[attempt.pc].end;
@@ -239,12 +203,12 @@ Progress Interpreter::try_next(Index node, Index child, Progress result) {
 }
 
 // A pass has gone as `result` says. `child` is zero if it was replayed.
-Progress Interpreter::repeat(Index node, Index child, Progress result) {
+TACTUS_COLD Progress Interpreter::repeat(Index node, Index child, Progress result) {
     Strand& own = strand(node);
     const Instruction& step = script_[own.pc];
     const auto passes = script_.get<std::int64_t>(step.value);
     while (result == Progress::done) {
-        if (++own.count >= passes || (passes == endless && mode_ == Mode::skipping)) break;
+        if (++own.count() >= passes || (passes == endless && mode_ == Mode::skipping)) break;
         const bool enough = step.object != 0 && ask(step);
         if (interrupted()) return Progress::gone;
         if (enough) break;
@@ -258,14 +222,14 @@ Progress Interpreter::repeat(Index node, Index child, Progress result) {
             end(core_, std::exchange(child, 0));
             if (seal(node) == Progress::gone) return Progress::gone;
         }
-        begin_replay(node, own.count % 2 == 1);
+        begin_replay(node, own.count() % 2 == 1);
         result = replay(node);
     }
     return result.ended() ? leave(node, result) : result;
 }
 
 // False if the play has been cut.
-bool Interpreter::count_pass(bool endless_repeat) {
+TACTUS_COLD bool Interpreter::count_pass(bool endless_repeat) {
     const bool limited = (mode_ == Mode::live && !root_.has(Strand::finishing)) || endless_repeat;
     if (++instant_passes_ >= core_.config.max_chain_depth && limited) {
         fail(core_, play_, ErrorCode::runaway, {"it made ", instant_passes_, " passes without waiting"});

@@ -9,9 +9,10 @@
 // Finishing and seeking *travel*: the same code runs, but the play's count stands still except as the
 // interpreter moves it, and strands wait in a private heap, not on the agenda.
 
-#include "action/log.hpp"
-#include "action/simple.hpp"
+#include "action/tweens.hpp"
 #include "core/ending.hpp"
+#include "core/report.hpp"
+#include "core/watchers.hpp"
 
 namespace tactus::detail {
 
@@ -22,10 +23,15 @@ struct Progress {
     State state = waiting;
     Reason reason = Reason::none;
 
-    Progress(State how, Reason why = Reason::none) noexcept : state(how), reason(why) {}
+    constexpr Progress(State how, Reason why = Reason::none) noexcept : state(how), reason(why) {}
     [[nodiscard]] bool ended() const noexcept { return state == done || state == failure; }
     friend bool operator==(Progress a, State b) noexcept { return a.state == b; }
+    static Progress of(Outcome outcome) noexcept {
+        return outcome ? done : Progress(failure, outcome.reason);
+    }
 };
+
+inline constexpr Progress entity_gone{Progress::failure, Reason::owner_ended};
 
 // A strand's appointment while its play travels.
 struct Appointment {
@@ -39,42 +45,37 @@ class Interpreter;
 // What all interpreters of a runtime share.
 struct Interpreters {
     explicit Interpreters(Playback& shared) noexcept
-        : playback(shared),
-          tweens(shared),
-          short_way(shared, tweens.batches()),
-          appointments(shared.core.memory) {}
+        : playback(shared), tweens(shared), appointments(shared.core.memory) {}
 
+    // Calls `verb` with an interpreter for a play, and then does the seek that it or a callback asked for.
+    template <class Verb>
+    void interpret(Index play, Verb verb);
+    // The same, for the commonest verb: a strand's entry is due.
+    void fire(Index node);
     // Null unless the play is busy.
     [[nodiscard]] Interpreter* find(Index play) const noexcept;
 
     Playback& playback;
     Tweens tweens;
-    ShortWay short_way;
     Vec<Appointment> appointments;
     Interpreter* innermost = nullptr;
 };
 
 class Interpreter {
 public:
-    // Precondition: the play has not ended, and is not busy.
-    Interpreter(Interpreters& shared, Index play) noexcept;
     Interpreter(const Interpreter&) = delete;
     Interpreter& operator=(const Interpreter&) = delete;
-    // Does the seek that a callback asked for.
-    ~Interpreter();
 
     void begin_play();
-    // A strand's entry is due.
-    void wake(Index node);
     // What a strand was waiting for has ended.
     void conclude_step(Index node, Progress result);
     // A strand that polls has its frame.
     void poll(Index node, Flicks dt);
-    // A strand's field was not found in the frame's pass.
+    // A strand's field was not found when the frame was written.
     void lose_target(Index node);
     void finish();
 
-    // Asks for a seek, which is done when this interpreter goes.
+    // Asks for a seek, which is done when the verb has returned.
     void request_seek(Flicks position, Direction direction) noexcept;
     [[nodiscard]] Flicks requested_position() const noexcept { return seek_position_; }
     [[nodiscard]] Direction requested_direction() const noexcept { return seek_direction_; }
@@ -86,6 +87,9 @@ private:
     friend struct Interpreters;
     enum class Mode : std::uint8_t { live, skipping, silent };
 
+    Interpreter(Interpreters& shared, Index play, Node& node) noexcept;
+    ~Interpreter();
+
     // interpreter.cpp: strands, and steps with children
     [[nodiscard]] bool interrupted() const noexcept { return play_node_.ended() || seeks(); }
     [[nodiscard]] Progress checked(Progress result) const noexcept {
@@ -94,22 +98,24 @@ private:
     [[nodiscard]] bool must_pause() const noexcept {
         return play_node_.has(Node::frozen) && mode_ == Mode::live;
     }
-    [[nodiscard]] bool takes_short_way() const noexcept {
-        return mode_ == Mode::live && !root_.has(Strand::stilled) &&
-               !script_.program().has(Program::retraces);
-    }
     Strand& strand(Index node) noexcept { return node == play_ ? root_ : playback_.strand(node); }
     [[nodiscard]] std::uint32_t stop_of(Index node) const noexcept {
-        return node == play_ ? script_.program().step_count : core_.node(node).label;
+        return node == play_ ? script_.program().step_count : stop_step(core_.node(node));
     }
     Index spawn(Index parent, std::uint32_t pc, std::uint32_t stop);
+    TACTUS_INLINE Progress sleep(Index node, Strand& own, Doing doing, Flicks time) {
+        own.doing = doing;
+        mode_ == Mode::live ? core_.schedule(node, time) : book_after(node, time);
+        return Progress::waiting;
+    }
     Progress sleep(Index node, Doing doing, Flicks time);
-    void unsleep(Index node);
-    Progress run(Index node);
-    void drive(Index node, Progress result);
+    void wake(Index node, Strand& own);
+    Progress run(Index node, Strand& own);
+    Progress run(Index node) { return run(node, strand(node)); }
     void climb(Index node, Progress result);
     void end_play(Progress result);
     Progress leave(Index node, Progress result);
+    Progress end_children(Index node, Progress result);
     Progress begin_group(Index node, const Instruction& step);
     Progress begin_together(Index node, const Instruction& step);
     Progress child_ended(Index node, Index child, Progress result);
@@ -118,35 +124,51 @@ private:
     bool count_pass(bool endless_repeat);
 
     // leaves.cpp: steps without children
-    Progress begin_leaf(Index node, const Instruction& step);
+    Progress begin_leaf(Index node, Strand& own, const Instruction& step);
+    Progress begin_below(const Instruction& step);
     Progress begin_waiting(Index node, const Instruction& step);
     Progress perform(const Instruction& step);
     bool ask(const Instruction& step);
     [[nodiscard]] Context context(const Instruction& step) const noexcept;
-    void tie(Index node);
-    Progress begin_tween(Index node);
-    Progress start_run(Index node, const TweenView& view, const TweenRun& run, bool may_leap);
-    Progress end_timed(Index node);
+    // Makes the play end with the entity of a strand's step.
+    void tie(Index node, const Strand& own) {
+        if (own.target != play_node_.entity) watch(core_, node, own.target, Role::tie_work);
+    }
+    [[nodiscard]] TweenView view_of(Index node, Strand& own, const Instruction& step) const noexcept {
+        return {
+            {script_, step}, node, play_node_.clock, own, root_, playback_.field(script_, step, own.target)};
+    }
+    template <std::size_t Floats>
+    Progress begin_tween(Index node, Strand& own, const Instruction& step);
+    template <std::size_t Floats>
+    Progress start_run(const TweenView& view, const TweenRun& run, bool claimed, bool may_leap);
+    Progress restart_run(const TweenView& view, const TweenRun& run);
+    Progress end_timed(Index node, Strand& own, const Instruction& step);
+    Progress end_instant(Index node);
+    [[nodiscard]] std::uint64_t shake_seed(const TweenView& view, Flicks start) const noexcept;
     Progress read_goal(Index node, Value& goal);
     Progress follow(Index node, Flicks dt);
     Progress missing(const Instruction& step);
+    Progress bad_value(Pieces text);
 
     // replay.cpp
     Progress seal(Index node);
     void begin_replay(Index node, bool backward);
     Progress replay(Index node);
     Progress replay_begin(Index node, Log& log, LogEvent& begin);
-    void note_leap(Index node, const TweenView& view, TweenRun run);
+    void note_leap(const TweenView& view, TweenRun run);
     Progress replay_end(LogEvent& begin);
 
     // travel.cpp
     void set_out(Mode mode);
     void book(Index node, Flicks due, std::uint64_t order);
+    void book_after(Index node, Flicks time);
     Index next_appointment(Flicks until);
     bool skip_eternity(Index node);
     void travel_to(Flicks until);
     void come_back();
     void seek();
+    void seek_as_asked();
     Progress restore_first_values();
     void turn_back(Flicks position);
 
@@ -160,7 +182,7 @@ private:
     Strand& root_;
     Script script_;
     Interpreter* outer_;
-    std::size_t first_appointment_;
+    std::size_t first_appointment_ = 0;  // while it travels
     std::uint64_t next_order_ = 0;
     Mode mode_ = Mode::live;
     std::uint32_t instant_passes_ = 0;
@@ -170,7 +192,34 @@ private:
     Outcome* call_outcome_ = nullptr;
 };
 
-// Cancels the plays that have lost a field, by their ids. It runs user code.
-void interrupt_plays(Core& core, Scratch<std::uint64_t>& plays);
+TACTUS_INLINE Interpreter::Interpreter(Interpreters& shared, Index play, Node& node) noexcept
+    : shared_(shared),
+      playback_(shared.playback),
+      core_(playback_.core),
+      tweens_(shared.tweens),
+      play_(play),
+      pin_(core_, play, node),
+      play_node_(node),
+      root_(playback_.state.strands[node.data]),
+      script_(playback_.script(root_)),
+      outer_(std::exchange(shared.innermost, this)) {
+    TACTUS_ASSERT(node.kind == KindId::play && !node.ended() && !root_.has(Strand::busy));
+    root_.set(Strand::busy);
+}
+
+TACTUS_INLINE Interpreter::~Interpreter() {
+    root_.set(Strand::busy, false);
+    shared_.innermost = outer_;
+}
+
+template <class Verb>
+TACTUS_INLINE void Interpreters::interpret(Index play, Verb verb) {
+    Interpreter interpreter(*this, play, playback.core.node(play));
+    verb(interpreter);
+    if (interpreter.seeks()) interpreter.seek_as_asked();
+}
+
+// Cancels the plays that `Tweens::take` has counted. It runs user code.
+void interrupt_plays(Core& core, std::size_t count);
 
 }  // namespace tactus::detail

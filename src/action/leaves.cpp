@@ -1,26 +1,21 @@
 // The interpreter's steps without children.
 
 #include "action/interpreter.hpp"
-#include "core/report.hpp"
-#include "core/watchers.hpp"
 
 namespace tactus::detail {
-namespace {
 
-const Progress entity_gone{Progress::failure, Reason::owner_ended};
-
-}  // namespace
-
-void interrupt_plays(Core& core, Scratch<std::uint64_t>& plays) {
-    for (std::size_t i = 0; i < plays.size(); ++i)
-        end(core, core.state.nodes.find(plays[i]), cancelled(Reason::interrupted));
+void interrupt_plays(Core& core, std::size_t count) {
+    const std::size_t first = core.id_scratch.size() - count;
+    for (std::size_t i = first; i < first + count; ++i)
+        end(core, core.state.nodes.find(core.id_scratch[i]), cancelled(Reason::interrupted));
+    core.id_scratch.resize(first);
 }
 
 Context Interpreter::context(const Instruction& step) const noexcept {
     return core_.context(play_, step.entity != 0 ? script_.get<Entity>(step.entity) : Entity());
 }
 
-bool Interpreter::ask(const Instruction& step) {
+TACTUS_COLD bool Interpreter::ask(const Instruction& step) {
     return core_.call(step.object, context(step));
 }
 
@@ -29,34 +24,38 @@ bool Interpreter::conclude_call(Outcome outcome) noexcept {
     return call_outcome_ != nullptr;
 }
 
-Progress Interpreter::begin_leaf(Index node, const Instruction& step) {
-    if (step.op == Op::call || step.op == Op::send || step.op == Op::mark) {
-        record(playback_, node, LogEvent::What::effect);
+Progress Interpreter::begin_leaf(Index node, Strand& own, const Instruction& step) {
+    if (traits_of(step.op).effect) {
+        if (root_.has(Strand::logged)) record(playback_, node, LogEvent::What::effect);
         return perform(step);
     }
     Index target = 0;
-    if (!playback_.find_target(play_, script_, step, target)) return entity_gone;
-    const bool is_timed = step.op == Op::wait || (step.op == Op::tween && step.motion != Motion::follow);
-    if (node == play_ && (!is_timed || target != play_node_.entity)) {
-        // Such a step has nodes under it, which must not mix with those that the play owns.
-        root_.doing = Doing::grouping;
-        const Progress result = run(spawn(node, root_.pc, step.end));
-        return result.ended() ? leave(node, result) : result;
+    if (!playback_.find_target(play_node_, script_, step, target)) return entity_gone;
+    const bool is_timed = step.op == Op::wait || (step.op == Op::tween && !step.follows);
+    if (node == play_ && (!is_timed || target != play_node_.entity)) return begin_below(step);
+    own.target = target;
+    Progress result = Progress::done;
+    if (step.op == Op::tween) {
+        result = with_floats(step.format, [&](auto floats) { return begin_tween<floats>(node, own, step); });
+    } else if (step.op != Op::wait) {
+        result = begin_waiting(node, step);
+    } else if (const Flicks time = script_.get<Duration>(step.time).flicks(); time != 0) {
+        tie(node, own);
+        result = sleep(node, own, Doing::timing, time);
     }
-    strand(node).target = target;
-    const Progress result = step.op == Op::tween ? begin_tween(node) : begin_waiting(node, step);
     return result.ended() ? leave(node, result) : result;
 }
 
-// Makes the play end with the entity of a strand's step.
-void Interpreter::tie(Index node) {
-    const Index target = strand(node).target;
-    if (target != play_node_.entity) watch(core_, node, target, Role::tie_work);
+// The play's step will have nodes under it, which must not mix with those that the play owns.
+TACTUS_COLD Progress Interpreter::begin_below(const Instruction& step) {
+    root_.doing = Doing::grouping;
+    const Progress result = run(spawn(play_, root_.pc, step.end));
+    return result.ended() ? leave(play_, result) : result;
 }
 
-Progress Interpreter::perform(const Instruction& step) {
+TACTUS_COLD Progress Interpreter::perform(const Instruction& step) {
     Index target = 0;
-    if (!playback_.find_target(play_, script_, step, target) && step.op != Op::send) return entity_gone;
+    if (step.op != Op::send && !playback_.find_target(play_node_, script_, step, target)) return entity_gone;
     if (mode_ == Mode::silent) return Progress::done;
     if (step.op == Op::send) {
         const auto own = core_.id<Entity>(play_node_.entity);
@@ -76,20 +75,14 @@ Progress Interpreter::perform(const Instruction& step) {
         announce_mark(core_, context(step), core_.names.text(step.subject));
     }
     call_outcome_ = nullptr;
-    return checked(outcome ? Progress::done : Progress(Progress::failure, outcome.reason));
+    return checked(Progress::of(outcome));
 }
 
-Progress Interpreter::begin_waiting(Index node, const Instruction& step) {
-    if (step.op == Op::wait) {
-        const Flicks time = script_.get<Duration>(step.time).flicks();
-        if (time == 0) return Progress::done;
-        tie(node);
-        return sleep(node, Doing::timing, time);
-    }
+TACTUS_COLD Progress Interpreter::begin_waiting(Index node, const Instruction& step) {
     if (mode_ != Mode::live) return Progress::done;
     Strand& own = strand(node);
     own.doing = Doing::waiting;
-    tie(node);
+    tie(node, own);
     if (step.op == Op::wait_for) {
         playback_.messages.add_waiter(node, own.target, step.subject,
                                       step.object != 0 ? Awaits::filtered : Awaits::any);
@@ -100,138 +93,134 @@ Progress Interpreter::begin_waiting(Index node, const Instruction& step) {
         return checked(ask(step) ? Progress::done : Progress::waiting);
     }
 
+    TACTUS_ASSERT(step.op == Op::process);
     const Ref copy = core_.keep({.type = core_.type_of(step.object), .object = core_.object(step.object)});
     if (interrupted()) return core_.discard(copy), Progress::gone;
-    const Index process = add_placed(core_, KindId::process, {node, own.target, play_node_.clock});
-    core_.node(process).label = core_.names.label(site_of(core_, play_), 0);
-    core_.node(process).data = core_.state.frames.tickers.add({.process = copy});
-    watch(core_, node, process, Role::resume);
-    const auto handle = core_.id<Handle>(process);
-    {
-        const Pin pin(core_, process);
-        core_.kind(KindId::process).fire(process);
-    }
-    if (core_.find(handle) != 0) return checked(Progress::waiting);
-    const Outcome outcome = outcome_of(core_, handle);
-    return checked(outcome ? Progress::done : Progress(Progress::failure, outcome.reason));
+    const Handle process = playback_.processes.run_step(node, own.target, copy, site_of(core_, play_));
+    return checked(core_.find(process) != 0 ? Progress::waiting : Progress::of(outcome_of(core_, process)));
 }
 
-Progress Interpreter::missing(const Instruction& step) {
+TACTUS_COLD Progress Interpreter::missing(const Instruction& step) {
     complain(core_, play_, ErrorCode::missing_target,
              {"the accessor of \"", playback_.properties.name(step.subject), "\" found nothing"});
     return checked({Progress::failure, Reason::error});
 }
 
-Progress Interpreter::begin_tween(Index node) {
-    const TweenView view(playback_, node);
-    const Instruction& step = view.step;
-    const std::size_t size = view.field.format.size;
+TACTUS_COLD Progress Interpreter::bad_value(Pieces text) {
+    complain(core_, play_, ErrorCode::bad_value, text);
+    return checked({Progress::failure, Reason::error});
+}
+
+template <std::size_t Floats>
+TACTUS_COLD Progress Interpreter::begin_tween(Index node, Strand& own, const Instruction& step) {
+    const TweenView view = view_of(node, own, step);
+    const bool claimed = tweens_.is_claimed(view.field);
     Value current;
-    if (!tweens_.base(view.field, current)) return missing(step);
-    if (step.first != 0 && script_.first_read(step) == 0) {
-        script_.first_read(step) = ++script_.reads();
-        copy_value(script_.first_value(step), current.data(), size);
+    if (!(claimed ? tweens_.base(view.field, current)
+                  : playback_.properties.load<Floats>(view.field, current.data())))
+        return missing(step);
+    if (step.first != 0 && first_read(root_, script_, step) == 0) {
+        set_first_read(root_, script_, step);
+        copy_value<Floats>(script_.local(step.first), current.data(), step.format.size);
     }
 
     TweenRun run;
-    run.start = playback_.elapsed(play_);
-    run.velocity = step.motion == Motion::spring ? tweens_.velocity(view.field) : Point{};
-    if (!plan(view.shape(), current.data(), run)) {
-        complain(core_, play_, ErrorCode::bad_value,
-                 {"\"", playback_.properties.name(step.subject),
-                  "\" is NaN, or too far from its goal to get there"});
-        return checked({Progress::failure, Reason::error});
-    }
-    if (step.motion == Motion::shake) {
-        // Drawn from no stream, so that a seek makes the same noise, and shifts nobody's numbers.
-        const std::uint64_t own = mix(core_.state.nodes.id(play_) +
-                                      mix(view.strand.pc + mix(static_cast<std::uint64_t>(run.start))));
-        run.seed =
-            view.shape().details().seed != 0 ? view.shape().details().seed : own ^ mix(core_.state.seed);
-    }
-    const bool leaps = step.from != 0 || step.is_path();
+    run.start = playback_.elapsed(root_, view.clock);
+    run.velocity = claimed && step.motion == Motion::spring ? tweens_.velocity(view.field) : Point{};
+    if (!plan<Floats>(view, current.data(), run))
+        return bad_value({"\"", playback_.properties.name(step.subject),
+                          "\" is NaN, or too far from its goal to get there"});
+    if (step.motion == Motion::shake) run.seed = shake_seed(view, run.start);
 
-    const bool follows = step.motion == Motion::follow;
-    const bool instant = run.length == 0 || (follows && step.at_speed && mode_ != Mode::live);
-    tie(node);
+    const bool instant = run.length == 0 || (step.follows && step.at_speed && mode_ != Mode::live);
+    tie(node, own);
     if (!instant) {
-        if (follows) add_poll(core_, node);
-        if (run.length < max_flicks || !follows) {
-            sleep(node, Doing::timing, run.length);
-        } else {
-            strand(node).doing = Doing::waiting;
-        }
+        if (step.follows) add_poll(core_, node);
+        own.doing = Doing::waiting;
+        if (!step.follows || run.length < max_flicks) sleep(node, own, Doing::timing, run.length);
     }
-    const Progress started = start_run(node, view, run, leaps);
-    return started == Progress::waiting && instant ? end_timed(node) : started;
+    const Progress started = start_run<Floats>(view, run, claimed, step.leaps);
+    return started == Progress::waiting && instant ? end_instant(node) : started;
+}
+
+// Drawn from no stream, so that a seek makes the same noise, and shifts nobody's numbers.
+TACTUS_COLD std::uint64_t Interpreter::shake_seed(const TweenView& view, Flicks start) const noexcept {
+    if (view.details().seed != 0) return view.details().seed;
+    return mix(core_.state.nodes.id(play_) + mix(view.strand.pc + mix(static_cast<std::uint64_t>(start)))) ^
+           mix(core_.state.seed);
 }
 
 // Takes the field, and gives the strand its run. Returns `waiting` if all is well.
-Progress Interpreter::start_run(Index node, const TweenView& view, const TweenRun& run, bool may_leap) {
-    Scratch<std::uint64_t> losers(core_.id_scratch);
+template <std::size_t Floats>
+TACTUS_INLINE Progress Interpreter::start_run(const TweenView& view, const TweenRun& run, bool claimed,
+                                              bool may_leap) {
+    std::size_t losers = 0;
     if (view.step.additive()) {
-        TweenRun on_base = run;
-        if (!tweens_.base(view.field, on_base.from)) return missing(view.step);
-        on_base.order = core_.timeline().next_seq++;
-        tweens_.start(node, view, on_base);
+        if (!tweens_.start_offset(view, run)) return missing(view.step);
     } else {
-        tweens_.take(view.field, play_, losers);
+        if (claimed) losers = tweens_.take(view.field, play_);
         // Backward, the leap must be undone before the tween that lost the field has it again.
-        if (may_leap && is_recorded(playback_, node)) note_leap(node, view, run);
-        tweens_.start(node, view, run);
+        if (may_leap && is_recorded(playback_, view.node)) note_leap(view, run);
+        tweens_.start<Floats>(view, run);
     }
-    record(playback_, node, LogEvent::What::begin, &run);
-    if (may_leap) tweens_.show(node);
-    if (losers.empty()) return Progress::waiting;
+    if (root_.has(Strand::logged)) record(playback_, view.node, LogEvent::What::begin, &run);
+    if (may_leap) tweens_.show(view);
+    if (losers == 0) return Progress::waiting;
     interrupt_plays(core_, losers);
     return checked(Progress::waiting);
 }
 
-// A wait or a tween has had its time, or what a strand waited for counts as met.
-Progress Interpreter::end_timed(Index node) {
-    Strand& own = strand(node);
-    const Instruction& step = script_[own.pc];
-    if (step.op == Op::wait && node == play_) {
-        own.target = 0;
-        return Progress::done;
-    }
-    if (own.run != 0 && step.motion == Motion::follow) {
+// The same, for a run out of a log.
+Progress Interpreter::restart_run(const TweenView& view, const TweenRun& run) {
+    return start_run<0>(view, run, tweens_.is_claimed(view.field), true);
+}
+
+TACTUS_COLD Progress Interpreter::end_instant(Index node) {
+    return end_timed(node, strand(node), script_[strand(node).pc]);
+}
+
+// A wait or a tween has had its time, or what a strand waited for counts as met. It has no entry left.
+Progress Interpreter::end_timed(Index node, Strand& own, const Instruction& step) {
+    if (own.writes() && step.follows) {
         Value goal;
         const Progress found = read_goal(node, goal);
         if (found != Progress::done) return found == Progress::gone ? found : leave(node, found);
-        if (own.run != 0) {
-            TweenRun& run = core_.object<TweenRun>(own.run);
-            run.from = run.to = goal;
-        }
+        if (own.writes()) tweens_.kept_run(own).from = tweens_.kept_run(own).to = goal;
     }
-    if (tweens_.stop(node, true)) return leave(node, Progress::done);
-    const Progress result = missing(step);
-    return result == Progress::gone ? result : leave(node, result);
+    if (!own.writes()) {
+        if (root_.has(Strand::carries_on)) record_late_end(playback_, node);
+    } else if (!tweens_.stop(view_of(node, own, step), true)) {
+        const Progress result = missing(step);
+        return result == Progress::gone ? result : leave(node, result);
+    }
+    own.target = 0;
+    // A play's own steps have no nodes under them.
+    return node != play_ && core_.node(node).first_child != 0 ? end_children(node, Progress::done)
+                                                              : Progress::done;
 }
 
-Progress Interpreter::read_goal(Index node, Value& goal) {
-    const TweenView view(playback_, node);
+TACTUS_COLD Progress Interpreter::read_goal(Index node, Value& goal) {
+    const TweenView view = TweenView::of(playback_, node);
     if (view.step.object != 0) {
         core_.call(view.step.object, context(view.step), nullptr, goal.data());
         if (interrupted()) return Progress::gone;
     } else {
-        const Index leader = core_.find(script_.get<Entity>(view.shape().details().leader));
+        const Index leader = core_.find(script_.get<Entity>(view.details().leader));
         if (leader == 0) return entity_gone;
         if (!tweens_.value(playback_.field(script_, view.step, leader), goal)) return missing(view.step);
     }
     if (is_finite(view.field.format, goal.data())) return Progress::done;
-    complain(core_, play_, ErrorCode::bad_value, {"the goal that it follows is NaN or infinite"});
-    return checked({Progress::failure, Reason::error});
+    return bad_value({"the goal that it follows is NaN or infinite"});
 }
 
 Progress Interpreter::follow(Index node, Flicks dt) {
     Value goal;
-    const Progress found = strand(node).run != 0 ? read_goal(node, goal) : Progress::done;
+    const Progress found = strand(node).writes() ? read_goal(node, goal) : Progress::done;
     if (found != Progress::done) return found;
-    const TweenView view(playback_, node);
+    const TweenView view = TweenView::of(playback_, node);
     // One that has lost its field has nothing left to catch up with.
-    if (view.strand.run == 0) return view.step.at_speed ? Progress::done : Progress::waiting;
-    TweenRun& run = core_.object<TweenRun>(view.strand.run);
+    if (!view.strand.writes()) return view.step.at_speed ? Progress::done : Progress::waiting;
+    TweenRun& run = tweens_.kept_run(view.strand);
     run.to = goal;
     bool arrived = false;
     if (view.step.at_speed) {
@@ -245,12 +234,12 @@ Progress Interpreter::follow(Index node, Flicks dt) {
         if (!arrived)
             blend_values(format, view.step.blend, run.from.data(), run.to.data(),
                          std::max(reach, 0.0) / distance, goal.data());
-        if (format.scalar > Scalar::f64)
+        if (format.scalar != Scalar::f32 && format.scalar != Scalar::f64)
             owed = reach - blend_distance(view.step.blend, decode(format, run.from.data()),
                                           decode(format, goal.data()));
         run.from = goal;
     }
-    if (!tweens_.show(node)) return missing(view.step);
+    if (!tweens_.show(view)) return missing(view.step);
     return arrived ? Progress::done : Progress::waiting;
 }
 

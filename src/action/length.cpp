@@ -51,7 +51,7 @@ private:
 
     // The position of the value that a field is part of, or zero. Bytes that no step has met yet are read.
     Index meet(const Instruction& step, const Field& field) {
-        const KeyPair key{field.entity != 0 ? field.entity : field.key, step.subject};
+        const KeyPair key{field.entity != nullptr ? key_of(field.entity) : field.key, step.subject};
         Index position = positions_.find(key);
         if (position == 0) {
             values_.push_back({});
@@ -62,8 +62,8 @@ private:
         const std::uint64_t wanted = UINT64_MAX >> (64U - format.size) << format.offset;
         if ((known & wanted) == wanted) return position;
         Value first{};
-        if (script_.first_read(step) != 0) {
-            copy_value(first.data(), script_.first_value(step), format.size);
+        if (first_read(playback_.strand(play_), script_, step) != 0) {
+            copy_value(first.data(), script_.local(step.first), format.size);
         } else if (!tweens_.base(field, first)) {
             return 0;
         }
@@ -77,14 +77,14 @@ private:
     Flicks tween(const Instruction& step, Flicks at) {
         if (!follows_values_ || step.additive()) return script_.get<Duration>(step.time).flicks();
         Index target = 0;
-        if (!playback_.find_target(play_, script_, step, target)) return 0;
+        if (!playback_.find_target(playback_.core.node(play_), script_, step, target)) return 0;
         const Field field = playback_.field(script_, step, target);
         const Index position = meet(step, field);
         if (position == 0) return 0;
         std::byte* value = part(position, field.format);
         TweenRun run{};
         ++followed_;
-        if (!plan({script_, step, field.format}, value, run)) return 0;
+        if (!plan({script_, step}, value, run)) return 0;
         if (retracing_ != 0) {
             undo_.push_back({position, field.format, at, {}, run.from});
             copy_value(undo_.back().before.data(), value, field.format.size);

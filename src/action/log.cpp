@@ -13,7 +13,7 @@ Ref allocate_log(Core& core, Log header, std::uint32_t capacity) {
 // Calls `visit(log, time into its pass)` for each strand above `node` that is recording.
 template <class Visit>
 void each_recorder(Playback& playback, Index node, Visit visit) {
-    const Index play = playback.strand(node).play;
+    const Index play = playback.play_of(node);
     while (node != play) {
         node = playback.core.node(node).parent;
         Strand& above = playback.strand(node);
@@ -27,7 +27,8 @@ void each_recorder(Playback& playback, Index node, Visit visit) {
 
 void start_log(Playback& playback, Index node) {
     Strand& strand = playback.strand(node);
-    strand.log = allocate_log(playback.core, {.start = playback.elapsed(strand.play)}, 2);
+    strand.log = allocate_log(playback.core, {.start = playback.elapsed(playback.play_of(node))}, 2);
+    playback.root_of(node).set(Strand::logged);
     strand.set(Strand::recording);
 }
 
@@ -43,10 +44,7 @@ void append_event(Core& core, Ref& ref, LogEvent event, const TweenRun* run) {
         core.discard(std::exchange(ref, larger));
         log = &core.object<Log>(ref);
     }
-    if (run != nullptr) {
-        event.run = core.state.objects.allocate(sizeof(TweenRun));
-        std::memcpy(core.object(event.run), run, sizeof(TweenRun));
-    }
+    if (run != nullptr) event.run = keep(core, *run);
     ++log->size;
     log->events().back() = event;
 }
@@ -97,7 +95,7 @@ void record(Playback& playback, Index node, LogEvent::What what, const TweenRun*
 void record_late_end(Playback& playback, Index node) {
     const Strand& strand = playback.strand(node);
     const bool timed = strand.doing == Doing::timing || strand.doing == Doing::replayed;
-    if (!timed || playback.script(playback.strand(strand.play))[strand.pc].op != Op::tween) return;
+    if (!timed || playback.script(playback.root_of(node))[strand.pc].op != Op::tween) return;
     each_recorder(playback, node, [&](Ref& log, Flicks at) {
         const std::span<LogEvent> events = playback.core.object<Log>(log).events();
         const auto last = std::find_if(events.rbegin(), events.rend(),

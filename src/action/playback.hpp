@@ -5,7 +5,7 @@
 // A strand runs a range of steps, one after another, so a sequence needs nothing of its own. A play is its
 // own first strand. A step with children makes its strand wait, and runs them in strands below it.
 
-#include "action/batches.hpp"
+#include "action/rows.hpp"
 #include "message/messages.hpp"
 
 namespace tactus::detail {
@@ -22,12 +22,13 @@ enum class Doing : std::uint8_t {
     resting,    // a kept play at one of its ends
 };
 
-// The `data` of a play or a strand. A strand's `label` is the step before which it stops.
+// The `data` of a play or a strand, in one cache line.
 struct Strand {
+    // The numbers of those from `carries_on` to `seeks_first` are in saves.
     enum Flag : std::uint16_t {
         recording = 1,  // what happens below it goes into its log
-        batched = 2,    // `run` is a block, not a TweenRun
         // Of a play:
+        logged = 2,  // one of its strands has had a log
         carries_on = 4,
         kept = 8,
         backward = 16,
@@ -37,77 +38,141 @@ struct Strand {
         busy = 256,        // an interpreter for it is on the stack
         travelling = 512,  // that interpreter moves its count by itself
         loaded = 1024,     // it came from a save, which may be forged
+        has_read = 2048,   // see `first_read`
+        locals_are_apart = 4096,
     };
 
-    Strand(Index of = 0, std::uint32_t step = 0) noexcept : play(of), pc(step) {}
-
-    Index play;
-    std::uint32_t pc;
+    std::uint32_t pc = 0;
     Doing doing = Doing::ready;
     std::uint8_t lane = 0;
     std::uint16_t flags = 0;
-    Ref run = 0;       // while its tween writes
+    Ref block = 0;     // with `lane`, its row, while its tween writes
     Index target = 0;  // the entity of its step, while that runs
     union {
-        Ref log = 0;       // without a run
+        Ref log = 0;       // without a row
         Index next_claim;  // with one: the next strand that writes to its entity, or through its pointer
     };
-    // A repeat's passes; a parallel's running children; the position of an unbatched run in its list.
-    std::int64_t count = 0;
-    // Of a play:
-    Ref program = 0;
-    Ref frame = 0;
-    Flicks origin = 0;  // the reading of its clock at which its count was zero
+    union {
+        Ref program = 0;  // of a play
+        Index play;       // of another strand
+    };
+    Flicks origin = 0;  // of a play: the reading of its clock at which its count was zero
+    // A play's locals, or a reference to them; behind the `count`, if its program has a use for that.
+    std::array<std::int64_t, 4> room{};
 
+    [[nodiscard]] bool writes() const noexcept { return block != 0; }
+    // A repeat's passes, or a parallel's running children.
+    std::int64_t& count() noexcept { return room[0]; }
+    [[nodiscard]] Ref locals_apart() const noexcept { return static_cast<Ref>(room[1]); }
     [[nodiscard]] bool has(Flag flag) const noexcept { return (flags & flag) != 0; }
     void set(Flag flag, bool on = true) noexcept {
         flags = static_cast<std::uint16_t>(on ? flags | flag : flags & ~flag);
     }
 };
-static_assert(sizeof(Strand) == 48);
+static_assert(sizeof(Strand) == 64);
+
+// The step before which a strand that is no play stops.
+inline std::uint32_t& stop_step(Node& strand) noexcept {
+    TACTUS_ASSERT(strand.kind == KindId::strand);
+    return strand.label;
+}
+
+// Which of its play's first reads a tween step's was, counted from one; zero before it. The number lies
+// before the value, and the last of the locals counts them. With only one such step, a flag says as much.
+inline std::uint32_t first_read(const Strand& root, const Script& script, const Instruction& step) noexcept {
+    if (script.program().first_values == 1) return root.has(Strand::has_read) ? 1 : 0;
+    return load_value<std::uint32_t>(script.local(step.first) - sizeof(std::uint32_t));
+}
+// With no `number`, it is the next.
+inline void set_first_read(Strand& root, const Script& script, const Instruction& step,
+                           std::uint32_t number = 0) noexcept {
+    if (script.program().first_values == 1) return root.set(Strand::has_read);
+    std::byte* counter = script.local(in_locals + script.program().locals_size) - sizeof number;
+    auto last = load_value<std::uint32_t>(counter);
+    if (number == 0) number = last + 1;
+    last = std::max(last, number);
+    std::memcpy(script.local(step.first) - sizeof number, &number, sizeof number);
+    std::memcpy(counter, &last, sizeof last);
+}
 
 struct ActionState {
     explicit ActionState(Memory& memory) noexcept
-        : strands(memory), batches(memory), unbatched(memory), pointer_claims(memory) {}
+        : strands(memory), rows(memory), pointer_claims(memory), programs(memory) {}
 
     Pool<Strand> strands;
-    BatchState batches;
-    Vec<Index> unbatched;  // strands whose runs are written one by one
+    RowState rows;
     FlatMap<std::uint64_t> pointer_claims;
+    SharedPrograms programs;
+};
+
+// How the layer of processes serves the step that runs one.
+class StepProcesses {
+public:
+    // Starts `process` under a strand, which is notified of its end, and runs its first hook.
+    virtual Handle run_step(Index strand, Index entity, Ref process, Where where) = 0;
+
+protected:
+    ~StepProcesses() = default;
 };
 
 // What the parts of the action layer share.
 struct Playback {
-    Playback(Core& shared_core, Messages& shared_messages)
+    Playback(Core& shared_core, Messages& shared_messages, StepProcesses& shared_processes, ActionState& action_state)
         : core(shared_core),
           messages(shared_messages),
+          processes(shared_processes),
           properties(core),
-          state(core.memory),
+          state(action_state),
+          rows(core, properties, state.rows),
           open_runs(core.memory) {}
 
-    Strand& strand(Index node) noexcept { return state.strands[core.node(node).data]; }
-    [[nodiscard]] const Strand& strand(Index node) const noexcept {
+    [[nodiscard]] TACTUS_INLINE Strand& strand(Index node) const noexcept {
+        TACTUS_ASSERT(core.node(node).kind == KindId::play || core.node(node).kind == KindId::strand);
         return state.strands[core.node(node).data];
     }
+    [[nodiscard]] Index play_of(Index node) const noexcept {
+        return core.node(node).kind == KindId::play ? node : strand(node).play;
+    }
+    // The first strand of the play that a strand is of.
+    [[nodiscard]] Strand& root_of(Index node) const noexcept { return strand(play_of(node)); }
 
-    [[nodiscard]] TACTUS_INLINE Script script(const Strand& play) const noexcept {
-        return {core.object<Program>(play.program), play.frame != 0 ? core.object(play.frame) : nullptr};
+    [[nodiscard]] TACTUS_INLINE Script script(Strand& root) const noexcept {
+        const auto& program = core.object<Program>(root.program);
+        return {program, program.locals_at != Program::locals_apart
+                             ? reinterpret_cast<std::byte*>(&root.room) + program.locals_at
+                             : core.state.objects.get(root.locals_apart())};
     }
+    // Gives a blank strand its program, whose user it is already, and blank locals.
+    TACTUS_INLINE Script set_program(Strand& root, Ref ref) const {
+        const auto& program = core.object<Program>(root.program = ref);
+        if (program.locals_at == Program::locals_apart) {
+            root.set(Strand::locals_are_apart);
+            root.room[1] = core.state.objects.allocate(program.locals_size);
+            std::memset(core.state.objects.get(root.locals_apart()), 0, program.locals_size);
+        }
+        return script(root);
+    }
+    // Takes them away again. This runs users' destructors.
+    void drop_program(Strand& root) const noexcept;
+
     // A play's own count of time. It always rises: going forward it is the position, and backward minus that.
-    [[nodiscard]] Flicks elapsed(Index play) const noexcept {
-        const Strand& root = strand(play);
-        return (root.has(Strand::stilled) ? 0 : core.now(core.node(play).clock)) - root.origin;
+    [[nodiscard]] TACTUS_INLINE Flicks elapsed(const Strand& root, ClockIndex clock) const noexcept {
+        return (root.has(Strand::stilled) ? 0 : core.now(clock)) - root.origin;
     }
+    [[nodiscard]] Flicks elapsed(Index play) const noexcept {
+        return elapsed(strand(play), core.node(play).clock);
+    }
+
     // `entity` is the node of the step's entity.
-    [[nodiscard]] Field field(const Script& script, const Instruction& step, Index entity) const noexcept {
-        const Format format = properties.format(step.subject, step.component);
-        if (step.pointer != 0) return {step.subject, 0, script.get<Key>(step.pointer), format};
-        return {step.subject, entity, core.node(entity).key, format};
+    [[nodiscard]] TACTUS_INLINE Field field(const Script& script, const Instruction& step,
+                                            Index entity) const noexcept {
+        if (step.pointer != 0) return {step.subject, step.format, nullptr, script.get<Key>(step.pointer)};
+        return {step.subject, step.format, &core.entity(entity), core.node(entity).key};
     }
     // The node of a step's entity, which is zero if the play has none. False if it has ended.
-    bool find_target(Index play, const Script& script, const Instruction& step,
-                     Index& target) const noexcept {
-        target = step.entity != 0 ? core.find(script.get<Entity>(step.entity)) : core.node(play).entity;
+    TACTUS_INLINE bool find_target(const Node& play, const Script& script, const Instruction& step,
+                                   Index& target) const noexcept {
+        target = step.entity != 0 ? core.find(script.get<Entity>(step.entity)) : play.entity;
         return target != 0 || step.entity == 0;
     }
 
@@ -124,28 +189,26 @@ struct Playback {
 
     Core& core;
     Messages& messages;
+    StepProcesses& processes;
     Properties properties;
-    ActionState state;
+    ActionState& state;
+    Rows rows;
     FlatMap<std::uint64_t> open_runs;  // scratch for sealing a log
 };
 
 // All that is known of the tween step that a strand is at.
-struct TweenView {
-    TweenView(const Playback& playback, Index node) noexcept
-        : strand(playback.strand(node)),
-          script(playback.script(playback.strand(strand.play))),
-          step(script[strand.pc]),
-          field(playback.field(script, step, strand.target)) {}
-    TweenView(const TweenView&) = delete;
-    TweenView& operator=(const TweenView&) = delete;
-    ~TweenView() = default;
+struct TweenView : TweenStep {
+    // Looks it all up.
+    static TweenView of(const Playback& playback, Index node) noexcept;
 
-    [[nodiscard]] TweenStep shape() const noexcept { return {script, step, field.format}; }
-
-    const Strand& strand;
-    Script script;
-    const Instruction& step;
+    Index node;
+    ClockIndex clock;
+    Strand& strand;
+    Strand& root;
     Field field;
 };
+
+// What is wrong with the claims, rows and strands, or null. Call it between updates.
+const char* find_fault(const Playback& playback);
 
 }  // namespace tactus::detail

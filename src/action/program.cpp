@@ -4,10 +4,12 @@ namespace tactus::detail {
 namespace {
 
 Input input(const Core& core, const Script& script, Operand operand) noexcept {
-    if (operand < in_frame) return {operand != 0 ? script.at(operand) : nullptr};
+    if (operand < in_locals) return {operand != 0 ? script.at(operand) : nullptr};
     const std::span<const Slot> slots = script.slots();
     const auto earlier = [&](const Slot& slot) { return slot.operand < operand; };
-    return {nullptr, core.names.text(std::partition_point(slots.begin(), slots.end(), earlier)->name)};
+    const auto at = static_cast<std::size_t>(std::ranges::partition_point(slots, earlier) - slots.begin());
+    return {nullptr,
+            slots[at].name != 0 ? core.names.text(slots[at].name) : unnamed_parameters.substr(at, 1)};
 }
 
 void restate_range(const Core& core, const Properties& properties, const Program& program, std::uint32_t pc,
@@ -30,7 +32,7 @@ Spelling::Spelling(const Core& core, const Properties& properties, const Program
     step = {.op = own.op, .mode = static_cast<std::uint8_t>(own.mode), .time = given(own.time)};
     if (own.op == Op::repeat) step.count = script.get<std::int64_t>(own.value);
     if (own.op == Op::mark) step.name = core.names.text(own.subject);
-    if (own.op == Op::send || own.op == Op::wait_for) step.message.topic = message_topic(core, own);
+    if (traits_of(own.op).has_message) step.message.topic = message_topic(core, own);
     if (own.op == Op::send) {
         step.name = given(own.value).parameter;
         if (own.object != 0) step.message.object = core.object(own.object);
@@ -46,7 +48,7 @@ Spelling::Spelling(const Core& core, const Properties& properties, const Program
     tween = {.shape = &shape, .to = given(own.value), .from = given(own.from), .goal = step.object};
     (own.at_speed ? tween.speed : tween.time) = step.time;
     if (own.details == 0) return;
-    const auto& details = script.get<Details>(own.details);
+    const Details& details = script.details(own);
     shape.closed = details.closed;
     shape.constant_speed = details.constant_speed;
     shape.count = details.count;
@@ -61,7 +63,8 @@ Spelling::Spelling(const Core& core, const Properties& properties, const Program
 void Spelling::aim_at(const Properties& properties, PropertyId property, std::uint8_t component) noexcept {
     const Format format = properties.format(property, component);
     component_type_ = {.scalar = format.scalar, .count = 1, .size = format.size};
-    shape.target = {property, component, component == whole_value ? format.whole : &component_type_};
+    shape.target = {property, component,
+                    component == whole_value ? properties[property].access.type : &component_type_};
 }
 
 bool Spelling::emit(Emitter& out) const noexcept {
@@ -70,7 +73,7 @@ bool Spelling::emit(Emitter& out) const noexcept {
     bool opened = false;
     if (step.op == Op::tween) {
         out.tween(tween);
-    } else if (step.op < Op::sequence) {
+    } else if (!has_children(step.op)) {
         out.leaf(step);
     } else {
         opened = out.open(step);
@@ -81,22 +84,6 @@ bool Spelling::emit(Emitter& out) const noexcept {
 
 void restate(const Core& core, const Properties& properties, const Program& program, Emitter& out) {
     restate_range(core, properties, program, 0, program.step_count, out);
-}
-
-Ref blank_frame(Core& core, const Program& program) {
-    if (program.frame_size == 0) return 0;
-    const Ref frame = core.state.objects.allocate(program.frame_size);
-    std::memset(core.object(frame), 0, program.frame_size);
-    return frame;
-}
-
-void release_frame(Core& core, const Program& program, Ref frame) noexcept {
-    if (frame == 0) return;
-    const Script script(program, core.object(frame));
-    for (const Slot& slot : script.slots()) {
-        if (slot.use == Slot::Use::message) core.discard(script.get<Ref>(slot.operand));
-    }
-    core.discard(frame);
 }
 
 void release_program(Core& core, Ref ref) noexcept {

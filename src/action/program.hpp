@@ -3,10 +3,11 @@
 // A checked action: one block that holds a header, the steps in document order, and their constants. It has
 // no pointer into itself, so it can be copied as bytes.
 //
-// What differs from play to play is in the play's frame: the values of parameters, and then the first value
+// What differs from play to play is in the play's locals: the values of parameters, and then the first value
 // that each tween step read, from which a seek replays.
 
 #include "action/properties.hpp"
+#include "action/traits.hpp"
 
 #include <tactus/steps.hpp>
 
@@ -17,10 +18,10 @@ inline constexpr std::uint32_t max_nesting = 256;
 inline constexpr std::uint32_t max_parameters = 1024;
 inline constexpr std::uint32_t max_constant_bytes = 256U << 20;
 
-// An offset into the constants or the frame, with the bit that says which; zero if there is none.
+// An offset into the constants or the locals, with the bit that says which; zero if there is none.
 using Operand = std::uint32_t;
 inline constexpr Operand in_constants = 1U << 30;
-inline constexpr Operand in_frame = 1U << 31;
+inline constexpr Operand in_locals = 1U << 31;
 
 struct Instruction {
     Op op = Op::sequence;
@@ -30,9 +31,12 @@ struct Instruction {
     Blend blend = Blend::linear;
     Ease ease = Ease::linear;  // unless the details have another
     std::uint8_t component = whole_value;
-    bool at_speed : 1 = false;
-    // A timed straight line through all of a float property of the play's own entity.
-    bool simple : 1 = false;
+    bool at_speed = false;
+    Format format{};  // of a tween's values
+    Kernel kernel = Kernel::one_by_one;
+    bool leaps = false;    // it may start elsewhere than its field is
+    bool follows = false;  // it is a tween with the motion `follow`
+    bool is_path = false;
     std::uint32_t end = 0;      // the step after this one and its children
     std::uint32_t subject = 0;  // a property, a message's type, or a mark's text
     Ref object = 0;             // a callback, condition, filter, goal, process or message
@@ -42,13 +46,11 @@ struct Instruction {
     Operand from = 0;
     Operand pointer = 0;
     Operand details = 0;
-    Operand first = 0;  // a FirstRead, with the value behind it
+    Operand first = 0;  // the first value that it read
 
-    [[nodiscard]] bool additive() const noexcept { return motion >= Motion::offset; }
-    [[nodiscard]] bool is_path() const noexcept {
-        return motion == Motion::bezier || motion == Motion::spline;
-    }
+    [[nodiscard]] bool additive() const noexcept { return kernel == Kernel::offset; }
 };
+static_assert(std::has_unique_object_representations_v<Instruction>, "programs are compared as bytes");
 
 // What only some tweens need.
 struct Details {
@@ -67,40 +69,46 @@ struct Details {
     double count = 0;
     double damping = 0;
     std::uint64_t seed = 0;
+    decltype(ValueType::blend) blend = nullptr;  // of a value that is not made of numbers
 };
 
-// Which read this was, counted from one; zero before it. The frame's last eight bytes count them.
-using FirstRead = std::uint64_t;
-
-// One use of a parameter.
+// One use of a parameter. The arguments of a step that is played without being defined are parameters with no
+// name, so that plays which differ only in those can share a program.
 struct Slot {
     enum class Use : std::uint8_t { value, time, speed, entity, message };
 
+    std::uint64_t key = 0;  // of its name
     TextId name = 0;
     Use use = Use::value;
-    std::uint8_t component = whole_value;
+    Format format{value_type<double>};
     std::uint32_t subject = 0;  // a property, or a message's type
     Operand operand = 0;
 };
+// In a save, each of those goes by one of these letters.
+inline constexpr std::string_view unnamed_parameters = "abcdefghijklmnopqrstuvwxyz";
 
 struct alignas(8) Program {
-    enum Trait : std::uint8_t {
+    enum Trait : std::uint16_t {
         timeline = 1,
+        counts = 2,  // see OpTraits
         uses_own_entity = 4,
         uses_pointers = 8,
         has_objects = 16,
-        retraces = 32,            // it has a yoyo or a flip
+        has_details = 32,
         measured_by_values = 64,  // a length depends on where a tween starts
-        solo = 128,               // see solo.cpp
+        binds_messages = 128,
     };
+    static constexpr std::uint8_t locals_apart = 0xFF;
 
     std::uint32_t step_count = 0;
-    std::uint32_t frame_size = 0;
+    std::uint32_t locals_size = 0;
     Operand slots = 0;
     std::uint32_t slot_count = 0;
+    std::uint32_t first_values = 0;  // how many steps keep one
     TextId name = 0;
-    std::uint32_t users = 0;  // plays; not counted for a defined one
-    std::uint8_t traits = 0;
+    std::uint32_t users = 0;  // not counted for a defined one
+    std::uint16_t traits = 0;
+    std::uint8_t locals_at = 0;  // where they start in a strand's room, unless they are apart
 
     [[nodiscard]] bool has(Trait trait) const noexcept { return (traits & trait) != 0; }
     [[nodiscard]] const Instruction* steps() const noexcept {
@@ -112,57 +120,51 @@ struct alignas(8) Program {
 };
 static_assert(sizeof(Instruction) % 8 == 0);
 
-// A program together with a play's frame.
+// A program together with a play's locals.
 class Script {
 public:
-    Script(const Program& program, void* frame) noexcept
-        : program_(&program), frame_(static_cast<std::byte*>(frame)) {}
+    Script(const Program& program, void* locals) noexcept
+        : program_(&program), locals_(static_cast<std::byte*>(locals)) {}
 
     [[nodiscard]] const Program& program() const noexcept { return *program_; }
-    const Instruction& operator[](std::uint32_t pc) const noexcept { return program_->steps()[pc]; }
+    const Instruction& operator[](std::uint32_t pc) const noexcept {
+        TACTUS_ASSERT(pc < program_->step_count);
+        return program_->steps()[pc];
+    }
 
     [[nodiscard]] const void* at(Operand operand) const noexcept {
-        return operand >= in_frame ? variable(operand) : program_->constants() + (operand - in_constants);
+        return operand >= in_locals ? local(operand) : program_->constants() + (operand - in_constants);
     }
     template <class T>
-    [[nodiscard]] const T& get(Operand operand) const noexcept {
-        return *static_cast<const T*>(at(operand));
+    [[nodiscard]] T get(Operand operand) const noexcept {
+        return load_value<T>(at(operand));
+    }
+    [[nodiscard]] const Details& details(const Instruction& step) const noexcept {
+        return *static_cast<const Details*>(at(step.details));
     }
     template <class T>
     [[nodiscard]] std::span<const T> list(Operand operand, std::size_t count) const noexcept {
-        return {count != 0 ? &get<T>(operand) : nullptr, count};
+        return {count != 0 ? static_cast<const T*>(at(operand)) : nullptr, count};
     }
     [[nodiscard]] std::span<const Slot> slots() const noexcept {
         return list<Slot>(program_->slots, program_->slot_count);
     }
 
-    [[nodiscard]] std::byte* variable(Operand operand) const noexcept {
-        return frame_ + (operand - in_frame);
-    }
-    [[nodiscard]] FirstRead& first_read(const Instruction& step) const noexcept {
-        return *reinterpret_cast<FirstRead*>(variable(step.first));
-    }
-    [[nodiscard]] std::byte* first_value(const Instruction& step) const noexcept {
-        return variable(step.first) + sizeof(FirstRead);
-    }
-    [[nodiscard]] FirstRead& reads() const noexcept {
-        return *reinterpret_cast<FirstRead*>(frame_ + program_->frame_size - sizeof(FirstRead));
-    }
+    [[nodiscard]] std::byte* local(Operand operand) const noexcept { return locals_ + (operand - in_locals); }
 
     [[nodiscard]] Easing easing(const Instruction& step) const noexcept {
         if (step.details == 0) return step.ease;
-        const auto& details = get<Details>(step.details);
-        EasingData easing = details.easing;
-        easing.samples = list<float>(details.samples, details.sample_count);
+        EasingData easing = details(step).easing;
+        easing.samples = list<float>(details(step).samples, details(step).sample_count);
         return Inner::make<Easing>(easing);
     }
     [[nodiscard]] Curve curve(const Instruction& step) const noexcept {
-        return step.details == 0 ? Curve::named : get<Details>(step.details).easing.curve;
+        return step.details == 0 ? Curve::named : details(step).easing.curve;
     }
 
 private:
     const Program* program_;
-    std::byte* frame_;
+    std::byte* locals_;
 };
 
 // One step as its builder once described it, with values in their property's own format.
@@ -191,8 +193,6 @@ private:
 // Tells `out` of all of a program's steps.
 void restate(const Core& core, const Properties& properties, const Program& program, Emitter& out);
 
-// Zero if the program needs none.
-Ref blank_frame(Core& core, const Program& program);
 // It has both the number and the type, since a number alone stands only for a type that has a name.
 inline Topic message_topic(const Core& core, const Instruction& step) noexcept {
     Topic topic = Inner::make<Signal>(step.subject);
@@ -200,8 +200,16 @@ inline Topic message_topic(const Core& core, const Instruction& step) noexcept {
     return topic;
 }
 
-// These run users' destructors. Zero, and what is permanent, are ignored.
-void release_frame(Core& core, const Program& program, Ref frame) noexcept;
+// This runs users' destructors. Zero, and what is permanent, are ignored.
 void release_program(Core& core, Ref ref) noexcept;
+
+// The programs of recent plays of steps that were not defined, by a hash of their contents. It is a user of
+// each. Only memory depends on what is here.
+struct SharedPrograms {
+    explicit SharedPrograms(Memory& memory) noexcept : by_hash(memory), all(memory) {}
+
+    FlatMap<std::uint64_t> by_hash;
+    Vec<Ref> all;
+};
 
 }  // namespace tactus::detail

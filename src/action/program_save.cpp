@@ -5,11 +5,17 @@
 namespace tactus::detail {
 namespace {
 
+// The bytes may lie at any alignment.
+template <class T, class Visit>
+void visit_bytes(void* bytes, Visit visit) {
+    T value = load_value<T>(bytes);
+    visit(value);
+    std::memcpy(bytes, &value, sizeof value);
+}
+
 template <class T>
 void visit_bytes(Codec& codec, std::string_view name, void* bytes) {
-    T value = load_value<T>(bytes);
-    codec(name, value);
-    if (codec.loading()) std::memcpy(bytes, &value, sizeof value);
+    visit_bytes<T>(bytes, [&](T& value) { codec(name, value); });
 }
 
 void visit_number(Codec& codec, const Format& number, void* bytes) {
@@ -44,14 +50,14 @@ public:
     bool visit(Spelling& spelling, Ref& contents) {
         used_ = 0;
         StepSpec& step = spelling.step;
-        codec_.choice("op", step.op, Op::branch);
+        codec_.choice("op", step.op, last_op);
         input<Entity>("entity", spelling.entity);
         if (step.op == Op::tween) return tween(spelling);
         input<Duration>("time", step.time);
         if (step.op == Op::repeat) codec_("mode", step.mode)("count", step.count);
         if (step.op == Op::mark || step.op == Op::send) codec_.text("name", step.name);
         TypeId type = step.message.topic.signal;
-        if ((step.op == Op::send || step.op == Op::wait_for) && !codec_.type("type", type)) return false;
+        if (traits_of(step.op).has_message && !codec_.type("type", type)) return false;
         step.message.topic = Inner::make<Signal>(type);
         switch (step.op) {
             case Op::send: return visit_contents(codec_, core_, type, step.message.object, contents);
@@ -96,7 +102,7 @@ private:
         if (!codec_.loading()) return true;
         const PropertyId property = properties_.find(name);
         if (property == 0) return codec_.unknown("property", name), false;
-        const ValueType& type = *properties_[property].type;
+        const ValueType& type = *properties_[property].access.type;
         if (component != whole_value && (component >= type.count || type.scalar == Scalar::custom)) {
             return codec_.mismatch(join(core_.memory, {"property \"", name, "\" has fewer components"}),
                                    Remedy::drop_work),
@@ -140,11 +146,13 @@ private:
             return true;
         }
         if (!target(spelling) || !easing(shape.easing)) return false;
-        codec_.choice("motion", shape.motion, Motion::punch);
+        codec_.choice("motion", shape.motion, last_motion);
         codec_.choice("aim", shape.aim, Aim::current);
-        codec_.choice("blend", shape.blend, Blend::quaternion_w_first);
+        codec_.choice("blend", shape.blend, static_cast<Blend>(blend_traits.size() - 1));
         const Format format(*shape.target.type);
-        const auto value = [&](void* bytes) { visit_value(codec_, "value", format, bytes); };
+        const auto value = [&](void* bytes) {
+            visit_value(codec_, "value", *shape.target.type, format, bytes);
+        };
         input("to", spec.to, value);
         input("from", spec.from, value);
         codec_("count", shape.count);
@@ -158,7 +166,7 @@ private:
         points_.append({static_cast<const std::byte*>(spec.points), spec.point_count * format.size});
         spec.point_count = codec_.list("points", spec.point_count, [&](std::size_t i) {
             if (codec_.loading()) points_.resize((i + 1) * format.size, {});
-            visit_value(codec_, {}, format, &points_[i * format.size]);
+            visit_value(codec_, {}, *shape.target.type, format, &points_[i * format.size]);
         });
         spec.points = points_.data();
         return shape.motion != Motion::follow ||
@@ -184,7 +192,7 @@ Ref load_program(Codec& codec, Core& core, Properties& properties, CompilerScrat
         Ref contents = 0;
         std::uint32_t end = 0;
         loaded = loaded && !compiler.fault() && steps.visit(spelling, contents) && codec.ok();
-        if (loaded && spelling.step.op >= Op::sequence) {
+        if (loaded && has_children(spelling.step.op)) {
             codec.number("end", end, static_cast<Index>(pc) + 1,
                          open_ends.empty() ? max_steps : open_ends[open_ends.size() - 1]);
         }
@@ -206,29 +214,31 @@ Ref load_program(Codec& codec, Core& core, Properties& properties, CompilerScrat
 void visit_slot(Codec& codec, Core& core, const Properties& properties, const Slot& slot, void* bytes) {
     switch (slot.use) {
         case Slot::Use::entity: return visit_bytes<Entity>(codec, "value", bytes);
-        case Slot::Use::time: return codec.time("value", *static_cast<Flicks*>(bytes));
+        case Slot::Use::time:
+            return visit_bytes<Flicks>(bytes, [&](Flicks& time) { codec.time("value", time); });
         case Slot::Use::speed:
-            return codec.real("value", *static_cast<double*>(bytes),
-                              std::numeric_limits<double>::denorm_min());
-        case Slot::Use::message: {
-            void* contents = nullptr;
-            visit_contents(codec, core, slot.subject, contents, *static_cast<Ref*>(bytes));
-            return;
-        }
+            return visit_bytes<double>(bytes, [&](double& speed) {
+                codec.real("value", speed, std::numeric_limits<double>::denorm_min());
+            });
+        case Slot::Use::message:
+            return visit_bytes<Ref>(bytes, [&](Ref& ref) {
+                void* contents = nullptr;
+                visit_contents(codec, core, slot.subject, contents, ref);
+            });
         case Slot::Use::value:
-            if (properties[slot.subject].access == nullptr) return;
-            const Format format = properties.format(slot.subject, slot.component);
-            visit_value(codec, "value", format, bytes);
-            codec.require(is_finite(format, bytes), "a parameter is NaN or infinite");
+            if (properties[slot.subject].name == 0) return;
+            visit_value(codec, "value", *properties[slot.subject].access.type, slot.format, bytes);
+            codec.require(is_finite(slot.format, bytes), "a parameter is NaN or infinite");
     }
 }
 
 }  // namespace
 
-void visit_value(Codec& codec, std::string_view name, const Format& format, void* value) {
+void visit_value(Codec& codec, std::string_view name, const ValueType& type, const Format& format,
+                 void* value) {
     if (!format.numeric()) {
         constexpr std::string_view unvisited = "the type that it animates needs a visit function";
-        if (const auto visit = format.whole->visit) {
+        if (const auto visit = type.visit) {
             codec.changeable(nullptr, Remedy::drop_work, [&] { visit(codec.visitor(), name, value); });
         } else if (codec.loading()) {
             codec.mismatch(unvisited, Remedy::drop_work);
@@ -264,35 +274,36 @@ void visit_program(Codec& codec, Core& core, Properties& properties, CompilerScr
         Spelling spelling(core, properties, program, static_cast<std::uint32_t>(pc));
         Instruction step = program.steps()[pc];
         steps.visit(spelling, step.object);
-        if (step.op >= Op::sequence) codec("end", step.end);
+        if (has_children(step.op)) codec("end", step.end);
     });
 }
 
-void visit_frame(Codec& codec, Core& core, const Properties& properties, const Program& program, Ref& frame) {
-    if (program.frame_size == 0) return;
-    if (codec.loading()) frame = blank_frame(core, program);
-    const Script script(program, core.object(frame));
+void visit_locals(Codec& codec, const Playback& playback, Strand& root) {
+    const Script script = playback.script(root);
+    const Program& program = script.program();
+    if (program.locals_size == 0) return;
     const std::size_t given = codec.records("parameters", program.slot_count, [&](std::size_t i) {
         if (i < program.slot_count)
-            visit_slot(codec, core, properties, script.slots()[i],
-                       script.variable(script.slots()[i].operand));
+            visit_slot(codec, playback.core, playback.properties, script.slots()[i],
+                       script.local(script.slots()[i].operand));
     });
     codec.require(given == program.slot_count, "a play has the wrong number of parameters");
 
-    // There is a record for each tween, read or not, so that a frame is never larger than its save justifies.
+    // There is a record for each tween, read or not, so that the locals are never larger than the save
+    // justifies.
     const std::span<const Instruction> steps(program.steps(), program.step_count);
     const auto remembers = [](const Instruction& step) { return step.first != 0; };
-    const auto tweens = static_cast<std::size_t>(std::ranges::count_if(steps, remembers));
+    const std::size_t tweens = program.first_values;
     auto step = steps.begin();
     const std::size_t listed = codec.records("first_values", tweens, [&](std::size_t i) {
         if (i >= tweens) return;
         step = std::find_if(i == 0 ? step : step + 1, steps.end(), remembers);
-        FirstRead& read = script.first_read(*step);
+        std::uint32_t read = first_read(root, script, *step);
         codec.number("read", read, 0, max_steps);
-        script.reads() = std::max(script.reads(), read);
+        if (read != 0 && codec.loading()) set_first_read(root, script, *step, read);
         if (read != 0 && step->pointer == 0)
-            visit_value(codec, "value", properties.format(step->subject, step->component),
-                        script.first_value(*step));
+            visit_value(codec, "value", *playback.properties[step->subject].access.type, step->format,
+                        script.local(step->first));
     });
     codec.require(listed == tweens, "a play has the wrong number of first values");
 }

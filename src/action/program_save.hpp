@@ -8,12 +8,12 @@
 
 namespace tactus::detail {
 
-void visit_value(Codec& codec, std::string_view name, const Format& format, void* value);
+void visit_value(Codec& codec, std::string_view name, const ValueType& type, const Format& format,
+                 void* value);
 
 // A loaded program has one user; it is zero if it could not be loaded.
 void visit_program(Codec& codec, Core& core, Properties& properties, CompilerScratch& scratch, Ref& ref);
 
-// Loading makes the frame.
-void visit_frame(Codec& codec, Core& core, const Properties& properties, const Program& program, Ref& frame);
+void visit_locals(Codec& codec, const Playback& playback, Strand& root);
 
 }  // namespace tactus::detail

@@ -3,6 +3,17 @@
 #include "core/report.hpp"
 
 namespace tactus::detail {
+namespace {
+
+void* find_pointee(void* /*accessor*/, Key key) noexcept {
+    return pointer_of(key);
+}
+
+void locate_pointees(void* /*accessor*/, const Key* keys, std::size_t count, std::byte** fields) noexcept {
+    for (std::size_t i = 0; i < count; ++i) fields[i] = static_cast<std::byte*>(pointer_of(keys[i]));
+}
+
+}  // namespace
 
 Properties::Properties(Core& core)
     : core_(core), records_(core.memory), by_name_(core.memory), by_pointee_(core.memory) {
@@ -19,18 +30,18 @@ PropertyId Properties::add(std::string_view name, const Access& access, const So
     if (fault != nullptr)
         return refuse(core_, ErrorCode::bad_value, where, {"property \"", name, "\": ", fault}), 0;
     PropertyId id = find(name);
-    if (id != 0 && records_[id].type != access.type) {
+    if (id != 0 && records_[id].access.type != access.type) {
         return refuse(core_, ErrorCode::duplicate_name, where,
                       {"there is a property \"", name, "\" of another type"}),
                0;
     }
-    const PropertyRecord record{access.type, &access, core_.object(core_.keep_for_good(accessor)),
-                                core_.names.intern(name), blend};
+    const PropertyRecord record{access, core_.object(core_.keep_for_good(accessor)), core_.names.intern(name),
+                                blend};
     if (id == 0) {
         id = static_cast<PropertyId>(records_.size());
         records_.push_back({});
         by_name_.set(record.name, id);
-    } else if ((records_[id].access->locate == nullptr) != (access.locate == nullptr)) {
+    } else if ((records_[id].access.locate == nullptr) != (access.locate == nullptr)) {
         return refuse(core_, ErrorCode::duplicate_name, where,
                       {"property \"", name, "\" cannot change between an accessor, and a getter and setter"}),
                0;
@@ -43,43 +54,33 @@ PropertyId Properties::resolve(const Target& target) {
     if (target.pointer != nullptr) {
         if (const PropertyId known = by_pointee_.find(key_of(target.type))) return known;
         const auto id = static_cast<PropertyId>(records_.size());
-        records_.push_back({.type = target.type, .blend = target.type->standard_blend});
+        records_.push_back(
+            {.access = {target.type, find_pointee, locate_pointees}, .blend = target.type->standard_blend});
         by_pointee_.set(key_of(target.type), id);
         return id;
     }
-    if (target.property >= records_.size() || records_[target.property].access == nullptr) return 0;
-    const ValueType& type = *records_[target.property].type;
+    if (target.property >= records_.size() || records_[target.property].name == 0) return 0;
+    const ValueType& type = *records_[target.property].access.type;
     if (target.component != whole_value && (target.component >= type.count || type.scalar == Scalar::custom))
         return 0;
-    return Format(type, target.component).takes(Format(*target.type)) ? target.property : 0;
+    return converts(*target.type, Format(type, target.component), &type) ? target.property : 0;
 }
 
-std::byte* Properties::locate(const Field& field) const noexcept {
+TACTUS_COLD bool Properties::get(const Field& field, void* value) const noexcept {
     const PropertyRecord& record = records_[field.property];
-    return static_cast<std::byte*>(record.access != nullptr ? record.access->find(record.accessor, field.key)
-                                                            : pointer_of(field.key));
+    Value whole;
+    if (!record.access.get(record.accessor, field.key, whole.data())) return false;
+    copy_value(value, &whole.bytes[field.format.offset], field.format.size);
+    return true;
 }
 
-bool Properties::load(const Field& field, Value& whole) const noexcept {
+TACTUS_COLD bool Properties::set(const Field& field, const void* value) const noexcept {
     const PropertyRecord& record = records_[field.property];
-    if (record.access != nullptr && record.access->locate == nullptr)
-        return record.access->get(record.accessor, field.key, whole.data());
-    const std::byte* address = locate(field);
-    if (address != nullptr) copy_value(whole.data(), address, record.type->size);
-    return address != nullptr;
-}
-
-bool Properties::store(const Field& field, const void* value) const noexcept {
-    const PropertyRecord& record = records_[field.property];
-    if (record.access != nullptr && record.access->locate == nullptr) {
-        Value whole{};
-        if (field.format.size != record.type->size && !load(field, whole)) return false;
-        copy_value(&whole.bytes[field.format.offset], value, field.format.size);
-        return record.access->set(record.accessor, field.key, whole.data());
-    }
-    std::byte* address = locate(field);
-    if (address != nullptr) copy_value(address + field.format.offset, value, field.format.size);
-    return address != nullptr;
+    Value whole;
+    const bool is_component = field.format.size != record.access.type->size;
+    if (is_component && !record.access.get(record.accessor, field.key, whole.data())) return false;
+    copy_value(&whole.bytes[field.format.offset], value, field.format.size);
+    return record.access.set(record.accessor, field.key, whole.data());
 }
 
 }  // namespace tactus::detail

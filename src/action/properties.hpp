@@ -11,19 +11,18 @@ namespace tactus::detail {
 using PropertyId = std::uint32_t;  // zero is none
 
 struct PropertyRecord {
-    const ValueType* type = nullptr;
-    const Access* access = nullptr;  // null for pointers
+    Access access{};  // of a pointer, this takes the key as the address
     void* accessor = nullptr;
-    TextId name = 0;
+    TextId name = 0;  // zero for pointers
     Blend blend = Blend::linear;
 };
 
 // What one tween moves.
 struct Field {
     PropertyId property = 0;
-    Index entity = 0;  // zero for a pointer
-    Key key = 0;
     Format format{};
+    EntityRecord* entity = nullptr;  // null for a pointer
+    Key key = 0;
 };
 
 class Properties {
@@ -42,19 +41,34 @@ public:
     [[nodiscard]] std::size_t size() const noexcept { return records_.size(); }
     const PropertyRecord& operator[](PropertyId id) const noexcept { return records_[id]; }
     [[nodiscard]] Format format(PropertyId id, std::uint8_t component) const noexcept {
-        return Format(*records_[id].type, component);
+        return Format(*records_[id].access.type, component);
     }
     [[nodiscard]] std::string_view name(PropertyId id) const noexcept {
-        return records_[id].access != nullptr ? core_.names.text(records_[id].name) : "pointer";
+        return records_[id].name != 0 ? core_.names.text(records_[id].name) : "pointer";
     }
 
-    // Reads the whole value that the field is part of. False if the accessor finds nothing.
-    bool load(const Field& field, Value& whole) const noexcept;
-    // Writes the field alone.
-    bool store(const Field& field, const void* value) const noexcept;
+    // These read and write the field alone. False if the accessor finds nothing.
+    template <std::size_t Floats = 0>
+    TACTUS_INLINE bool load(const Field& field, void* value) const noexcept {
+        const PropertyRecord& record = records_[field.property];
+        if (record.access.find == nullptr) return get(field, value);
+        const auto* whole = static_cast<const std::byte*>(record.access.find(record.accessor, field.key));
+        if (whole != nullptr) copy_value<Floats>(value, whole + field.format.offset, field.format.size);
+        return whole != nullptr;
+    }
+    template <std::size_t Floats = 0>
+    TACTUS_INLINE bool store(const Field& field, const void* value) const noexcept {
+        const PropertyRecord& record = records_[field.property];
+        if (record.access.find == nullptr) return set(field, value);
+        auto* whole = static_cast<std::byte*>(record.access.find(record.accessor, field.key));
+        if (whole != nullptr) copy_value<Floats>(whole + field.format.offset, value, field.format.size);
+        return whole != nullptr;
+    }
 
 private:
-    [[nodiscard]] std::byte* locate(const Field& field) const noexcept;
+    // The same, through a getter and a setter.
+    bool get(const Field& field, void* value) const noexcept;
+    bool set(const Field& field, const void* value) const noexcept;
 
     Core& core_;
     Vec<PropertyRecord> records_;

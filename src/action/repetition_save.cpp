@@ -1,6 +1,6 @@
 // How often a play's repeats can go round, as far as the times in its action tell.
 
-#include "action/strand_kind.hpp"
+#include "action/strand_save.hpp"
 
 namespace tactus::detail {
 namespace {
@@ -17,7 +17,7 @@ StepTimes survey_times(const Script& script, std::uint32_t pc, std::int64_t runs
     const Flicks own = step.time != 0 && !step.at_speed ? script.get<Duration>(step.time).flicks() : 0;
     StepTimes times{.least = own > 0 ? own : max_flicks};
     if (step.op == Op::wait || step.op == Op::tween) times.certain = own;
-    if (step.op < Op::sequence) return times;
+    if (!has_children(step.op)) return times;
 
     const std::int64_t passes = step.op == Op::repeat ? script.get<std::int64_t>(step.value) : 1;
     if (passes == 0) return times;
@@ -31,19 +31,15 @@ StepTimes survey_times(const Script& script, std::uint32_t pc, std::int64_t runs
         const Flicks period = std::max(times.certain, times.least);
         if (busiest.count == 0 || period < busiest.period) busiest = {period, runs};
     }
-    const bool runs_all = step.op == Op::sequence || step.op == Op::parallel || step.op == Op::repeat;
-    if (!runs_all || step.time != 0) times.certain = 0;
+    if (!traits_of(step.op).runs_all || step.time != 0) times.certain = 0;
     return times;
 }
 
 }  // namespace
 
-Repetition StrandKind::repetition(Index node) const {
+Repetition StrandSaver::repetition(Index node) const {
     Repetition busiest;
-    if (id_ != KindId::play) return busiest;
-    // A lone tween repeats nothing, and may have no frame to read its time from.
-    const Script script = playback_.script(playback_.strand(node));
-    if (script.program().step_count > 1) survey_times(script, 0, 1, busiest);
+    if (id_ == KindId::play) survey_times(playback_.script(playback_.strand(node)), 0, 1, busiest);
     return busiest;
 }
 

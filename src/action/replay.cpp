@@ -1,7 +1,6 @@
 // The interpreter's playing of logs.
 
 #include "action/interpreter.hpp"
-#include "core/report.hpp"
 
 namespace tactus::detail {
 
@@ -23,7 +22,7 @@ void Interpreter::begin_replay(Index node, bool backward) {
 }
 
 // Goes on with the pass until it must wait, or is over.
-Progress Interpreter::replay(Index node) {
+TACTUS_COLD Progress Interpreter::replay(Index node) {
     Strand& own = strand(node);
     for (Log& log = core_.object<Log>(own.log);;) {
         if (must_pause()) return sleep(node, Doing::replaying, 0);
@@ -56,8 +55,7 @@ Progress Interpreter::replay(Index node) {
 
 Progress Interpreter::replay_begin(Index node, Log& log, LogEvent& begin) {
     Index target = 0;
-    if (!playback_.find_target(play_, script_, script_[begin.pc], target))
-        return {Progress::failure, Reason::owner_ended};
+    if (!playback_.find_target(play_node_, script_, script_[begin.pc], target)) return entity_gone;
     TweenRun run;
     std::memcpy(&run, core_.object(begin.run), sizeof run);
     if (log.backward) {
@@ -69,25 +67,26 @@ Progress Interpreter::replay_begin(Index node, Log& log, LogEvent& begin) {
     run.start += log.start;
 
     const Index child = begin.strand = spawn(node, begin.pc, begin.pc + 1);
-    strand(child).doing = Doing::replayed;
-    strand(child).target = target;
-    tie(child);
-    const Progress result = start_run(child, TweenView(playback_, child), run, true);
+    Strand& own = strand(child);
+    own.doing = Doing::replayed;
+    own.target = target;
+    tie(child, own);
+    const Progress result = restart_run(view_of(child, own, script_[begin.pc]), run);
     return result == Progress::waiting ? Progress::done : result;
 }
 
 // Records a leap if a run begins elsewhere than its field is, as a replayed one too may.
-void Interpreter::note_leap(Index node, const TweenView& view, TweenRun run) {
+TACTUS_COLD void Interpreter::note_leap(const TweenView& view, TweenRun run) {
     const Flicks now = playback_.elapsed(play_);
     // Turned round, it shows the value that it would be undone to.
     run.start = now + (now - run.start);
     run.backward = !run.backward;
     Value start;
-    value_at(view.shape(), run, now, start.data());
+    value_at(view, run, now, start.data());
     Value current;
     if (tweens_.base(view.field, current) &&
         std::memcmp(current.data(), start.data(), view.field.format.size) != 0)
-        record_leap(playback_, node, current, start);
+        record_leap(playback_, view.node, current, start);
 }
 
 Progress Interpreter::replay_end(LogEvent& begin) {

@@ -15,35 +15,41 @@ void StrandKind::prefetch(const Node& node, unsigned link) const noexcept {
         TACTUS_PREFETCH(&entity);
     } else if (node.entity != 0) {
         TACTUS_PREFETCH(&core().state.entities[entity.data]);
-        if (strand.frame != 0) TACTUS_PREFETCH(core().object(strand.frame));
+        if (node.kind == KindId::play && strand.has(Strand::locals_are_apart))
+            TACTUS_PREFETCH(core().state.objects.get(strand.locals_apart()));
     }
 }
 
-void StrandKind::fire(Index node) {
-    Node& own = core().node(node);
-    Strand& strand = playback_.state.strands[own.data];
-    if (id_ != KindId::play || !interpreters_.short_way.wake(node, own, strand)) interpret(node, strand);
-}
-
-TACTUS_COLD void StrandKind::interpret(Index node, const Strand& strand) {
-    Interpreter interpreter(interpreters_, strand.play);
-    if (id_ == KindId::play && !core().node(node).has(Node::begun)) return interpreter.begin_play();
-    interpreter.wake(node);
+void StrandKind::write_frame() {
+    Scratch<std::uint64_t> ids(core().id_scratch);
+    {
+        Scratch<Index> missing(core().scratch);
+        interpreters_.tweens.write_all(missing);
+        // The order of rows is layout, and that of slots is not.
+        std::sort(missing.begin(), missing.end());
+        for (const Index node : missing) ids.push_back(core().state.nodes.id(node));
+    }
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        const Index node = core().state.nodes.find(ids[i]);
+        if (node == 0 || !playback_.strand(node).writes() || interpreters_.tweens.show(node)) continue;
+        interpreters_.interpret(playback_.play_of(node), [&](Interpreter& it) { it.lose_target(node); });
+    }
 }
 
 void FinishRequestKind::fire(Index node) {
     const Index play = core().node(node).parent;
     end(core(), node);
     if (core().node(play).has(Node::begun) && interpreters_.playback.strand(play).has(Strand::finishing)) {
-        Interpreter(interpreters_, play).finish();
+        interpreters_.interpret(play, [](Interpreter& it) { it.finish(); });
     }
 }
 
-bool StrandKind::may_write_on_stop(Index node) const noexcept {
-    const Strand& strand = playback_.strand(node);
+bool StrandKind::may_write_on_stop(const TweenView& view) const noexcept {
+    const Strand& strand = view.strand;
     if (core().quiet || core().closing || (strand.target != 0 && core().node(strand.target).ended()))
         return false;
-    if (playback_.script(playback_.strand(strand.play))[strand.pc].pointer == 0) return true;
+    if (view.step.pointer == 0) return true;
+    Index node = view.node;
     // An owner that ends may be going with the very memory that the pointer is into, unless it is a state.
     while (core().node(core().node(node).parent).ended()) {
         node = core().node(node).parent;
@@ -57,51 +63,52 @@ bool StrandKind::may_write_on_stop(Index node) const noexcept {
 }
 
 void StrandKind::stop(Index node) {
-    if (playback_.strand(node).run != 0) interpreters_.tweens.stop(node, may_write_on_stop(node));
+    if (!playback_.strand(node).writes()) return;
+    const TweenView view = TweenView::of(playback_, node);
+    interpreters_.tweens.stop(view, may_write_on_stop(view));
 }
 
 void StrandKind::release(Index node) {
-    const Strand& strand = playback_.strand(node);
-    discard_log(core(), strand.log);
-    if (strand.program != 0) {
-        release_frame(core(), core().object<Program>(strand.program), strand.frame);
-        release_program(core(), strand.program);
-    }
-    playback_.state.strands.remove(core().node(node).data);
+    const Index record = core().node(node).data;
+    Strand& strand = playback_.state.strands[record];
+    TACTUS_ASSERT(!strand.writes() && !strand.has(Strand::busy));
+    if (strand.log != 0) discard_log(core(), strand.log);
+    if (id_ == KindId::play) playback_.drop_program(strand);
+    playback_.state.strands.remove(record);
 }
 
 void StrandKind::suspend(Index node) {
-    if (playback_.strand(node).play == node) interpreters_.tweens.update_stillness(node);
-    if (playback_.strand(node).run != 0) interpreters_.tweens.show(node);
+    if (id_ == KindId::play) interpreters_.tweens.update_stillness(node);
+    if (playback_.strand(node).writes()) interpreters_.tweens.show(node);
 }
 
 void StrandKind::resume(Index node) {
-    if (playback_.strand(node).play == node) interpreters_.tweens.update_stillness(node);
+    if (id_ == KindId::play) interpreters_.tweens.update_stillness(node);
 }
 
 void StrandKind::tick(Index node, std::uint32_t /*cookie*/, Flicks dt) {
-    Interpreter(interpreters_, playback_.strand(node).play).poll(node, dt);
+    interpreters_.interpret(playback_.play_of(node), [&](Interpreter& it) { it.poll(node, dt); });
 }
 
 // The process of its step has ended.
 void StrandKind::notify(Index node, std::uint32_t /*cookie*/, Outcome outcome) {
-    Interpreter(interpreters_, playback_.strand(node).play)
-        .conclude_step(node, outcome ? Progress::done : Progress(Progress::failure, outcome.reason));
+    interpreters_.interpret(playback_.play_of(node),
+                            [&](Interpreter& it) { it.conclude_step(node, Progress::of(outcome)); });
 }
 
 bool StrandKind::wants(Index node, const Delivery& delivery) {
     const Strand& strand = playback_.strand(node);
-    const Pin pin(core(), strand.play);
-    const Ref filter = playback_.script(playback_.strand(strand.play))[strand.pc].object;
-    return core().call(filter, core().context(strand.play, core().id<Entity>(strand.target)),
-                       delivery.contents);
+    const Index play = playback_.play_of(node);
+    const Pin pin(core(), play);
+    const Ref filter = playback_.script(playback_.root_of(node))[strand.pc].object;
+    return core().call(filter, core().context(play, core().id<Entity>(strand.target)), delivery.contents);
 }
 
 bool StrandKind::hear(Index node, const Delivery& /*delivery*/) {
     Strand& strand = playback_.strand(node);
-    const Strand& root = playback_.strand(strand.play);
+    const Strand& root = playback_.root_of(node);
     if (!root.has(Strand::busy)) {
-        Interpreter(interpreters_, strand.play).conclude_step(node, Progress::done);
+        notify(node, 0, succeeded);
     } else if (!root.has(Strand::travelling)) {
         // One of the play's own callbacks has delivered it, so this strand goes on right after that one.
         strand.doing = Doing::met;
@@ -116,7 +123,7 @@ void StrandKind::conclude(Index node, Outcome outcome) {
 }
 
 std::string_view StrandKind::name(Index node) const {
-    const Program& program = playback_.script(playback_.strand(playback_.strand(node).play)).program();
+    const Program& program = playback_.script(playback_.root_of(node)).program();
     if (program.name != 0) return core().names.text(program.name);
     for (const Instruction& step : std::span(program.steps(), std::min(program.step_count, 16U))) {
         if (step.op == Op::tween) return playback_.properties.name(step.subject);

@@ -1,7 +1,7 @@
 // Saving, loading and hashing plays and strands.
 
+#include "action/strand_save.hpp"
 #include "action/program_save.hpp"
-#include "action/strand_kind.hpp"
 #include "core/watchers.hpp"
 
 namespace tactus::detail {
@@ -17,25 +17,10 @@ void visit_run(Codec& codec, const Properties& properties, const Instruction& st
     codec.time("length", run.length);
     codec("backward", run.backward)("mirrored", run.mirrored)("plain", run.plain);
     if (step.pointer != 0) return;
-    const Format format = properties.format(step.subject, step.component);
-    visit_value(codec, "from", format, run.from.data());
-    visit_value(codec, "to", format, run.to.data());
+    visit_value(codec, "from", *properties[step.subject].access.type, step.format, run.from.data());
+    visit_value(codec, "to", *properties[step.subject].access.type, step.format, run.to.data());
     if (step.motion == Motion::shake) codec("seed", run.seed);
-    if (step.motion == Motion::spring || step.motion == Motion::follow) codec("velocity", run.velocity);
-}
-
-Ref blank_run(Core& core) {
-    const Ref ref = core.state.objects.allocate(sizeof(TweenRun));
-    ::new (core.object(ref)) TweenRun{};
-    return ref;
-}
-
-bool is_effect(const Instruction& step) noexcept {
-    return step.op == Op::call || step.op == Op::send || step.op == Op::mark;
-}
-
-bool is_follow(const Instruction& step) noexcept {
-    return step.op == Op::tween && step.motion == Motion::follow;
+    if (step.motion == Motion::spring || step.follows) codec("velocity", run.velocity);
 }
 
 // For what the codec remembers: a loaded run until it is linked, and which strands a log has claimed.
@@ -45,87 +30,89 @@ std::uint64_t replayer_key(Index node) noexcept {
 
 }  // namespace
 
-void StrandKind::visit_tables(Codec& codec) {
+void StrandSaver::visit_tables(Codec& codec) {
     if (id_ != KindId::play) return;
     loaded_programs_.clear();
     codec.table("actions", KindId::play);
 }
 
-void StrandKind::visit_shared(Index& program, Codec& codec) {
+void StrandSaver::visit_shared(Index& program, Codec& codec) {
     visit_program(codec, core(), playback_.properties, scratch_, program);
     if (codec.loading()) loaded_programs_.push_back(program);
 }
 
-void StrandKind::link_tables(Codec& /*codec*/) {
+void StrandSaver::link_tables(Codec& /*codec*/) {
     while (!loaded_programs_.empty()) release_program(core(), loaded_programs_.pop_back());
 }
 
 // False if its action could not be loaded.
-bool StrandKind::visit_play(Index node, Codec& codec) {
+bool StrandSaver::visit_play(Index node, Codec& codec) {
     Strand& root = playback_.strand(node);
-    if (!codec.shared("action", root.program) || !codec.require(root.program != 0, "a play has no action"))
+    Ref program = root.program;
+    if (!codec.shared("action", program) || !codec.require(program != 0, "a play has no action"))
         return false;
-    auto& program = core().object<Program>(root.program);
     auto flags = static_cast<std::uint16_t>(root.flags & play_flags);
     Flicks elapsed = codec.loading() ? 0 : playback_.elapsed(node);
     codec("options", flags);
     codec.time("elapsed", elapsed, -most_elapsed, most_elapsed);
     if (codec.loading()) {
-        ++program.users;
         root.flags = (flags & play_flags) | Strand::stilled | Strand::loaded;
         root.origin = -elapsed;
+        ++core().object<Program>(program).users;
+        playback_.set_program(root, program);
     }
-    const bool lent = !codec.loading() && interpreters_.tweens.restore_frame(root);
-    visit_frame(codec, core(), playback_.properties, program, root.frame);
-    if (lent) core().discard(std::exchange(root.frame, 0));
+    visit_locals(codec, playback_, root);
     return true;
 }
 
-void StrandKind::visit(Index index, Codec& codec) {
+void StrandSaver::visit(Index index, Codec& codec) {
     Node& node = core().node(index);
     if (codec.loading()) {
         const KindId above = core().node(node.parent).kind;
-        node.data = playback_.state.strands.add({index});
+        node.data = playback_.state.strands.add();
         if (id_ == KindId::strand) {
             if (above == KindId::lost) return;
             if (!codec.require(above == KindId::play || above == KindId::strand, "a strand is of no play"))
                 return;
-            playback_.strand(index).play = playback_.strand(node.parent).play;
+            playback_.strand(index).play = playback_.play_of(node.parent);
         }
     }
     Strand& strand = playback_.strand(index);
-    if (id_ == KindId::play ? !visit_play(index, codec) : playback_.strand(strand.play).program == 0) return;
-    const Script script = playback_.script(playback_.strand(strand.play));
-    if (id_ == KindId::strand) codec.number("stop", node.label, 1, script.program().step_count);
-    const std::uint32_t stop = id_ == KindId::strand ? node.label : script.program().step_count;
+    // A strand whose play could not be loaded has none, or one without a program.
+    const Index play = playback_.play_of(index);
+    if (id_ == KindId::play ? !visit_play(index, codec) : play == 0 || playback_.strand(play).program == 0)
+        return;
+    const Script script = playback_.script(playback_.strand(play));
+    if (id_ == KindId::strand) codec.number("stop", stop_step(node), 1, script.program().step_count);
+    const std::uint32_t stop = id_ == KindId::strand ? stop_step(node) : script.program().step_count;
     codec.choice("doing", strand.doing, Doing::resting);
     const bool may_be_done = strand.doing == Doing::ready || strand.doing == Doing::resting;
     codec.number("step", strand.pc, 0, may_be_done ? stop : stop - 1);
-    if (strand.doing == Doing::grouping || strand.doing == Doing::replaying)
-        codec.number("count", strand.count, 0, max_flicks);
+    if (strand.doing == Doing::grouping || strand.doing == Doing::replaying) {
+        const bool counts = traits_of(script[strand.pc].op).counts && !strand.has(Strand::backward);
+        std::int64_t unused = 0;
+        codec.number("count", counts ? strand.count() : unused, 0, max_flicks);
+    }
     codec.node("target", strand.target);
     if (!codec.ok()) return;
-    if (codec.loading() || (strand.run == 0 && strand.log != 0))
+    if (codec.loading() || (!strand.writes() && strand.log != 0))
         codec.record("log", [&] { visit_log(index, codec); });
-    if (!codec.loading() && strand.run == 0) return;
+    if (!codec.loading() && !strand.writes()) return;
     codec.record("run", [&] {
         if (!codec.require(!may_be_done && script[strand.pc].op == Op::tween,
                            "a step that is no tween has a run"))
             return;
-        TweenRun run{};
-        if (!codec.loading()) interpreters_.tweens.read(strand, run);
+        TweenRun run =
+            codec.loading() ? TweenRun{} : interpreters_.tweens.run_of(TweenView::of(playback_, index));
         visit_run(codec, playback_.properties, script[strand.pc], run);
         if (script[strand.pc].additive()) codec.seq("order", run.order);
-        if (!codec.loading()) return;
-        const Ref kept = blank_run(core());
-        core().object<TweenRun>(kept) = run;
-        codec.remember(KindId::strand, index, kept);
+        if (codec.loading()) codec.remember(KindId::strand, index, keep(core(), run));
     });
 }
 
-void StrandKind::visit_log(Index node, Codec& codec) {
+void StrandSaver::visit_log(Index node, Codec& codec) {
     Strand& strand = playback_.strand(node);
-    const Script script = playback_.script(playback_.strand(strand.play));
+    const Script script = playback_.script(playback_.root_of(node));
     const bool recording = strand.doing == Doing::grouping;
     if (codec.loading()) {
         start_log(playback_, node);
@@ -141,16 +128,16 @@ void StrandKind::visit_log(Index node, Codec& codec) {
         codec.number("step", event.pc, 0, script.program().step_count - 1);
         const Instruction& step = script[event.pc];
         if (event.what == LogEvent::What::effect)
-            return void(codec.require(is_effect(step), "a log fires a step that cannot be"));
+            return void(codec.require(traits_of(step.op).effect, "a log fires a step that cannot be"));
         codec.node("strand", event.strand);
         if (!recording) codec.number("begin", event.partner, 0, static_cast<std::uint32_t>(i));
-        if (!codec.require(step.op == Op::tween && !is_follow(step), "a log runs a step that is no tween"))
+        if (!codec.require(step.op == Op::tween && !step.follows, "a log runs a step that is no tween"))
             return;
         if (!recording)
             codec.require(log().events()[event.partner].what == LogEvent::What::begin,
                           "a log ends what never began");
         if (event.what != LogEvent::What::begin) return;
-        if (codec.loading()) event.run = blank_run(core());
+        if (codec.loading()) event.run = keep(core(), TweenRun{});
         visit_run(codec, playback_.properties, step, core().object<TweenRun>(event.run));
     });
     codec.time("start", log().start, -most_elapsed, most_elapsed);
@@ -160,9 +147,9 @@ void StrandKind::visit_log(Index node, Codec& codec) {
 }
 
 // Whether what it is doing goes with its step, its log and its agenda entry.
-bool StrandKind::is_sound(Index index) const noexcept {
+bool StrandSaver::is_sound(Index index) const noexcept {
     const Strand& strand = playback_.strand(index);
-    const Script script = playback_.script(playback_.strand(strand.play));
+    const Script script = playback_.script(playback_.root_of(index));
     const Node& node = core().node(index);
     const bool is_play = id_ == KindId::play;
     if (is_play) {
@@ -185,23 +172,23 @@ bool StrandKind::is_sound(Index index) const noexcept {
         case Doing::grouping: return true;
         case Doing::replaying: return retraces;
         case Doing::replayed: return !is_play && step.op == Op::tween && node.seq == 0;
-        default: return !is_play && step.op < Op::sequence;
+        default: return !is_play && !has_children(step.op);
     }
 }
 
-bool StrandKind::fits_parent(Index index) const noexcept {
+bool StrandSaver::fits_parent(Index index) const noexcept {
     const Strand& strand = playback_.strand(index);
     const Index parent = core().node(index).parent;
     const Strand& above = playback_.strand(parent);
-    const std::uint32_t stop = core().node(index).label;
+    const std::uint32_t stop = stop_step(core().node(index));
     if (strand.doing == Doing::replayed) return above.doing == Doing::replaying;
     if (above.doing != Doing::grouping) return false;
-    const Instruction& step = playback_.script(playback_.strand(strand.play))[above.pc];
-    if (step.op < Op::sequence) return parent == strand.play && strand.pc >= above.pc && stop == step.end;
+    const Instruction& step = playback_.script(playback_.root_of(index))[above.pc];
+    if (!has_children(step.op)) return parent == strand.play && strand.pc >= above.pc && stop == step.end;
     return strand.pc > above.pc && stop > above.pc + 1 && stop <= step.end;
 }
 
-void StrandKind::link_log(Index node, Codec& codec) {
+void StrandSaver::link_log(Index node, Codec& codec) {
     for (const LogEvent& event : core().object<Log>(playback_.strand(node).log).events()) {
         if (event.strand == 0 || !codec.expect(event.strand, KindId::strand)) continue;
         codec.require(core().node(event.strand).parent == node &&
@@ -211,7 +198,7 @@ void StrandKind::link_log(Index node, Codec& codec) {
     }
 }
 
-void StrandKind::link(Index node, Codec& codec) {
+void StrandSaver::link(Index node, Codec& codec) {
     const Strand& strand = playback_.strand(node);
     if (!codec.require(is_sound(node) && (id_ == KindId::play || fits_parent(node)),
                        "a strand contradicts its action"))
@@ -225,18 +212,18 @@ void StrandKind::link(Index node, Codec& codec) {
     const bool writes =
         strand.doing != Doing::grouping && strand.doing != Doing::replaying && strand.target != 0;
     if (run == 0 || !codec.require(writes, "a tween has nothing to write to") || !codec.ok()) return;
-    interpreters_.tweens.start(node, TweenView(playback_, node), core().object<TweenRun>(run));
+    interpreters_.tweens.start_loaded(TweenView::of(playback_, node), core().object<TweenRun>(run));
     core().discard(run);
 }
 
-bool StrandKind::adopts(Index node, Index index) const {
+bool StrandSaver::adopts(Index node, Index index) const {
     const Node& part = core().node(index);
     if (part.kind == KindId::strand) return true;
     if (id_ == KindId::play) return part.kind == KindId::finish_request;
     const Strand& strand = playback_.strand(node);
     if (strand.doing != Doing::waiting && strand.doing != Doing::timing) return false;
-    const Instruction& step = playback_.script(playback_.strand(strand.play))[strand.pc];
-    if (part.kind == KindId::poll) return step.op == Op::wait_until || is_follow(step);
+    const Instruction& step = playback_.script(playback_.root_of(node))[strand.pc];
+    if (part.kind == KindId::poll) return step.op == Op::wait_until || step.follows;
     if (part.kind == KindId::watcher) return step.op == Op::process && label_of(part).role == Role::resume;
     const Awaits awaits = step.object != 0 ? Awaits::filtered : Awaits::any;
     return part.kind == KindId::waiter && step.op == Op::wait_for &&

@@ -3,7 +3,6 @@
 // While a play travels, the `due` of a strand's node holds the order of its one live appointment.
 
 #include "action/interpreter.hpp"
-#include "core/report.hpp"
 
 namespace tactus::detail {
 namespace {
@@ -16,7 +15,7 @@ constexpr auto comes_later = [](const Appointment& a, const Appointment& b) {
 
 void Interpreter::set_out(Mode mode) {
     mode_ = mode;
-    shared_.appointments.resize(first_appointment_);
+    first_appointment_ = shared_.appointments.size();
     next_order_ = core_.timeline().next_seq;
     root_.set(Strand::travelling);
     tweens_.update_stillness(play_);
@@ -27,6 +26,10 @@ void Interpreter::book(Index node, Flicks due, std::uint64_t order) {
     core_.node(node).due = static_cast<Flicks>(order);
     all.push_back({due, order, core_.state.nodes.id(node)});
     std::push_heap(all.begin() + first_appointment_, all.end(), comes_later);
+}
+
+TACTUS_COLD void Interpreter::book_after(Index node, Flicks time) {
+    book(node, std::min(playback_.elapsed(play_) + time, max_flicks), next_order_++);
 }
 
 // Takes the next strand that is due by `until` off the heap, leaving the time in its node's `due`; or zero.
@@ -49,11 +52,11 @@ bool Interpreter::skip_eternity(Index node) {
         fail(core_, play_, ErrorCode::limit_reached, {"an action's time ends after 103 years"});
         return false;
     }
-    if (strand(node).run == 0) return true;
-    TweenRun run;
-    tweens_.read(strand(node), run);
+    if (!strand(node).writes()) return true;
+    const TweenView view = TweenView::of(playback_, node);
+    TweenRun run = tweens_.run_of(view);
     run.start = playback_.elapsed(play_) - run.length;
-    tweens_.replace(node, run);
+    tweens_.replace(view, run);
     return true;
 }
 
@@ -68,12 +71,12 @@ void Interpreter::travel_to(Flicks until) {
             return;
         }
         instant_passes_ = 0;
-        wake(node);
+        wake(node, strand(node));
     }
 }
 
 void Interpreter::come_back() {
-    if (interrupted()) return;
+    if (interrupted()) return shared_.appointments.resize(first_appointment_);
     const Flicks now = playback_.elapsed(play_);
     mode_ = Mode::live;
     root_.set(Strand::travelling, false);
@@ -81,7 +84,7 @@ void Interpreter::come_back() {
     while (const Index node = next_appointment(never))
         core_.schedule(node, std::min(core_.node(node).due - now, max_flicks));
     playback_.each_strand(play_, [&](Index node) {
-        if (strand(node).run != 0) tweens_.show(node);
+        if (strand(node).writes()) tweens_.show(node);
     });
 }
 
@@ -112,30 +115,37 @@ void Interpreter::request_seek(Flicks position, Direction direction) noexcept {
 // Puts back what the play first read, the earliest last, so that it wins.
 Progress Interpreter::restore_first_values() {
     Scratch<Index> steps(core_.scratch);
+    const auto read = [&](std::uint32_t pc) { return first_read(root_, script_, script_[pc]); };
     for (std::uint32_t pc = 0; pc < script_.program().step_count; ++pc) {
-        if (script_[pc].first != 0 && script_.first_read(script_[pc]) != 0) steps.push_back(pc);
+        if (script_[pc].first != 0 && read(pc) != 0) steps.push_back(pc);
     }
-    std::sort(steps.begin(), steps.end(), [&](Index a, Index b) {
-        return std::pair(script_.first_read(script_[a]), a) > std::pair(script_.first_read(script_[b]), b);
-    });
-    Scratch<std::uint64_t> losers(core_.id_scratch);
+    std::sort(steps.begin(), steps.end(),
+              [&](Index a, Index b) { return std::pair(read(a), a) > std::pair(read(b), b); });
+    std::size_t losers = 0;
     for (const std::uint32_t pc : steps) {
         Index target = 0;
-        if (!playback_.find_target(play_, script_, script_[pc], target)) continue;
+        if (!playback_.find_target(play_node_, script_, script_[pc], target)) continue;
         const Field field = playback_.field(script_, script_[pc], target);
-        tweens_.take(field, play_, losers);
-        tweens_.write(field, script_.first_value(script_[pc]));
+        losers += tweens_.take(field, play_);
+        tweens_.write(field, script_.local(script_[pc].first));
     }
     interrupt_plays(core_, losers);
     return checked(Progress::done);
+}
+
+TACTUS_COLD void Interpreter::seek_as_asked() {
+    // A seek can interrupt a play whose clean-up asks for another; that has to stop somewhere.
+    for (int round = 0; seeks() && !play_node_.ended(); ++round) {
+        if (round == 100)
+            return fail(core_, play_, ErrorCode::runaway, {"it keeps being sought while it seeks"});
+        seek();
+    }
 }
 
 void Interpreter::seek() {
     const Flicks position = std::exchange(seek_position_, -1);
     const bool backward = seek_direction_ == Direction::backward;
     const bool starts_over = position == 0 && !backward && root_.has(Strand::backward);
-    tweens_.restore_frame(root_);
-    script_ = playback_.script(root_);
     set_out(Mode::silent);
     if (leave(play_, Progress::done) == Progress::gone || restore_first_values() == Progress::gone) return;
     root_.set(Strand::backward, backward);

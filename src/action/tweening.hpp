@@ -6,8 +6,7 @@
 // in a seek; so neither touches the tween.
 
 #include "action/program.hpp"
-
-#include <cmath>
+#include "motion/maths.hpp"
 
 namespace tactus::detail {
 
@@ -29,37 +28,97 @@ struct TweenRun {
     }
 };
 
+// A copy in the state's store.
+inline Ref keep(Core& core, const TweenRun& run) {
+    const Ref ref = core.state.objects.allocate(sizeof run);
+    std::memcpy(core.state.objects.get(ref), &run, sizeof run);
+    return ref;
+}
+
 // A tween step as one play has it.
 struct TweenStep {
-    const Script& script;
+    Script script;
     const Instruction& step;
-    const Format& format;
 
-    [[nodiscard]] const Details& details() const noexcept { return script.get<Details>(step.details); }
+    [[nodiscard]] const Details& details() const noexcept { return script.details(step); }
 };
 
-// Sets the ends and length of a run that begins with the value `current` and with `run.velocity`. False if
-// those have no length: they are NaN, or it would take too long.
-bool plan(const TweenStep& shape, const void* current, TweenRun& run) noexcept;
+// ---- Planning. Each returns false if the run has no length: its ends are NaN, or it would take too long.
+
+inline bool set_length(TweenRun& run, double seconds) noexcept {
+    run.length = nearest_whole(seconds * flicks_per_second);
+    return run.length >= 0;
+}
 // Sets only the length, of a spring.
 bool plan_spring(const TweenStep& shape, TweenRun& run) noexcept;
+// Sets only the ends, of a path.
+void plan_path(const TweenStep& shape, const void* current, TweenRun& run) noexcept;
+Path path_of(const TweenStep& shape) noexcept;
+
+// Sets the ends and length of a run that begins with the value `current` and with `run.velocity`.
+template <std::size_t Floats = 0>
+TACTUS_INLINE bool plan(const TweenStep& shape, const void* current, TweenRun& run) noexcept {
+    const auto& [script, step] = shape;
+    const Format format = known<Floats>(step.format);
+    copy_value<Floats>(run.from.data(), step.from != 0 ? script.at(step.from) : current, format.size);
+    if (step.is_path) {
+        plan_path(shape, current, run);
+    } else if (step.aim == Aim::relative) {
+        add_values(step.format, step.blend, run.from.data(), script.at(step.value), run.to.data());
+    } else {
+        copy_value<Floats>(run.to.data(), step.value != 0 ? script.at(step.value) : current, format.size);
+    }
+
+    if (step.motion == Motion::spring) return plan_spring(shape, run);
+    if (!step.at_speed || step.follows) {
+        run.length = step.at_speed ? max_flicks : script.get<Duration>(step.time).flicks();
+        return true;
+    }
+    const Point from = decode_floats<Floats>(step.format, run.from.data());
+    const Point to = decode_floats<Floats>(step.format, run.to.data());
+    const double distance = step.is_path                  ? path_of(shape).arc.back()
+                            : step.blend == Blend::linear ? maths::length(maths::operator-(to, from))
+                                                          : blend_distance(step.blend, from, to);
+    return is_finite(format, run.from.data()) && set_length(run, distance / script.get<double>(step.time));
+}
+
+// ---- Evaluating one by one
+
+// Of a run that has not come to the end of its way.
+void value_on_way(const TweenStep& shape, const TweenRun& run, Flicks phase, void* value) noexcept;
 
 // For an additive one, see `offset_at`.
-void value_at(const TweenStep& shape, const TweenRun& run, Flicks now, void* value) noexcept;
+template <std::size_t Floats = 0>
+TACTUS_INLINE void value_at(const TweenStep& shape, const TweenRun& run, Flicks now, void* value) noexcept {
+    const Flicks phase = run.phase(now);
+    if (phase != (run.backward ? 0 : run.length)) return value_on_way(shape, run, phase, value);
+    const bool on_goal = !run.backward && (shape.step.motion != Motion::blink || run.plain);
+    copy_value<Floats>(value, on_goal ? run.to.data() : run.from.data(), shape.step.format.size);
+}
 Point offset_at(const TweenStep& shape, const TweenRun& run, Flicks now) noexcept;
 // Of a spring; zero for other motions.
 Point velocity_at(const TweenStep& shape, const TweenRun& run, Flicks now) noexcept;
 Point heading_at(const TweenStep& shape, const TweenRun& run, Flicks now) noexcept;
 
-// ---- The arithmetic that batches share with `value_at`, so that both give the same bits
+// ---- What the kernels share with `value_at`, so that both give the same bits
 
-// Whether a run is a straight line through floats, which these cover.
-bool is_float_line(const TweenStep& shape, const TweenRun& run) noexcept;
+// What a relative path's points are counted from.
+Point path_origin(const TweenStep& shape, const TweenRun& run, const Path& path) noexcept;
+// From the goal to the start, the way that its blend goes.
+Point way_back(const TweenStep& shape, const TweenRun& run) noexcept;
+inline SpringShape spring_of(const TweenStep& shape) noexcept {
+    return {shape.details().count, shape.details().damping};
+}
 
-// Zero, or from 2^-99 to 2^120, where a difference neither overflows nor is a denormal.
-inline bool is_ordinary(float number) noexcept {
-    const std::uint32_t bits = load_value<std::uint32_t>(&number) & 0x7FFFFFFFU;
-    return bits == 0 || bits - (28U << 23) < (219U << 23);
+// Whether each float is zero, or from 2^-99 to 2^120, where a difference neither overflows nor is a denormal.
+TACTUS_INLINE bool has_ordinary_ends(Format format, const TweenRun& run) noexcept {
+    for (std::size_t i = 0; i < format.count; ++i) {
+        for (const Value* end : {&run.from, &run.to}) {
+            const std::uint32_t bits = component<std::uint32_t>(end->data(), i) << 1U;
+            if (bits - (28U << 24) >= (219U << 24) && bits != 0) return false;
+        }
+    }
+    return true;
 }
 
 inline double rate_of(Flicks length) noexcept {

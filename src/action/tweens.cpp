@@ -1,288 +1,245 @@
 #include "action/tweens.hpp"
 
-#include "action/log.hpp"
-
 namespace tactus::detail {
-namespace {
 
-// The `count` of a strand whose run is in no list, since it stands still.
-constexpr std::int64_t unlisted = -1;
+TACTUS_COLD Index Tweens::first_pointer_claim(Key address) const noexcept {
+    return playback_.state.pointer_claims.find(address);
+}
 
-}  // namespace
+TACTUS_COLD void Tweens::set_first_pointer_claim(Key address, Index node) {
+    playback_.state.pointer_claims.set(address, node);
+}
 
-// Calls `visit(node, view)` for each claim that overlaps the field. It may stop that one.
+Index Tweens::next_overlap(Index at, const Field& field) const noexcept {
+    while (at != 0) {
+        const Strand& strand = playback_.strand(at);
+        const Block& rows = rows_.block(strand.block);
+        // Pointers are told apart by address alone.
+        if ((rows.property == field.property || field.entity == nullptr) &&
+            rows.format.overlaps(field.format))
+            break;
+        at = strand.next_claim;
+    }
+    return at;
+}
+
+// Calls `visit(node, strand, block)` for each claim that overlaps the field. It may stop that one.
 template <class Visit>
 void Tweens::each_claim(const Field& field, Visit visit) const {
-    for (Index at = first_claim(field); at != 0;) {
-        const Index node = at;
-        const TweenView view(playback_, node);
-        at = view.strand.next_claim;
-        if ((field.entity == 0 || view.field.property == field.property) &&
-            view.field.format.overlaps(field.format))
-            visit(node, view);
+    for (Index at = first_claim(field); (at = next_overlap(at, field)) != 0;) {
+        const Strand& strand = playback_.strand(at);
+        visit(std::exchange(at, strand.next_claim), strand, rows_.block(strand.block));
     }
 }
 
-void Tweens::set_first_claim(const Field& field, Index node) {
-    if (field.entity != 0) {
-        core_.entity(field.entity).first_claim = node;
-    } else {
-        playback_.state.pointer_claims.set(field.key, node);
-    }
-}
-
-bool Tweens::exact(const Field& field, bool with_offsets, Value& value) const noexcept {
+TACTUS_COLD bool Tweens::value(const Field& field, Value& value, bool with_offsets) const noexcept {
+    Field all = field;
+    all.format = playback_.properties.format(field.property, whole_value);
     Value whole{};
-    if (!playback_.properties.load(field, whole)) return false;
-    if (first_claim(field) != 0) {
-        bool has_offsets = false;
-        each_claim(field, [&](Index, const TweenView& view) {
-            if (!view.step.additive()) return;
-            has_offsets = true;
-            copy_value(&whole.bytes[view.field.format.offset], unbatched_run(view.strand).from.data(),
-                       view.field.format.size);
-        });
-        each_claim(field, [&](Index, const TweenView& view) {
-            if (view.step.additive() && !(with_offsets && has_offsets)) return;
-            TweenRun run;
-            read(view.strand, run);
-            const Format& format = view.field.format;
-            void* part = &whole.bytes[format.offset];
-            const Flicks now = playback_.elapsed(view.strand.play);
-            if (!view.step.additive()) return value_at(view.shape(), run, now, part);
-            encode(format,
-                   blend_offset(Blend::linear, decode(format, part), offset_at(view.shape(), run, now)),
-                   part);
-        });
-    }
+    if (!playback_.properties.load(all, whole.data())) return false;
+    each_claim(field, [&](Index, const Strand& strand, const Block& rows) {
+        if (rows.kernel == Kernel::offset)
+            copy_value(&whole.bytes[rows.format.offset], kept_run(strand).from.data(), rows.format.size);
+    });
+    each_claim(field, [&](Index node, const Strand& strand, const Block& rows) {
+        if (rows.kernel == Kernel::offset && !with_offsets) return;
+        const TweenView view = TweenView::of(playback_, node);
+        TweenRun room;
+        const TweenRun& run = rows_.run(rows, strand.lane, view.root.origin, room);
+        const Flicks now = playback_.elapsed(view.root, view.clock);
+        void* part = &whole.bytes[rows.format.offset];
+        if (rows.kernel != Kernel::offset) return value_at(view, run, now, part);
+        const Point offset = maths::flush(offset_at(view, run, now));
+        encode(rows.format, maths::operator+(decode(rows.format, part), offset), part);
+    });
     copy_value(value.data(), &whole.bytes[field.format.offset], field.format.size);
     return true;
 }
 
-bool Tweens::base(const Field& field, Value& value) const noexcept {
-    return exact(field, false, value);
-}
-
-bool Tweens::value(const Field& field, Value& value) const noexcept {
-    return exact(field, true, value);
-}
-
-// Tells the additive tweens over a field of its base, and returns whether there are any.
-bool Tweens::rebase(const Field& field, const void* value) noexcept {
+// Tells the additive tweens over a field of its base; and with `shows`, writes the sum if there are any.
+TACTUS_COLD bool Tweens::rebase(const Field& field, const void* value, bool shows) noexcept {
     bool has_offsets = false;
-    each_claim(field, [&](Index, const TweenView& view) {
-        if (!view.step.additive()) return;
+    each_claim(field, [&](Index, const Strand& strand, const Block& rows) {
+        if (rows.kernel != Kernel::offset) return;
         has_offsets = true;
-        const Format& own = view.field.format;
+        const Format& own = rows.format;
         const std::size_t begin = std::max(own.offset, field.format.offset);
         const auto end = static_cast<std::size_t>(
             std::min(own.offset + own.size, field.format.offset + field.format.size));
-        std::memcpy(&unbatched_run(view.strand).from.bytes[begin - own.offset],
+        std::memcpy(&kept_run(strand).from.bytes[begin - own.offset],
                     static_cast<const std::byte*>(value) + (begin - field.format.offset), end - begin);
     });
-    return has_offsets;
+    Value sum;
+    return !has_offsets || !shows ||
+           (this->value(field, sum) && playback_.properties.store(field, sum.data()));
 }
 
-bool Tweens::write(const Field& field, const void* value) noexcept {
-    if (!playback_.properties.store(field, value)) return false;
-    Value shown;
-    return !rebase(field, value) ||
-           (exact(field, true, shown) && playback_.properties.store(field, shown.data()));
-}
-
-void Tweens::take(const Field& field, Index by, Scratch<std::uint64_t>& interrupted) {
-    each_claim(field, [&](Index node, const TweenView& view) {
-        if (view.step.additive()) return;
-        const Index play = view.strand.play;
-        if (play != by && !playback_.strand(play).has(Strand::carries_on))
-            interrupted.push_back(core_.state.nodes.id(play));
+TACTUS_COLD std::size_t Tweens::take(const Field& field, Index by) {
+    std::size_t losers = 0;
+    each_claim(field, [&](Index node, const Strand&, const Block& rows) {
+        if (rows.kernel == Kernel::offset) return;
+        const TweenView view = TweenView::of(playback_, node);
+        const Index play = playback_.play_of(node);
+        if (play != by && !view.root.has(Strand::carries_on)) {
+            core_.id_scratch.push_back(core_.state.nodes.id(play));
+            ++losers;
+        }
         // What another play does is no part of this one's pass, so its logs keep the whole tween.
-        if (play == by) record(playback_, node, LogEvent::What::end);
-        release(node, true);
+        play == by ? stop(view, true) : release(view, true);
     });
+    return losers;
 }
 
-Point Tweens::velocity(const Field& field) const noexcept {
+TACTUS_COLD Point Tweens::velocity(const Field& field) const noexcept {
     Point velocity{};
-    each_claim(field, [&](Index, const TweenView& view) {
-        if (view.step.motion != Motion::spring || view.field.format.size != field.format.size) return;
-        velocity = velocity_at(view.shape(), unbatched_run(view.strand), playback_.elapsed(view.strand.play));
+    each_claim(field, [&](Index node, const Strand& strand, const Block& rows) {
+        const TweenView view = TweenView::of(playback_, node);
+        if (view.step.motion == Motion::spring && rows.format.size == field.format.size)
+            velocity = velocity_at(view, kept_run(strand), playback_.elapsed(view.root, view.clock));
     });
     return velocity;
 }
 
-void Tweens::place(Index node, const TweenView& view, const TweenRun& run) {
-    Strand& strand = playback_.strand(node);
-    const Strand& root = playback_.strand(strand.play);
-    const bool stilled = root.has(Strand::stilled);
-    if (!stilled && batches_.takes(view.shape(), run)) {
-        const auto start = static_cast<Flicks>(static_cast<std::uint64_t>(run.start) +
-                                               static_cast<std::uint64_t>(root.origin));
-        const double rate = run.backward ? -rate_of(run.length) : rate_of(run.length);
-        const NewRow added{view.field.key,  node,         core_.node(node).clock, start, rate,
-                           run.from.data(), run.to.data()};
-        const Row row = with_width(view.field.format.count,
-                                   [&](auto width) { return batches_.add<width>(view.step, added); });
-        strand.run = row.block;
-        strand.lane = row.lane;
-        strand.set(Strand::batched);
-        return;
-    }
-    strand.run = core_.state.objects.allocate(sizeof(TweenRun));
-    std::memcpy(core_.object(strand.run), &run, sizeof run);
-    strand.count = unlisted;
-    // An offset that stands still is written all the same, since the base beneath it may move.
-    if (stilled && !view.step.additive()) return;
-    strand.count = static_cast<std::int64_t>(playback_.state.unbatched.size());
-    playback_.state.unbatched.push_back(node);
+TACTUS_COLD bool Tweens::start_offset(const TweenView& view, TweenRun run) {
+    if (!base(view.field, run.from)) return false;
+    run.order = core_.timeline().next_seq++;
+    start_loaded(view, run);
+    return true;
 }
 
-void Tweens::displace(Index node, Strand& strand) noexcept {
-    const Ref run = std::exchange(strand.run, 0);
-    if (strand.has(Strand::batched)) {
-        strand.set(Strand::batched, false);
-        if (const Index moved = batches_.remove({run, strand.lane})) {
-            Strand& other = playback_.strand(moved);
-            other.run = run;
-            other.lane = strand.lane;
-        }
-        return;
-    }
-    core_.discard(run);
-    if (strand.count != unlisted) {
-        const Index moved = playback_.state.unbatched.pop_back();
-        if (moved != node)
-            playback_.state
-                .unbatched[static_cast<std::size_t>(playback_.strand(moved).count = strand.count)] = moved;
-    }
-    strand.count = 0;
-}
-
-void Tweens::start(Index node, const TweenView& view, const TweenRun& run) {
-    place(node, view, run);
-    Index before = 0;
+TACTUS_COLD void Tweens::start_loaded(const TweenView& view, const TweenRun& run) {
+    place<0>(view, run);
+    Strand* before = nullptr;
     Index after = first_claim(view.field);
     while (view.step.additive() && after != 0) {
-        const TweenView other(playback_, after);
-        if (other.step.additive() && unbatched_run(other.strand).order > run.order) break;
-        before = std::exchange(after, other.strand.next_claim);
+        Strand& other = playback_.strand(after);
+        if (rows_.block(other.block).kernel == Kernel::offset && kept_run(other).order > run.order) break;
+        before = &other;
+        after = other.next_claim;
     }
-    playback_.strand(node).next_claim = after;
-    if (before != 0) {
-        playback_.strand(before).next_claim = node;
-    } else {
-        set_first_claim(view.field, node);
-    }
+    view.strand.next_claim = after;
+    if (before == nullptr) return set_first_claim(view.field, view.node);
+    before->next_claim = view.node;
 }
 
-void Tweens::read(const Strand& strand, TweenRun& run) const noexcept {
-    if (strand.has(Strand::batched))
-        return batches_.read({strand.run, strand.lane}, playback_.strand(strand.play).origin, run);
-    std::memcpy(&run, &unbatched_run(strand), sizeof run);
+// Takes its row away, and leaves its claim.
+template <std::size_t Floats>
+TACTUS_INLINE void Tweens::displace(Strand& strand, Block& rows) noexcept {
+    if (const Index moved = rows_.remove<Floats>(rows, strand.lane)) {
+        Strand& other = playback_.strand(moved);
+        other.block = strand.block;
+        other.lane = strand.lane;
+    }
+    strand.block = 0;
 }
 
-bool Tweens::show(Index node) noexcept {
-    const TweenView view(playback_, node);
+TACTUS_COLD TweenRun Tweens::run_of(const TweenView& view) const noexcept {
+    TACTUS_ASSERT(view.strand.writes());
+    TweenRun room{};
+    return rows_.run(rows_.block(view.strand.block), view.strand.lane, view.root.origin, room);
+}
+
+TACTUS_COLD bool Tweens::show(const TweenView& view) noexcept {
     Value now;
     if (view.step.additive())
         return value(view.field, now) && playback_.properties.store(view.field, now.data());
-    TweenRun run;
-    read(view.strand, run);
-    value_at(view.shape(), run, playback_.elapsed(view.strand.play), now.data());
+    TweenRun room;
+    const TweenRun& run = rows_.run(rows_.block(view.strand.block), view.strand.lane, view.root.origin, room);
+    value_at(view, run, playback_.elapsed(view.root, view.clock), now.data());
     return write(view.field, now.data());
 }
 
-bool Tweens::stop(Index node, bool leave_value) {
-    const Strand& strand = playback_.strand(node);
-    if (strand.run == 0) {
-        if (playback_.strand(strand.play).has(Strand::carries_on)) record_late_end(playback_, node);
-        return true;
-    }
-    record(playback_, node, LogEvent::What::end);
-    return release(node, leave_value);
+TACTUS_COLD bool Tweens::stop(Index node, bool leave_value) {
+    if (playback_.strand(node).writes()) return stop(TweenView::of(playback_, node), leave_value);
+    if (playback_.root_of(node).has(Strand::carries_on)) record_late_end(playback_, node);
+    return true;
 }
 
-bool Tweens::release(Index node, bool leave_value) {
-    if (!core_.node(node).ended()) restore_frame(playback_.strand(playback_.strand(node).play));
-    const TweenView view(playback_, node);
+template <std::size_t Floats>
+TACTUS_COLD bool Tweens::release_as(const TweenView& view, bool leave_value) {
+    Strand& strand = view.strand;
+    TACTUS_ASSERT(strand.writes());
+    Block& rows = rows_.block(strand.block);
+    const Index next = strand.next_claim;
     Value left;
     bool found = true;
-    // Even if the field may not be written, the offsets over it must not fall back to an older base.
-    const bool only_rebases = !leave_value && !view.step.additive() && view.strand.next_claim != 0;
-    if (leave_value && view.step.additive()) {
-        found = base(view.field, left);
-    } else if (leave_value || only_rebases) {
-        TweenRun run;
-        read(view.strand, run);
-        value_at(view.shape(), run, playback_.elapsed(view.strand.play), left.data());
+    if (view.step.additive()) {
+        found = !leave_value || base(view.field, left);
+    } else if (leave_value || next != 0) {
+        TweenRun room;
+        const TweenRun& run = rows_.run<Floats>(rows, strand.lane, view.root.origin, room);
+        value_at<Floats>(view, run, playback_.elapsed(view.root, view.clock), left.data());
     }
-    displace(node, playback_.strand(node));
-    Index before = first_claim(view.field);
-    if (before == node) {
-        set_first_claim(view.field, view.strand.next_claim);
+    displace<Floats>(strand, rows);
+    strand.log = 0;
+    if (Index before = first_claim(view.field); before == view.node) {
+        set_first_claim(view.field, next);
     } else {
-        while (playback_.strand(before).next_claim != node) before = playback_.strand(before).next_claim;
-        playback_.strand(before).next_claim = view.strand.next_claim;
+        while (playback_.strand(before).next_claim != view.node) before = playback_.strand(before).next_claim;
+        playback_.strand(before).next_claim = next;
     }
-    playback_.strand(node).log = 0;
-    if (only_rebases) rebase(view.field, left.data());
-    return !leave_value || (found && write(view.field, left.data()));
+    if (leave_value) return found && write<Floats>(view.field, left.data());
+    // Even if the field may not be written, the offsets over it must not fall back to an older base.
+    return view.step.additive() || next == 0 || rebase(view.field, left.data(), false);
 }
 
-void Tweens::replace(Index node, const TweenRun& run) {
-    restore_frame(playback_.strand(playback_.strand(node).play));
-    record(playback_, node, LogEvent::What::end);
-    displace(node, playback_.strand(node));
-    place(node, TweenView(playback_, node), run);
-    record(playback_, node, LogEvent::What::begin, &run);
+bool Tweens::release(const TweenView& view, bool leave_value) {
+    return with_floats(view.field.format, [&](auto floats) { return release_as<floats>(view, leave_value); });
 }
 
-void Tweens::update_stillness(Index play) {
-    Strand& root = playback_.strand(play);
-    const Node& node = core_.node(play);
-    const bool still = node.has(Node::frozen) || !node.has(Node::begun) || root.has(Strand::travelling) ||
-                       root.doing == Doing::resting;
-    if (still == root.has(Strand::stilled)) return;
-    const auto move_runs = [&](Index at) {
-        if (playback_.strand(at).run == 0) return;
-        TweenRun run;
-        read(playback_.strand(at), run);
-        displace(at, playback_.strand(at));
-        place(at, TweenView(playback_, at), run);
-    };
-    // Rows are read and written by the origin that goes with the clock.
-    root.set(Strand::stilled, still);
-    if (!still) root.origin += core_.now(node.clock);
-    if (root.run != 0 || node.first_child != 0) playback_.each_strand(play, move_runs);
-    if (still) root.origin -= core_.now(node.clock);
+TACTUS_COLD void Tweens::move_row(const TweenView& view, const TweenRun& run) {
+    displace<0>(view.strand, rows_.block(view.strand.block));
+    place<0>(view, run);
 }
 
-bool Tweens::is_first_offset(Index node, const Field& field) const noexcept {
-    for (Index at = first_claim(field); at != node; at = playback_.strand(at).next_claim) {
-        const TweenView other(playback_, at);
-        const Format& format = other.field.format;
-        const bool same = other.field.property == field.property && format.offset == field.format.offset &&
-                          format.size == field.format.size;
-        if (same && other.step.additive()) return false;
+TACTUS_COLD void Tweens::move_rows(Index play) {
+    playback_.each_strand(play, [&](Index node) {
+        if (!playback_.strand(node).writes()) return;
+        const TweenView view = TweenView::of(playback_, node);
+        move_row(view, run_of(view));
+    });
+}
+
+void Tweens::replace(const TweenView& view, const TweenRun& run) {
+    record(playback_, view.node, LogEvent::What::end);
+    move_row(view, run);
+    record(playback_, view.node, LogEvent::What::begin, &run);
+}
+
+TACTUS_COLD void Tweens::update_stillness(Index play) {
+    update_stillness(play, core_.node(play), playback_.strand(play));
+}
+
+// One offset writes the sum for all that are on the same field.
+bool Tweens::is_first_offset(const TweenView& view) const noexcept {
+    for (Index at = first_claim(view.field); at != view.node; at = playback_.strand(at).next_claim) {
+        const Block& other = rows_.block(playback_.strand(at).block);
+        if (other.kernel == Kernel::offset && other.property == view.field.property &&
+            other.format.offset == view.field.format.offset && other.format.size == view.field.format.size)
+            return false;
     }
     return true;
 }
 
 void Tweens::write_all(Scratch<Index>& missing) {
-    batches_.write_all(missing);
-    bool has_offsets = false;
-    for (const Index node : playback_.state.unbatched) {
-        const TweenView view(playback_, node);
-        has_offsets |= view.step.additive();
-        if (view.step.additive()) continue;
-        Value now;
-        value_at(view.shape(), unbatched_run(view.strand), playback_.elapsed(view.strand.play), now.data());
-        if (!playback_.properties.store(view.field, now.data())) missing.push_back(node);
-    }
-    if (!has_offsets) return;
-    for (const Index node : playback_.state.unbatched) {
-        const TweenView view(playback_, node);
-        if (view.step.additive() && is_first_offset(node, view.field) && !show(node)) missing.push_back(node);
+    const std::span<const Leftover> leftovers = rows_.write_all();
+    for (const bool offsets : {false, true}) {
+        for (const auto& [rows, lanes] : leftovers) {
+            if (lanes == 0 || (rows->kernel == Kernel::offset) != offsets) continue;
+            for (std::size_t lane = 0; lane < rows->count; ++lane) {
+                if ((lanes >> lane & 1U) == 0) continue;
+                const TweenView view = TweenView::of(playback_, rows->node[lane]);
+                Value now;
+                if (!offsets) {
+                    TweenRun room;
+                    value_at(view, rows_.run(*rows, lane, view.root.origin, room),
+                             playback_.elapsed(view.root, view.clock), now.data());
+                }
+                const bool written = offsets ? !is_first_offset(view) || show(view)
+                                             : playback_.properties.store(view.field, now.data());
+                if (!written) missing.push_back(view.node);
+            }
+        }
     }
 }
 

@@ -15,7 +15,7 @@ void with_scalar(Scalar scalar, Visit visit) {
         case Scalar::f32: return visit(float{});
         case Scalar::f64: return visit(double{});
         case Scalar::i8: return visit(std::int8_t{});
-        case Scalar::boolean:
+        case Scalar::boolean: return visit(bool{});
         case Scalar::u8: return visit(std::uint8_t{});
         case Scalar::i16: return visit(std::int16_t{});
         case Scalar::u16: return visit(std::uint16_t{});
@@ -27,24 +27,29 @@ void with_scalar(Scalar scalar, Visit visit) {
 }
 
 template <class Number>
-Number component(const void* value, std::size_t i) noexcept {
-    return load_value<Number>(static_cast<const std::byte*>(value) + (i * sizeof(Number)));
-}
-
-template <class Number>
 void set_component(void* value, std::size_t i, Number number) noexcept {
     std::memcpy(static_cast<std::byte*>(value) + (i * sizeof number), &number, sizeof number);
 }
 
-template <class Integer>
-Integer nearest(double number) noexcept {
-    using Limits = std::numeric_limits<Integer>;
-    if (number >= static_cast<double>(Limits::max())) return Limits::max();
-    if (number <= static_cast<double>(Limits::min())) return Limits::min();
-    if (std::isnan(number)) return 0;
-    const auto whole = static_cast<std::int64_t>(number);
-    const double rest = number - static_cast<double>(whole);
-    return static_cast<Integer>(whole + (rest >= 0.5 ? 1 : 0) - (rest <= -0.5 ? 1 : 0));
+template <class Number>
+Number encoded(double number) noexcept {
+    using Limits = std::numeric_limits<Number>;
+    if constexpr (std::is_floating_point_v<Number>) {
+        return sizeof(Number) == 4 ? narrow_to_float(number) : static_cast<Number>(maths::flush(number));
+    } else if constexpr (sizeof(Number) == 8) {
+        if (number >= static_cast<double>(Limits::max())) return Limits::max();
+        if (number <= static_cast<double>(Limits::min())) return Limits::min();
+        if (std::isnan(number)) return 0;
+        const auto whole = static_cast<Number>(number);
+        const double rest = number - static_cast<double>(whole);
+        return whole + (rest >= 0.5 ? 1 : 0) - (rest <= -0.5 ? 1 : 0);
+    } else {
+        // The same without branches. The difference of two truncations rounds a half away from zero.
+        using Wide = std::conditional_t<sizeof(Number) == 4, std::int64_t, std::int32_t>;
+        const double real = Limits::is_signed && std::isnan(number) ? 0 : number;
+        const double held = lanes::smaller<double>(lanes::larger<double>(real, Limits::min()), Limits::max());
+        return static_cast<Number>(static_cast<Wide>(held + held) - static_cast<Wide>(held));
+    }
 }
 
 std::int64_t saturating_add(std::int64_t a, std::int64_t b) noexcept {
@@ -52,19 +57,19 @@ std::int64_t saturating_add(std::int64_t a, std::int64_t b) noexcept {
     return b < 0 && a < INT64_MIN - b ? INT64_MIN : a + b;
 }
 
-// What a colour's full intensity is.
+}  // namespace
+
 double full_scale(const Format& format, Blend blend) noexcept {
-    if (blend != Blend::linear_light && blend != Blend::oklab) return 1;
+    if (traits_of(blend).space != BlendSpace::colour) return 1;
     return format.scalar == Scalar::u8 ? 255 : format.scalar == Scalar::u16 ? 65535 : 1;
 }
-
-}  // namespace
 
 Point decode(const Format& format, const void* value) noexcept {
     Point point{};
     with_scalar(format.scalar, [&]<class Number>(Number) {
-        for (std::size_t i = 0; i < format.count; ++i) {
-            const auto number = static_cast<double>(component<Number>(value, i));
+        using Stored = std::conditional_t<std::is_same_v<Number, bool>, std::uint8_t, Number>;
+        for (std::size_t i = 0; i < std::min<std::size_t>(format.count, 4); ++i) {
+            const auto number = static_cast<double>(component<Stored>(value, i));
             // Some processors read a denormal as zero, so all must.
             const double least =
                 std::is_same_v<Number, float> ? std::numeric_limits<float>::min() : maths::negligible;
@@ -74,19 +79,30 @@ Point decode(const Format& format, const void* value) noexcept {
     return point;
 }
 
+Point decode_scaled(const Format& format, const void* value, double scale) noexcept {
+    Point point = decode(format, value);
+    for (double& number : point) number /= scale;
+    return point;
+}
+
 void encode(const Format& format, const Point& point, void* value) noexcept {
     with_scalar(format.scalar, [&]<class Number>(Number) {
-        for (std::size_t i = 0; i < format.count; ++i) {
-            if constexpr (std::is_same_v<Number, float>) {
-                set_component(value, i, narrow_to_float(point[i]));
-            } else if constexpr (std::is_same_v<Number, double>) {
-                set_component(value, i, maths::flush(point[i]));
-            } else {
-                set_component(
-                    value, i,
-                    nearest<Number>(format.scalar == Scalar::boolean ? std::min(point[i], 1.0) : point[i]));
+        for (std::size_t i = 0; i < std::min<std::size_t>(format.count, 4); ++i)
+            set_component(value, i, encoded<Number>(point[i]));
+    });
+}
+
+void encode_column(Scalar scalar, const Column<Point>& points, std::size_t count, void* values) noexcept {
+    with_scalar(scalar, [&]<class Number>(Number) {
+        lanes::vectorised([&points, count, values] {
+            for (std::size_t base = 0; base < count; base += stride) {
+                std::array<Number, 4 * stride> numbers;
+                TACTUS_ONE_COPY
+                for (std::size_t i = 0; i < numbers.size(); ++i)
+                    numbers[i] = encoded<Number>(component<double>(&points, (4 * base) + i));
+                set_component(values, base / stride, numbers);
             }
-        }
+        });
     });
 }
 
@@ -110,32 +126,22 @@ void blend_values(const Format& format, Blend blend, const void* from, const voi
             const double span = same_sign ? static_cast<double>(goal - start)
                                           : static_cast<double>(goal) - static_cast<double>(start);
             // Measured from the nearer end, the way still fits.
-            const auto way = nearest<std::int64_t>(span * (t < 0.5 ? t : t - 1));
+            const auto way = encoded<std::int64_t>(span * (t < 0.5 ? t : t - 1));
             set_component(value, i, saturating_add(t < 0.5 ? start : goal, way));
         }
         return;
     }
     const double scale = full_scale(format, blend);
-    Point start = decode(format, from);
-    Point goal = decode(format, to);
-    for (double& number : start) number /= scale;
-    for (double& number : goal) number /= scale;
-    Point point = blend_points(blend, start, goal, t);
+    Point point =
+        blend_points(blend, decode_scaled(format, from, scale), decode_scaled(format, to, scale), t);
     for (double& number : point) number *= scale;
     encode(format, point, value);
 }
 
 void convert(const Format& from, const void* value, const Format& to, void* converted) noexcept {
+    TACTUS_ASSERT(from.count == to.count && from.numeric() == to.numeric());
     if (from.scalar == to.scalar) return copy_value(converted, value, to.size);
     encode(to, decode(from, value), converted);
-}
-
-bool is_finite(const Format& format, const void* value) noexcept {
-    for (std::size_t i = 0; i < format.count; ++i) {
-        if (format.scalar == Scalar::f32 && !std::isfinite(component<float>(value, i))) return false;
-        if (format.scalar == Scalar::f64 && !std::isfinite(component<double>(value, i))) return false;
-    }
-    return true;
 }
 
 }  // namespace tactus::detail

@@ -8,16 +8,15 @@ namespace {
 
 constexpr auto earlier = [](const Entry& a, const Entry& b) { return a.before(b); };
 constexpr auto later = [](const Entry& a, const Entry& b) { return b.before(a); };
-constexpr Entry nothing{.due = never, .seq = 0, .index = 0, .depth = 0};
-
 // Gives up, leaving the entries in some order, if they are too far from sorted.
-bool insertion_sort(Vec<Entry>& entries) noexcept {
+bool insertion_sort(std::span<Entry> entries) noexcept {
     std::size_t budget = (entries.size() * 4) + 128;
-    for (Entry* next = entries.begin(); next != entries.end(); ++next) {
-        if (next == entries.begin() || !next->before(next[-1])) continue;
+    Entry* const first = entries.data();
+    for (Entry* next = first + 1; next < first + entries.size(); ++next) {
+        if (!next->before(next[-1])) continue;
         const Entry entry = *next;
         Entry* gap = next;
-        for (; gap != entries.begin() && entry.before(gap[-1]); --gap) *gap = gap[-1];
+        for (; gap != first && entry.before(gap[-1]); --gap) *gap = gap[-1];
         *gap = entry;
         const auto moved = static_cast<std::size_t>(next - gap);
         if (moved > budget) return false;
@@ -26,56 +25,35 @@ bool insertion_sort(Vec<Entry>& entries) noexcept {
     return true;
 }
 
-Entry entry_of(const WheelEntry& slip, Flicks bucket_start) noexcept {
-    return {bucket_start + slip.offset, slip.seq, slip.index, 0};
+Entry entry_of(const WheelEntry& kept, Flicks bucket_start) noexcept {
+    return {bucket_start + kept.offset, kept.seq, kept.index, 0};
 }
 
-// Sorts `count` slips by counting the earlier ones, which has no branch to mispredict. It writes `Most`
-// entries, and returns false if two are due together.
-template <std::uint32_t Most>
-bool place_by_rank(const Chunks::Chunk& slips, std::uint32_t count, Flicks start, Entry* out) noexcept {
-    std::array<std::uint32_t, Most> offsets{};
-    for (std::uint32_t i = 0; i < Most; ++i) {
-        const std::uint32_t unused = 0U - static_cast<std::uint32_t>(i >= count);
-        offsets[i] = (slips[i].offset | unused) - (i & unused);
-    }
-    std::uint32_t total = 0;
-    for (std::uint32_t i = 0; i < Most; ++i) {
-        std::uint32_t rank = 0;
-        for (const std::uint32_t other : offsets) rank += static_cast<std::uint32_t>(other < offsets[i]);
-        out[rank] = entry_of(slips[i], start);
-        total += rank;
-    }
-    return total == Most * (Most - 1) / 2;
-}
-
-// How many slips the last chunk of a bucket holds.
+// How many entries the last chunk of a bucket holds.
 std::uint32_t last_part(std::uint32_t bucket_size) noexcept {
     return ((bucket_size - 1) % Chunks::capacity) + 1;
 }
 
 }  // namespace
 
-Agenda::Agenda(Memory& memory)
-    : queue_(memory), run_(memory), near_(memory), wheel_(memory), occupied_(memory), far_(memory) {
-    run_.push_back(nothing);
-}
+Agenda::Agenda(Memory& memory) noexcept
+    : queue_(memory), run_(memory), near_(memory), wheel_(memory), occupied_(memory), far_(memory) {}
 
 void Agenda::push_heap(Vec<Entry>& heap, const Entry& entry) {
     heap.push_back(entry);
     std::push_heap(heap.begin(), heap.end(), later);
 }
 
-void Agenda::pop_heap(Vec<Entry>& heap) noexcept {
+TACTUS_COLD void Agenda::pop_heap(Vec<Entry>& heap) noexcept {
     std::pop_heap(heap.begin(), heap.end(), later);
     heap.pop_back();
 }
 
 void Agenda::expect(Flicks due) noexcept {
-    run_.back().due = std::min(run_.back().due, due >> bucket_bits << bucket_bits);
+    next_bucket_.due = std::min(next_bucket_.due, due >> bucket_bits << bucket_bits);
 }
 
-void Agenda::add_chunk(Bucket& bucket, Flicks due, Chunks& chunks) {
+TACTUS_COLD void Agenda::add_chunk(Bucket& bucket, Flicks due, Chunks& chunks) {
     if (bucket.last == 0) {
         const std::uint32_t slot = slot_of(due >> bucket_bits);
         occupied_[slot / 64] |= std::uint64_t{1} << (slot % 64);
@@ -85,16 +63,15 @@ void Agenda::add_chunk(Bucket& bucket, Flicks due, Chunks& chunks) {
     TACTUS_PREFETCH(&chunks[bucket.last].back());
 }
 
-void Agenda::push_elsewhere(const Entry& entry, Flicks now, Chunks& chunks, std::size_t wheel_from) {
-    end_streak();
+TACTUS_COLD void Agenda::push_elsewhere(const Entry& entry, Flicks now, Chunks& chunks) {
     if (entry.due <= now) return push_heap(near_, entry);
-    if (wheel_.empty()) {
+    if (window_ == 0) {
         // What the heap holds by now stays there.
         if (near_.size() < wheel_from) return push_heap(near_, entry);
-        wheel_.resize(bucket_count, {});
+        wheel_.resize(window_ = bucket_count, {});
         occupied_.resize(bucket_count / 64, 0);
     }
-    cursor_ = std::max(cursor_, std::min(now >> bucket_bits, (run_.back().due >> bucket_bits) - 1));
+    cursor_ = std::max(cursor_, std::min(now >> bucket_bits, (next_bucket_.due >> bucket_bits) - 1));
     if (entry.due >> bucket_bits <= cursor_) return push_heap(near_, entry);
     if (in_window(entry.due)) return push_wheel(entry, chunks);
     push_heap(far_, entry);
@@ -115,53 +92,48 @@ void Agenda::list_bucket(std::uint32_t slot, const Chunks& chunks, Vec<Entry>& o
     out.resize(out.size() + wheel_[slot].size);
     Entry* to = out.end();
     std::uint32_t count = last_part(wheel_[slot].size);
-    for (Index at = wheel_[slot].last; at != 0; at = chunks.before(at), count = Chunks::capacity) {
+    for (auto at = wheel_[slot].last; at != 0; at = chunks.before(at), count = Chunks::capacity) {
         while (count != 0) *--to = entry_of(chunks[at][--count], start_of(slot));
     }
 }
 
-TACTUS_INLINE void Agenda::sort_few(Bucket bucket, Chunks& chunks) {
-    const Chunks::Chunk& slips = chunks[bucket.last];
-    const Flicks start = cursor_ << bucket_bits;
-    run_.resize(Chunks::capacity);
-    const bool placed = bucket.size <= 4
-                            ? place_by_rank<4>(slips, bucket.size, start, run_.data())
-                            : place_by_rank<Chunks::capacity>(slips, bucket.size, start, run_.data());
-    run_.resize(bucket.size);
-    if (!placed) {
-        for (std::uint32_t i = 0; i < bucket.size; ++i) run_[i] = entry_of(slips[i], start);
-        insertion_sort(run_);  // it never gives up on so few
-    }
-    chunks.remove(bucket.last);
-}
-
-// A stable counting sort by the leading bits of the offset, which leaves little to do.
-void Agenda::sort_many(Bucket bucket, Chunks& chunks, SortingRoom& room) {
-    room.parts.clear();
+// Makes the run of a bucket and of what is due with it from beyond the wheel. A stable counting sort by the
+// leading bits of the offset leaves little to do.
+void Agenda::sort_bucket(Bucket bucket, WheelStorage& storage) {
+    Chunks& chunks = storage.chunks;
+    storage.parts.clear();
     std::uint32_t count = last_part(bucket.size);
-    for (Index at = bucket.last; at != 0; at = chunks.remove(at), count = Chunks::capacity) {
-        const WheelEntry* slips = chunks[at].data();
+    for (auto at = bucket.last; at != 0; at = chunks.remove(at), count = Chunks::capacity) {
+        const WheelEntry* kept = chunks[at].data();
         for (std::uint32_t i = 0; i < Chunks::capacity; i += 64 / sizeof(WheelEntry))
-            TACTUS_PREFETCH(slips + i);
-        room.parts.push_back({slips, slips + count});
+            TACTUS_PREFETCH(kept + i);
+        storage.parts.push_back({kept, kept + count});
     }
-    const unsigned bits = std::min(static_cast<unsigned>(std::bit_width(bucket.size)) + 1, 16U);
+    const unsigned bits = std::min(static_cast<unsigned>(std::bit_width(bucket.size)), 16U);
     const unsigned shift = bucket_bits - bits;
-    room.counts.resize(std::size_t{1} << bits);
-    std::uint32_t* const counts = room.counts.data();
-    std::ranges::fill(room.counts, 0);
-    for (const auto [begin, end] : room.parts) {
-        for (const WheelEntry* slip = begin; slip != end; ++slip) ++counts[slip->offset >> shift];
+    storage.counts.resize(std::size_t{1} << bits);
+    std::uint32_t* const counts = storage.counts.data();
+    std::ranges::fill(storage.counts, 0);
+    for (const auto [begin, end] : storage.parts) {
+        for (const WheelEntry* kept = begin; kept != end; ++kept) ++counts[kept->offset >> shift];
     }
-    std::partial_sum(room.counts.begin(), room.counts.end(), counts);
-    run_.resize(bucket.size);
-    Entry* const run = run_.data();
+    std::partial_sum(storage.counts.begin(), storage.counts.end(), counts);
+
+    // Popping leaves these behind the heap, the latest first.
+    const Entry* const far_end = far_.end();
+    while (!far_.empty() && far_[0].due >> bucket_bits == cursor_) pop_heap(far_);
+    const std::size_t size = bucket.size + static_cast<std::size_t>(far_end - far_.end());
+    Entry* const run = run_.refill(size);
     const Flicks start = cursor_ << bucket_bits;
-    for (const auto [begin, end] : room.parts) {
+    for (const auto [begin, end] : storage.parts) {
         for (const WheelEntry* after = end; after != begin; --after)
             run[--counts[after[-1].offset >> shift]] = entry_of(after[-1], start);
     }
-    if (!insertion_sort(run_)) std::sort(run_.begin(), run_.end(), earlier);
+    std::size_t sorted = bucket.size;
+    if (sorted > 1 && !insertion_sort({run, sorted})) std::sort(run, run + sorted, earlier);
+    Entry* to = run + size;
+    for (const Entry* latest = far_.end(); latest != far_end;)
+        *--to = sorted != 0 && latest->before(run[sorted - 1]) ? run[--sorted] : *latest++;
 }
 
 Flicks Agenda::next_bucket_start() const noexcept {
@@ -175,54 +147,22 @@ Flicks Agenda::next_bucket_start() const noexcept {
     return far_start;
 }
 
-void Agenda::open_bucket(Chunks& chunks, SortingRoom& room) {
-    const bool in_wheel = in_window(run_.back().due);
-    cursor_ = run_.back().due >> bucket_bits;
-    run_.clear();
-    run_position_ = 0;
-    const Bucket bucket = in_wheel ? take_bucket(slot_of(cursor_)) : Bucket();
-    if (bucket.size > Chunks::capacity) {
-        sort_many(bucket, chunks, room);
-    } else if (bucket.size != 0) {
-        sort_few(bucket, chunks);
-    }
-    // What comes from beyond the wheel is in order already, and is merged from the back.
-    const std::size_t far_size = far_.size();
-    Entry* const far_end = far_.end();
-    while (!far_.empty() && far_[0].due >> bucket_bits == cursor_) pop_heap(far_);
-    if (far_.size() != far_size) {
-        std::size_t kept = run_.size();
-        run_.resize(kept + far_size - far_.size());
-        Entry* to = run_.end();
-        // Popping has left them behind the heap, the latest first.
-        for (const Entry* latest = far_.end(); latest != far_end;)
-            *--to = kept != 0 && latest->before(run_[kept - 1]) ? run_[--kept] : *latest++;
-    }
-    next_fetch_ = run_.size() > Chunks::capacity ? 0 : SIZE_MAX;
-    run_.push_back({.due = next_bucket_start(), .seq = 0, .index = 0, .depth = 0});
+TACTUS_COLD void Agenda::open_bucket(WheelStorage& storage) {
+    TACTUS_ASSERT(&first() == &next_bucket_ && next_bucket_.due != never);
+    const bool in_wheel = in_window(next_bucket_.due);
+    cursor_ = next_bucket_.due >> bucket_bits;
+    sort_bucket(in_wheel ? take_bucket(slot_of(cursor_)) : Bucket(), storage);
+    next_bucket_.due = next_bucket_start();
 }
 
-void Agenda::drop_stale_front(const Liveness& liveness) {
-    for (; stale_ != 0; --stale_) {
-        const Entry& entry = first();
-        if (entry.seq == 0 || liveness.live(entry)) return;
-        pop(entry);
-    }
-}
-
-void Agenda::trim_queue() noexcept {
-    std::copy(queue_.begin() + queue_position_, queue_.end(), queue_.begin());
-    queue_.resize(queue_.size() - std::exchange(queue_position_, 0));
-}
-
-void Agenda::drop_stale(const Liveness& liveness, Chunks& chunks) {
-    const auto stale = [&](const Entry& entry) { return entry.seq != 0 && !liveness.live(entry); };
-    next_fetch_ = 0;
-    if (queue_position_ != 0) trim_queue();
+TACTUS_COLD void Agenda::drop_stale(const Liveness& liveness, Chunks& chunks) {
+    const auto stale = [&](const Entry& entry) {
+        if (liveness.live(entry)) return false;
+        --size_;
+        return true;
+    };
     queue_.erase_if(stale);
-    run_.erase_if([&, done = run_.begin() + std::exchange(run_position_, 0)](const Entry& entry) {
-        return &entry < done || stale(entry);
-    });
+    run_.erase_if(stale);
     for (Vec<Entry>* heap : {&near_, &far_}) {
         heap->erase_if(stale);
         std::make_heap(heap->begin(), heap->end(), later);
@@ -233,37 +173,40 @@ void Agenda::drop_stale(const Liveness& liveness, Chunks& chunks) {
         for (std::uint64_t bits = occupied_[word]; bits != 0; bits &= bits - 1) {
             const std::uint32_t slot = (word * 64) + static_cast<std::uint32_t>(std::countr_zero(bits));
             list_bucket(slot, chunks, near_);
-            for (Index at = take_bucket(slot).last; at != 0;) at = chunks.remove(at);
+            for (auto at = take_bucket(slot).last; at != 0;) at = chunks.remove(at);
             for (std::size_t i = heap_size; i < near_.size(); ++i) {
                 if (!stale(near_[i])) push_wheel(near_[i], chunks);
             }
             near_.resize(heap_size);
         }
     }
-    if (!wheel_.empty()) run_.back().due = next_bucket_start();
-    size_ -= std::exchange(stale_, 0);
+    if (window_ != 0) next_bucket_.due = next_bucket_start();
+    stale_ = 0;
 }
 
 void Agenda::clear(Chunks& chunks) noexcept {
     for (const Bucket& bucket : wheel_) {
-        for (Index at = bucket.last; at != 0;) at = chunks.remove(at);
+        for (auto at = bucket.last; at != 0;) at = chunks.remove(at);
     }
     forget();
 }
 
 void Agenda::forget() noexcept {
-    for (Vec<Entry>* entries : {&queue_, &run_, &near_, &far_}) entries->clear();
-    run_.push_back(nothing);
+    queue_.refill(0);
+    run_.refill(0);
+    near_.clear();
+    far_.clear();
     wheel_.clear();
     occupied_.clear();
-    end_streak();
-    queue_position_ = run_position_ = size_ = stale_ = 0;
+    next_bucket_.due = never;
+    size_ = stale_ = 0;
     cursor_ = 0;
+    window_ = 0;
 }
 
 void Agenda::list(const Chunks& chunks, Vec<Entry>& out) const {
-    out.append({queue_.begin() + queue_position_, queue_.end()});
-    out.append({run_.begin() + run_position_, run_.end() - 1});
+    out.append(queue_);
+    out.append(run_);
     out.append(near_);
     out.append(far_);
     for (std::uint32_t slot = 0; slot < wheel_.size(); ++slot) list_bucket(slot, chunks, out);

@@ -33,7 +33,7 @@ public:
         free_ = std::exchange(links_[chunk], earlier);
         return chunk;
     }
-    // Returns the one before. Its slips stay as they are until the next is added.
+    // Returns the one before. Its entries stay as they are until the next is added.
     Index remove(Index chunk) noexcept { return std::exchange(links_[chunk], std::exchange(free_, chunk)); }
 
 private:

@@ -18,18 +18,19 @@ Flicks scale_down(Flicks elapsed, Flicks rate) noexcept {
            (rest * (rate % flicks_per_second) / flicks_per_second);
 }
 
-// The least elapsed time that scales to `span` or more.
+// The least elapsed time that scales to `span` or more. The products do not fit 64 bits, but what is left
+// over after an estimate does, so the result is exact however that was rounded.
 Flicks scale_up(Flicks span, Flicks rate) noexcept {
     if (rate == flicks_per_second) return span;
-    if (rate == 0 || span / rate > max_flicks / flicks_per_second) return max_flicks;
-    static_assert(flicks_per_second == Flicks{1000} * 840 * 840);
-    Flicks whole = span / rate;
-    Flicks rest = span % rate;
-    for (const Flicks factor : {1000, 840, 840}) {
-        whole = (whole * factor) + (rest * factor / rate);
-        rest = rest * factor % rate;
-    }
-    return whole + (rest != 0 ? 1 : 0);
+    if (rate == 0) return max_flicks;
+    const double estimate = static_cast<double>(span) * flicks_per_second / static_cast<double>(rate);
+    if (estimate > 2.0 * max_flicks) return max_flicks;
+    const auto whole = static_cast<Flicks>(estimate);
+    const auto rest =
+        static_cast<Flicks>((static_cast<std::uint64_t>(span) * flicks_per_second) -
+                            (static_cast<std::uint64_t>(whole) * static_cast<std::uint64_t>(rate)));
+    const Flicks more = rest >= 0 && rest < rate ? 0 : rest / rate;
+    return whole + more + (rest > more * rate ? 1 : 0);
 }
 
 Flicks read(const ClockRecord& record, Flicks parent_reading) noexcept {
@@ -40,7 +41,7 @@ Flicks read(const ClockRecord& record, Flicks parent_reading) noexcept {
 }  // namespace
 
 Clocks::Clocks(Memory& memory) : records_(memory) {
-    records_.push_back({.in_use = true, .node = Nodes::root});
+    records_.push_back({.users = 1, .node = Nodes::root, .in_use = true});
 }
 
 ClockIndex Clocks::add(ClockIndex parent, Flicks reading, std::uint64_t born) {
@@ -51,22 +52,25 @@ ClockIndex Clocks::add(ClockIndex parent, Flicks reading, std::uint64_t born) {
     const ClockIndex clock = std::exchange(first_free_, records_[first_free_].siblings.next);
     records_[clock] = {.anchor = reading,
                        .parent_anchor = this->reading(parent),
+                       .parent = parent,
                        .in_use = true,
                        .born = born,
-                       .depth = records_[parent].depth + 1,
-                       .parent = parent};
+                       .depth = records_[parent].depth + 1};
     ++records_[parent].users;
     link_last(records_[parent].first_child, clock, [&](Index i) -> Links& { return records_[i].siblings; });
     return clock;
 }
 
 void Clocks::remove(ClockIndex clock) noexcept {
+    TACTUS_ASSERT(records_[clock].users == 0);
+    move_to({}, root_time());
     unlink(records_[records_[clock].parent].first_child, clock,
            [&](Index i) -> Links& { return records_[i].siblings; });
     records_[clock] = {.siblings = {std::exchange(first_free_, clock), 0}};
 }
 
 void Clocks::move(ClockIndex clock, ClockIndex parent) noexcept {
+    move_to({}, root_time());
     const auto siblings = [&](Index i) -> Links& { return records_[i].siblings; };
     ClockRecord& record = records_[clock];
     record.anchor = reading(clock);
@@ -81,9 +85,11 @@ ClockIndex Clocks::walk(ClockIndex top, ClockIndex at) const noexcept {
     return at == top ? 0 : records_[at].siblings.next;
 }
 
-Flicks Clocks::read_afresh(const ClockRecord& record) const noexcept {
+TACTUS_COLD Flicks Clocks::read_afresh(ClockIndex clock) const noexcept {
+    const ClockRecord& record = records_[clock];
     record.cached_at = version_;
-    return record.cached_reading = read(record, reading(record.parent));
+    return record.cached_reading =
+               clock == 0 ? to_root_time(present_clock_, present_) : read(record, reading(record.parent));
 }
 
 Flicks Clocks::reading_at(ClockIndex clock, Flicks root_time) const noexcept {
@@ -91,12 +97,29 @@ Flicks Clocks::reading_at(ClockIndex clock, Flicks root_time) const noexcept {
 }
 
 Flicks Clocks::root_time_of(ClockIndex clock, Flicks due) const noexcept {
-    if (due <= reading(clock)) return root_time_;
+    return std::max(to_root_time(clock, due), root_time());
+}
+
+// If it is not in the future, this may give any earlier time.
+Flicks Clocks::to_root_time(ClockIndex clock, Flicks due) const noexcept {
     for (; clock != 0 && due < max_flicks; clock = records_[clock].parent) {
         const ClockRecord& record = records_[clock];
+        if (due <= record.anchor) return 0;
         due = record.parent_anchor + scale_up(due - record.anchor, record.rate);
     }
     return due < max_flicks ? due : never;
+}
+
+std::uint64_t Clocks::spare_readings(ClockIndex clock) const noexcept {
+    // Times the greatest scale, this still fits.
+    constexpr std::uint64_t many = std::uint64_t{1} << 40;
+    std::uint64_t readings = 1;
+    for (; clock != 0; clock = records_[clock].parent) {
+        readings *= 1 + (static_cast<std::uint64_t>(std::max<Flicks>(records_[clock].rate - 1, 0)) /
+                       flicks_per_second);
+        if (readings > many) return max_flicks;
+    }
+    return readings - 1;
 }
 
 bool Clocks::stopped(ClockIndex clock) const noexcept {
@@ -115,6 +138,7 @@ void Clocks::reanchor(ClockIndex clock, Flicks jump) noexcept {
     const Flicks rate = rate_of(record);
     // Anchoring drops a fraction of a flick, so setting the same scale in every frame must not do it.
     if (rate == record.rate && jump == 0) return;
+    move_to({}, root_time());
     record.anchor = std::min(reading(clock) + jump, last_reading);
     record.parent_anchor = reading(record.parent);
     record.rate = rate;

@@ -5,6 +5,9 @@
 //
 // A record outlives its clock's node for as long as anything still goes by it. Work with a speed of its own
 // has a record that never had a node.
+//
+// The present is kept as the reading of one clock. All other readings, the root's too, are worked out when
+// they are asked for.
 
 #include "core/node.hpp"
 #include "core/objects.hpp"
@@ -16,26 +19,27 @@ namespace tactus::detail {
 inline constexpr double max_scale = 1e6;
 inline constexpr std::uint32_t max_clock_depth = 256;
 
-struct ClockRecord {
+struct alignas(64) ClockRecord {
     Flicks anchor = 0;
     Flicks parent_anchor = 0;
-    Flicks rate = flicks_per_second;  // whole flicks per parent second; follows from the next three
+    Flicks rate =
+        flicks_per_second;  // whole flicks per parent second; follows from `scale` and the two after
+    mutable Flicks cached_reading = 0;
+    mutable std::uint64_t cached_at = 0;
+    std::uint32_t users = 0;  // nodes that are not parts, messages and child clocks
+    ClockIndex parent = 0;
+    Index paces = 0;  // the work whose speed this is, or zero
+    Index node = 0;   // the clock's, or zero
     double scale = 1;
     double hold_factor = 1;
     bool paused = false;
     bool in_use = false;
     std::uint64_t born = 0;  // a sequence number
-    Index node = 0;          // the clock's, or zero
-    Index paces = 0;         // the work whose speed this is, or zero
     Ref name = 0;
     Index first_hold = 0;
-    std::uint32_t users = 0;  // nodes, messages and child clocks; not counted for the root
     std::uint32_t depth = 0;
-    ClockIndex parent = 0;
     ClockIndex first_child = 0;
     Links siblings{};  // `next` also links free records
-    mutable Flicks cached_reading = 0;
-    mutable std::uint64_t cached_at = 0;
 };
 
 class Clocks {
@@ -47,32 +51,32 @@ public:
     // One past the last record, in use or not.
     [[nodiscard]] ClockIndex size() const noexcept { return static_cast<ClockIndex>(records_.size()); }
 
-    [[nodiscard]] bool only_root() const noexcept { return records_.end() == records_.begin() + 1; }
-
     // The new clock reads `reading`, has no users yet, and is a user of its parent.
     ClockIndex add(ClockIndex parent, Flicks reading, std::uint64_t born);
-    // Precondition: it has no users. Its parent's count is left to the caller.
+    // Its parent's count is left to the caller.
     void remove(ClockIndex clock) noexcept;
     // Hangs it on another parent, keeping its reading. Counts, depths and births are left to the caller.
     void move(ClockIndex clock, ClockIndex parent) noexcept;
     // The clock after `at` in a walk of `top` and those below it, parents first; zero after the last.
     [[nodiscard]] ClockIndex walk(ClockIndex top, ClockIndex at) const noexcept;
 
-    [[nodiscard]] Flicks root_time() const noexcept { return root_time_; }
-    void set_root_time(Flicks time) noexcept {
-        root_time_ = time;
+    // Moves on to the first root time at which `clock` reads `due` or more.
+    void move_to(ClockIndex clock, Flicks due) noexcept {
+        present_clock_ = clock;
+        present_ = due;
         ++version_;
     }
-
     [[nodiscard]] Flicks reading(ClockIndex clock) const noexcept {
-        if (clock == 0) return root_time_;
         const ClockRecord& record = records_[clock];
-        return record.cached_at == version_ ? record.cached_reading : read_afresh(record);
+        return record.cached_at == version_ ? record.cached_reading : read_afresh(clock);
     }
+    [[nodiscard]] Flicks root_time() const noexcept { return present_clock_ == 0 ? present_ : reading({}); }
     // What it will read at a later root time, if no clock changes until then.
     [[nodiscard]] Flicks reading_at(ClockIndex clock, Flicks root_time) const noexcept;
     // The first root time from now on at which it reads at least `due`, or `never`.
     [[nodiscard]] Flicks root_time_of(ClockIndex clock, Flicks due) const noexcept;
+    // The most readings that it can pass over from one root time to the next.
+    [[nodiscard]] std::uint64_t spare_readings(ClockIndex clock) const noexcept;
     // Whether it or an ancestor stands still.
     [[nodiscard]] bool stopped(ClockIndex clock) const noexcept;
 
@@ -81,11 +85,13 @@ public:
     static Flicks rate_of(const ClockRecord& record) noexcept;
 
 private:
-    [[nodiscard]] Flicks read_afresh(const ClockRecord& record) const noexcept;
+    [[nodiscard]] Flicks read_afresh(ClockIndex clock) const noexcept;
+    [[nodiscard]] Flicks to_root_time(ClockIndex clock, Flicks due) const noexcept;
 
     Vec<ClockRecord> records_;
     ClockIndex first_free_ = 0;
-    Flicks root_time_ = 0;
+    ClockIndex present_clock_ = 0;
+    Flicks present_ = 0;
     std::uint64_t version_ = 1;  // of all readings
 };
 

@@ -83,6 +83,13 @@ public:
         visitor_(name, value);
         return *this;
     }
+    // A node's label, which is a number or an enum from zero to `last`.
+    template <class T>
+    void label(std::string_view name, Node& node, NodeLabel<T> access, std::type_identity_t<T> last) {
+        T value = access(node);
+        number(name, value, T{}, last);
+        access.set(node, value);
+    }
     [[nodiscard]] Visitor& visitor() noexcept { return visitor_; }
 
     // An integer or enum from `low` to `high`.

@@ -8,9 +8,8 @@
 namespace tactus::detail {
 namespace {
 
-// Entities and clocks have a life of their own, even when work owns them.
 bool goes_with_owner(const Node& node) noexcept {
-    return node.kind > KindId::clock && !node.ended();
+    return !has_own_life(node.kind) && !node.ended();
 }
 
 // Adds the nodes at and below `top` that are `wanted`, without looking below those that are not.
@@ -27,7 +26,7 @@ void freeze(Core& core, Scratch<Index>& nodes) {
     for (const Index index : nodes) {
         Node& node = core.node(index);
         node.set(Node::frozen);
-        if (node.seq != 0) core.schedule(index, core.time_left(node), node.seq);
+        if (node.seq != 0) core.schedule({index, &node}, core.time_left(node), node.seq);
         core.kind(index).suspend(index);
     }
 }
@@ -88,6 +87,7 @@ ClockIndex give_own_clock(Core& core, Index work, Where where) {
         gather(core, work, moved, [&](const Node& node) { return node.clock == old; });
         for (const Index index : moved) {
             core.node(index).clock = clock;
+            if (is_part(core.node(index).kind)) continue;
             timeline.retain(clock);
             timeline.release(old);
         }
@@ -148,6 +148,7 @@ bool check_speed(Core& core, double speed, Where where) {
 }
 
 bool set_speed(Core& core, Index work, double speed, Where where) {
+    TACTUS_ASSERT(speed > 0 && speed <= max_scale);
     ClockIndex clock = core.node(work).clock;
     if (core.timeline().clocks[clock].paces != work) {
         if (speed == 1) return true;
@@ -161,8 +162,7 @@ bool set_speed(Core& core, Index work, double speed, Where where) {
 
 bool chain(Core& core, Handle work, Index successor, Where where) {
     Node& next = core.node(successor);
-    if (next.has(Node::begun) || next.has(Node::chained) || next.kind > KindId::machine ||
-        next.kind == KindId::request) {
+    if (next.has(Node::begun) || next.has(Node::chained) || !traits_of(next.kind).can_follow) {
         return refuse(core, ErrorCode::wrong_state, where,
                       {describe(core, successor), " has begun, or is a successor already"});
     }
@@ -213,7 +213,7 @@ void select(const Core& core, const Select& selection, Scratch<Index>& found) {
             const bool open = !node.ended() && (!wanted.by_entity || node.entity == entity);
             if (open && at != owner && is_work(node.kind) &&
                 (static_cast<unsigned>(public_kind(node.kind)) & static_cast<unsigned>(wanted.kinds)) != 0 &&
-                (!wanted.by_tag || core.names.label(node.label).tag == tag) &&
+                (!wanted.by_tag || core.names.label(site_and_tag(node)).tag == tag) &&
                 (!wanted.by_entity || !wanted.by_owner || descends_from(core, at, owner))) {
                 found.push_back(at);
             }

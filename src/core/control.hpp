@@ -10,7 +10,6 @@ bool pause(Core& core, Index work);
 bool resume(Core& core, Index work);
 // Whether a speed is above 0 and at most `max_scale`; else this refuses the call.
 bool check_speed(Core& core, double speed, Where where);
-// Precondition: the speed is valid.
 bool set_speed(Core& core, Index work, double speed, Where where);
 
 bool chain(Core& core, Handle work, Index successor, Where where);

@@ -36,11 +36,24 @@ Core::Core(const Config& settings, Engine& owner)
       state(memory),
       tracers(memory),
       scratch(memory),
+      ending(memory),
       id_scratch(memory) {
     config.max_chain_depth = std::clamp(config.max_chain_depth, 1U, 1U << 30);
     plant_roots(state);
     state.seed = config.seed;
     state.random = mix(config.seed);
+}
+
+TACTUS_COLD void Core::schedule(NodeRef due, Flicks delay, std::uint64_t seq) {
+    Node& own = *due.node;
+    unschedule(own);
+    if (own.has(Node::frozen)) [[unlikely]] {
+        own.due = delay;
+        own.seq = seq | parked_seq;
+    } else {
+        own.seq = seq;
+        own.due = enter(own.clock, due.index, delay, seq);
+    }
 }
 
 std::string_view Core::object_name(Ref ref) const noexcept {

@@ -13,13 +13,16 @@
 
 namespace tactus::detail {
 
-// The `data` of an entity. Its node has its key, and its name as the `label`.
+// Where work was started, and its tag: see Registry::label.
+inline constexpr NodeLabel<std::uint32_t> site_and_tag{is_work};
+
+// The `data` of an entity. Its node has its key.
 struct EntityRecord {
     std::uint64_t random = 0;
     std::uint32_t users = 0;  // nodes that are tied to it, and not yet released
+    Ref name = 0;
     // Kept by the layers above.
-    Index first_waiter = 0;
-    Index first_handler = 0;
+    std::uint32_t listened = 0;  // a bit for each list of listeners that it may have
     Index first_member = 0;
     Index first_claim = 0;
     Index machine = 0;  // its node
@@ -67,12 +70,17 @@ struct Core {
 
     TACTUS_INLINE Node& node(Index i) noexcept { return state.nodes[i]; }
     [[nodiscard]] const Node& node(Index i) const noexcept { return state.nodes[i]; }
-    [[nodiscard]] NodeKind& kind(KindId id) const noexcept { return *kinds[static_cast<std::size_t>(id)]; }
+    [[nodiscard]] NodeKind& kind(KindId id) const noexcept {
+        TACTUS_ASSERT(kinds[static_cast<std::size_t>(id)] != nullptr);
+        return *kinds[static_cast<std::size_t>(id)];
+    }
     [[nodiscard]] NodeKind& kind(Index i) const noexcept { return kind(node(i).kind); }
-    // Precondition: `entity` is an entity's node that is not released.
-    EntityRecord& entity(Index entity) noexcept { return state.entities[node(entity).data]; }
     [[nodiscard]] const EntityRecord& entity(Index entity) const noexcept {
+        TACTUS_ASSERT(node(entity).kind == KindId::entity && !node(entity).has(Node::released));
         return state.entities[node(entity).data];
+    }
+    EntityRecord& entity(Index entity) noexcept {
+        return const_cast<EntityRecord&>(std::as_const(*this).entity(entity));
     }
 
     // Clean-up hooks still get the key of an entity that has ended.
@@ -113,29 +121,28 @@ struct Core {
         while (is_part(node(i).kind)) i = node(i).parent;
         return i;
     }
+    [[nodiscard]] NodeRef work_above(NodeRef at) noexcept {
+        while (is_part(at.node->kind)) at = {at.node->parent, &node(at.node->parent)};
+        return at;
+    }
 
-    // A node under `parent`, which has not ended. Its `entity` and `clock` are as given, with no tie made.
-    Index add_node(KindId id, Index parent, Index entity, ClockIndex clock, std::uint32_t label = 0) {
-        const Index i = state.nodes.allocate(id);
+    // A node under `parent`. Its `entity` and `clock` are as given, with no tie made.
+    TACTUS_INLINE NodeRef add_node(KindId id, Index parent, Index entity, ClockIndex clock) {
+        const NodeRef added = add_child(id, {parent, &node(parent)}, entity, clock);
         if (id == KindId::entity) peak.entities = std::max(peak.entities, state.nodes.census.entities);
         if (is_work(id)) peak.work = std::max(peak.work, state.nodes.census.work);
-        Node& added = node(i);
-        Node& owner = node(parent);
-        added.parent = parent;
-        added.entity = entity;
-        added.clock = clock;
-        added.label = label;
-        added.serial = ++last_serial;
-        if (id > KindId::clock) added.flags = owner.flags & Node::frozen;
         timeline().retain(clock);
-        link_last(owner.first_child, i, [this](Index at) -> Links& { return node(at).siblings; });
-        return i;
+        return added;
     }
     // A running part of `parent`, with its entity and clock.
-    Index add_part(KindId id, Index parent) {
-        const Index i = add_node(id, parent, node(parent).entity, node(parent).clock);
-        node(i).status = Status::running;
-        return i;
+    TACTUS_INLINE NodeRef add_part(KindId id, NodeRef parent) {
+        TACTUS_ASSERT(is_part(id));
+        const NodeRef added = add_child(id, parent, parent.node->entity, parent.node->clock);
+        added.node->status = Status::running;
+        return added;
+    }
+    TACTUS_INLINE Index add_part(KindId id, Index parent) {
+        return add_part(id, {parent, &node(parent)}).index;
     }
 
     // ---- Time
@@ -144,8 +151,9 @@ struct Core {
     [[nodiscard]] const Timeline& timeline() const noexcept { return state.timeline; }
     [[nodiscard]] Flicks now(ClockIndex clock) const noexcept { return state.timeline.now(clock); }
 
-    // Puts an entry on the agenda, and returns when it is due. `delay` is from 0 to `forever`.
-    TACTUS_INLINE Flicks enter(ClockIndex clock, Index index, Flicks delay, std::uint64_t seq) {
+    // Puts an entry on the agenda, and returns when it is due.
+    TACTUS_INLINE Flicks enter(ClockIndex clock, std::uint32_t index, Flicks delay, std::uint64_t seq) {
+        TACTUS_ASSERT(delay >= 0 && delay <= max_flicks);
         const Flicks start = now(clock);
         timeline().push(clock, {start + delay, seq, index, delay == 0 ? extend_chain() : 0}, start);
         return start + delay;
@@ -158,32 +166,18 @@ struct Core {
     }
     // Makes `fire` be called after `delay` on the node's clock, instead of any earlier appointment. For a
     // frozen node, the delay starts when it thaws.
-    void schedule(Index i, Flicks delay) { schedule(i, delay, timeline().next_seq++); }
+    void schedule(Index i, Flicks delay) { schedule({i, &node(i)}, delay); }
+    void schedule(NodeRef due, Flicks delay) { schedule(due, delay, timeline().next_seq++); }
     // The same, for now and ahead of everything ordinary.
-    void schedule_urgently(Index i) { schedule(i, 0, timeline().next_urgent_seq++); }
-    // Precondition: it is neither scheduled nor frozen.
-    TACTUS_INLINE void schedule_idle(Index i, Node& idle, Flicks delay) {
-        idle.seq = timeline().next_seq++;
-        idle.due = enter(idle.clock, i, delay, idle.seq);
-    }
-
-    void schedule(Index i, Flicks delay, std::uint64_t seq) {
-        Node& due = node(i);
-        unschedule(due);
-        if (due.has(Node::frozen)) {
-            due.due = delay;
-            due.seq = seq | parked_seq;
-        } else {
-            due.due = enter(due.clock, i, delay, seq);
-            due.seq = seq;
-        }
-    }
-    void unschedule(Node& due) {
+    void schedule_urgently(Index i) { schedule({i, &node(i)}, 0, timeline().next_urgent_seq++); }
+    
+    void schedule(NodeRef due, Flicks delay, std::uint64_t seq);
+    TACTUS_INLINE void unschedule(Node& due) {
         if (due.seq == 0) return;
         if (std::exchange(due.seq, 0) < parked_seq) timeline().cancelled(due.clock);
     }
-    // Precondition: it is scheduled.
     [[nodiscard]] Flicks time_left(const Node& due) const noexcept {
+        TACTUS_ASSERT(due.seq != 0);
         return due.seq >= parked_seq ? due.due : std::max<Flicks>(due.due - now(due.clock), 0);
     }
 
@@ -231,27 +225,40 @@ struct Core {
     Engine* engine;
     Registry names;
     CoreState state;
-    std::array<NodeKind*, static_cast<std::size_t>(KindId::count)> kinds{};
+    std::array<NodeKind*, kind_count> kinds{};  // null for those of a layer that was never used
 
     ChainGuard chain;
     Census peak;
     std::int64_t loaded_passes_left = 0;  // in this update, for all the actions that came from a save
     Flicks update_ends_at = 0;            // on the root clock
-    Index ticking = 0;          // the process or handler that is running without a Pin, and counts as pinned
-    std::uint32_t callers = 0;  // not zero while any user code may be on the stack
-    bool quiet = false;         // what ends now runs no hooks
-    bool closing = false;       // the runtime is being destroyed, so no property is written
-    bool reporting = false;     // the error hook is running
+    Index ticking = 0;                    // the process that is running without a Pin, and counts as pinned
+    std::uint32_t callers = 0;            // not zero while any user code may be on the stack
+    bool quiet = false;                   // what ends now runs no hooks
+    bool closing = false;                 // the runtime is being destroyed, so no property is written
+    bool reporting = false;               // the error hook is running
     std::uint32_t last_serial = 0;
     Ref error_hook = 0;
     Ref mark_hook = 0;
     Vec<Tracer*> tracers;
     Vec<Index> scratch;
+    Vec<NodeRef> ending;  // scratch too
     Vec<std::uint64_t> id_scratch;
     // Set if the config requires work to be fit for capture. It reports why, and returns false, if not.
     bool (*admit)(Core& core, Index work) = nullptr;
 
 private:
+    TACTUS_INLINE NodeRef add_child(KindId id, NodeRef parent, Index entity, ClockIndex clock) {
+        TACTUS_ASSERT(!parent.node->has(Node::released));
+        const NodeRef added = state.nodes.allocate(id);
+        Node& child = *added.node;
+        child.parent = parent.index;
+        child.entity = entity;
+        child.clock = clock;
+        child.serial = ++last_serial;
+        child.set(Node::frozen, !has_own_life(id) && parent.node->has(Node::frozen));
+        link_last(parent.node->first_child, added.index, child.siblings, state.nodes.siblings());
+        return added;
+    }
     [[nodiscard]] const Store& store_of(Ref ref) const noexcept {
         return ref >= permanent_bit ? names.library : state.objects;
     }

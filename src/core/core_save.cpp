@@ -1,68 +1,92 @@
 // Saving and loading the core's own kinds.
 
-#include "core/codec.hpp"
-#include "core/owners.hpp"
+#include "core/saver.hpp"
 #include "core/watchers.hpp"
 
 namespace tactus::detail {
+namespace {
 
-void EntityKind::visit(Index node, Codec& codec) {
-    if (codec.loading()) core().node(node).data = core().state.entities.add();
-    Node& entity = core().node(node);
-    codec.kept_text("name", entity.label);
-    codec("key", entity.key)("random", core().entity(node).random);
-}
+struct EntitySaver final : KindSaver {
+    using KindSaver::KindSaver;
 
-bool EntityKind::adopts(Index /*node*/, Index part) const {
-    return core().node(part).kind == KindId::member;
-}
-
-void ClockKind::visit(Index node, Codec& codec) {
-    ClockRecord& record = core().timeline().clocks[core().node(node).clock];
-    if (codec.loading()) {
-        if (!codec.require(record.node == 0 && record.paces == 0, "two nodes are one clock")) return;
-        record.node = node;
+    void visit(Index node, Codec& codec) override {
+        if (codec.loading()) core().node(node).data = core().state.entities.add();
+        codec.kept_text("name", core().entity(node).name);
+        codec("key", core().node(node).key)("random", core().entity(node).random);
     }
-    codec.kept_text("name", record.name);
-}
-
-void WatcherKind::visit(Index node, Codec& codec) {
-    WatcherLabel label = label_of(core().node(node));
-    codec.choice("role", label.role, Role::start);
-    codec.number("cookie", label.cookie, 0, max_cookie);
-    codec.choice("status", label.seen.status, Status::expired);
-    codec.choice("reason", label.seen.reason, Reason::save_mismatch);
-    set_label(core().node(node), label);
-}
-
-void WatcherKind::link(Index node, Codec& codec) {
-    const Node& watcher = core().node(node);
-    const Role role = label_of(watcher).role;
-    if (role > Role::successor || !codec.require(watcher.data != 0, "a tie has no target")) return;
-    Node& parent = core().node(watcher.parent);
-    if (role != Role::successor) {
-        const bool may_end = role == Role::tie_work ? is_work(core().node(core().work_of(node)).kind)
-                                                    : is_work(parent.kind) || parent.kind == KindId::member ||
-                                                          parent.has(Node::tied);
-        codec.require(may_end, "something is tied that cannot be");
-        return;
+    [[nodiscard]] bool adopts(Index /*node*/, Index part) const override {
+        return core().node(part).kind == KindId::member;
     }
-    codec.require(parent.kind >= KindId::play && parent.kind <= KindId::machine &&
-                      parent.kind != KindId::request && parent.status == Status::not_started &&
-                      parent.seq == 0 && !parent.has(Node::begun) && is_work(core().node(watcher.data).kind),
-                  "a successor has begun, or is not work");
-}
+};
 
-void ObserverKind::visit(Index node, Codec& codec) {
-    if (codec.loading()) core().node(node).data = core().state.observers.add();
-    Observer& observer = core().state.observers[core().node(node).data];
-    codec("subject", observer.subject);
-    codec.object("callback", observer.callback, Use::callback(Takes::outcome));
-}
+struct ClockSaver final : KindSaver {
+    using KindSaver::KindSaver;
 
-bool ObserverKind::adopts(Index /*node*/, Index part) const {
-    return core().node(part).kind == KindId::watcher;
-}
+    void visit(Index node, Codec& codec) override {
+        ClockRecord& record = core().timeline().clocks[core().node(node).clock];
+        if (codec.loading()) {
+            if (!codec.require(record.node == 0 && record.paces == 0, "two nodes are one clock")) return;
+            record.node = node;
+        }
+        codec.kept_text("name", record.name);
+    }
+};
+
+struct WatcherSaver final : KindSaver {
+    using KindSaver::KindSaver;
+
+    void visit(Index node, Codec& codec) override {
+        WatcherLabel label = label_of(core().node(node));
+        codec.choice("role", label.role, Role::start);
+        codec.number("cookie", label.cookie, 0, max_cookie);
+        codec.choice("status", label.seen.status, Status::expired);
+        codec.choice("reason", label.seen.reason, Reason::save_mismatch);
+        label_of.set(core().node(node), label);
+    }
+    void link(Index node, Codec& codec) override {
+        const Node& watcher = core().node(node);
+        if (!is_tie(watcher) || !codec.require(watcher.data != 0, "a tie has no target")) return;
+        const Node& parent = core().node(watcher.parent);
+        if (const Role role = label_of(watcher).role; role != Role::successor) {
+            const bool may_end =
+                role == Role::tie_work
+                    ? is_work(core().node(core().work_of(node)).kind)
+                    : is_work(parent.kind) || parent.kind == KindId::member || parent.has(Node::tied);
+            codec.require(may_end, "something is tied that cannot be");
+            return;
+        }
+        codec.require(traits_of(parent.kind).can_follow && parent.status == Status::not_started &&
+                          parent.seq == 0 && !parent.has(Node::begun) &&
+                          is_work(core().node(watcher.data).kind),
+                      "a successor has begun, or is not work");
+    }
+};
+
+struct ObserverSaver final : KindSaver {
+    using KindSaver::KindSaver;
+
+    void visit(Index node, Codec& codec) override {
+        if (codec.loading()) core().node(node).data = core().state.observers.add();
+        Observer& observer = core().state.observers[core().node(node).data];
+        codec("subject", observer.subject);
+        codec.object("callback", observer.callback, Use::callback(Takes::outcome));
+    }
+    [[nodiscard]] bool adopts(Index /*node*/, Index part) const override {
+        return core().node(part).kind == KindId::watcher;
+    }
+};
+
+struct PollSaver final : KindSaver {
+    using KindSaver::KindSaver;
+
+    void visit(Index node, Codec& codec) override {
+        codec.label("cookie", core().node(node), poll_cookie, UINT32_MAX);
+        visit_ticker(core(), node, codec);
+    }
+    void link(Index node, Codec& /*codec*/) override { enlist(core(), node); }
+};
+
+}  // namespace
 
 Ticker& visit_ticker(Core& core, Index node, Codec& codec) {
     if (codec.loading()) core.node(node).data = core.state.frames.tickers.add();
@@ -74,9 +98,14 @@ Ticker& visit_ticker(Core& core, Index node, Codec& codec) {
     return ticker;
 }
 
-void PollKind::visit(Index node, Codec& codec) {
-    codec("cookie", core().node(node).label);
-    visit_ticker(core(), node, codec);
+void add_savers(Savers& savers, Core& core) {
+    savers.add<KindSaver>(KindId::scope, core);
+    savers.add<KindSaver>(KindId::lost, core);
+    savers.add<EntitySaver>(KindId::entity, core);
+    savers.add<ClockSaver>(KindId::clock, core);
+    savers.add<WatcherSaver>(KindId::watcher, core);
+    savers.add<ObserverSaver>(KindId::observer, core);
+    savers.add<PollSaver>(KindId::poll, core);
 }
 
 }  // namespace tactus::detail

@@ -19,7 +19,7 @@ constexpr Outcome cancelled(Reason reason) noexcept {
 
 // Runs user code. It does nothing to a node that has ended; below that, the reason is `owner_ended`.
 void end(Core& core, Index index, Outcome outcome = cancelled(Reason::requested));
-// Ends them all at once. `nodes` is the top of the core's scratch, which this goes on to use.
+// Ends them all at once.
 void end_all(Core& core, Scratch<Index>& nodes, Outcome outcome);
 // Ends all children of `parent` at once.
 void end_children(Core& core, Index parent, Outcome outcome = cancelled(Reason::owner_ended));
@@ -33,7 +33,8 @@ void clean_up(Core& core, Index index);
 class Pin {
 public:
     Pin(Core& core, Index index) noexcept : Pin(core, index, core.node(index)) {}
-    Pin(Core& core, Index index, Node& node) noexcept
+    Pin(Core& core, NodeRef node) noexcept : Pin(core, node.index, *node.node) {}
+    TACTUS_INLINE Pin(Core& core, Index index, Node& node) noexcept
         : core_(core), node_(node), index_(index), outermost_(!node_.has(Node::pinned)) {
         node_.set(Node::pinned);
         ++core.callers;

@@ -2,6 +2,7 @@
 
 #include "core/pool.hpp"
 
+#include <bit>
 #include <string_view>
 
 namespace tactus::detail {
@@ -20,11 +21,12 @@ struct KeyPair {
     friend constexpr bool operator==(KeyPair, KeyPair) noexcept = default;
 };
 
+// The high bits of a hash are the good ones.
 constexpr std::uint64_t hash_of(std::uint64_t key) noexcept {
-    return mix(key);
+    return (key ^ (key >> 29)) * 0x9E3779B97F4A7C15U;
 }
 constexpr std::uint64_t hash_of(KeyPair key) noexcept {
-    return mix(key.first + mix(key.second));
+    return hash_of(key.first + hash_of(key.second));
 }
 constexpr std::uint64_t hash_of(std::string_view text) noexcept {
     std::uint64_t hash = text.size();
@@ -39,36 +41,35 @@ class FlatMap {
 public:
     explicit FlatMap(Memory& memory) noexcept : slots_(memory) {}
 
-    [[nodiscard]] Index find(const K& key) const noexcept {
+    [[nodiscard]] TACTUS_INLINE Index find(const K& key) const noexcept {
         return count_ == 0 ? 0 : slots_[probe(key)].value;
+    }
+    void prefetch(const K& key) const noexcept {
+        if (count_ != 0) TACTUS_PREFETCH(&slots_[home(key)]);
     }
     [[nodiscard]] std::size_t size() const noexcept { return count_; }
 
-    // Setting zero erases.
+    // Calls `function` with a reference to the key's value. Leaving that zero erases.
+    template <class Function>
+    void change(const K& key, Function function) {
+        if (slots_.empty()) grow();
+        const std::size_t at = probe(key);
+        Slot& slot = slots_[at];
+        const bool was_there = slot.value != 0;
+        slot.key = key;
+        function(slot.value);
+        if (was_there && slot.value == 0) close_gap(at);
+        if (!was_there && slot.value != 0 && ++count_ * 2 > slots_.size()) grow();
+    }
     void set(const K& key, Index value) {
-        if (value == 0) return erase(key);
-        if (count_ * 2 >= slots_.size()) grow();
-        Slot& slot = slots_[probe(key)];
-        if (slot.value == 0) ++count_;
-        slot = {key, value};
+        if (value != 0 || count_ != 0) change(key, [value](Index& own) { own = value; });
     }
-
-    void erase(const K& key) noexcept {
-        if (count_ == 0) return;
-        std::size_t gap = probe(key);
-        if (slots_[gap].value == 0) return;
-        const std::size_t mask = slots_.size() - 1;
-        for (std::size_t i = (gap + 1) & mask; slots_[i].value != 0; i = (i + 1) & mask) {
-            if (((i - home(slots_[i].key)) & mask) >= ((i - gap) & mask))
-                slots_[std::exchange(gap, i)] = slots_[i];
-        }
-        slots_[gap].value = 0;
-        --count_;
-    }
+    void erase(const K& key) noexcept { set(key, 0); }
 
     void clear() noexcept {
         slots_.clear();
         count_ = 0;
+        shift_ = 63;
     }
 
 private:
@@ -78,17 +79,27 @@ private:
     };
 
     [[nodiscard]] std::size_t home(const K& key) const noexcept {
-        return static_cast<std::size_t>(hash_of(key) & (slots_.size() - 1));
+        return static_cast<std::size_t>(hash_of(key) >> shift_);
     }
-    [[nodiscard]] std::size_t probe(const K& key) const noexcept {
+    [[nodiscard]] TACTUS_INLINE std::size_t probe(const K& key) const noexcept {
         std::size_t i = home(key);
-        while (slots_[i].value != 0 && !(slots_[i].key == key)) i = (i + 1) & (slots_.size() - 1);
+        while (!(slots_[i].key == key) && slots_[i].value != 0) i = (i + 1) & (slots_.size() - 1);
         return i;
+    }
+    void close_gap(std::size_t gap) noexcept {
+        const std::size_t mask = slots_.size() - 1;
+        for (std::size_t i = (gap + 1) & mask; slots_[i].value != 0; i = (i + 1) & mask) {
+            if (((i - home(slots_[i].key)) & mask) >= ((i - gap) & mask))
+                slots_[std::exchange(gap, i)] = slots_[i];
+        }
+        slots_[gap] = {};
+        --count_;
     }
     // The old slots wait behind the new ones, so that growing again after a rollback allocates nothing.
     TACTUS_COLD void grow() {
         const std::size_t old = slots_.size();
         const std::size_t room = std::max<std::size_t>(old * 2, 16);
+        shift_ = static_cast<unsigned>(std::countl_zero(std::uint64_t{room})) + 1;
         slots_.resize(room + old);
         Slot* const waiting = std::copy_backward(slots_.begin(), slots_.begin() + old, slots_.end());
         std::fill(slots_.begin(), waiting, Slot{});
@@ -100,6 +111,7 @@ private:
 
     Vec<Slot> slots_;
     std::size_t count_ = 0;
+    unsigned shift_ = 63;
 };
 
 }  // namespace tactus::detail

@@ -59,7 +59,7 @@ void admit_arrivals(Core& core) {
 void tick_poll(Core& core, Index poll, Flicks dt) {
     const Node& node = core.node(poll);
     const Pin pin(core, node.parent);
-    core.kind(node.parent).tick(node.parent, node.label, dt);
+    core.kind(node.parent).tick(node.parent, poll_cookie(node), dt);
 }
 
 }  // namespace
@@ -101,6 +101,7 @@ void delist(Core& core, Index node) noexcept {
 
 void run_frame(Core& core) {
     FrameState& frames = core.state.frames;
+    if (frames.entries.empty() && frames.arrivals.empty()) return;
     if (frames.gaps * 8 > frames.entries.size()) {
         frames.entries.erase_if([](const FrameEntry& entry) { return entry.node == 0; });
         frames.gaps = 0;
@@ -139,7 +140,7 @@ void run_frame(Core& core) {
 Index add_poll(Core& core, Index parent, std::uint32_t cookie, std::uint64_t order) {
     const Index poll = core.add_part(KindId::poll, parent);
     Node& node = core.node(poll);
-    node.label = cookie;
+    poll_cookie.set(node, cookie);
     node.data = core.state.frames.tickers.add({.order = order != 0 ? order : core.timeline().next_seq++});
     enlist(core, poll);
     return poll;

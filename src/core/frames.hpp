@@ -46,14 +46,14 @@ void enlist(Core& core, Index node);
 void delist(Core& core, Index node) noexcept;
 // The time that it would be given if its frame were now.
 Flicks time_owed(const Core& core, Index node) noexcept;
-// Visits its ticker, apart from the process. Loading makes one that is out.
-Ticker& visit_ticker(Core& core, Index node, Codec& codec);
 
 void run_frame(Core& core);
 
 // Calls `tick` of `parent` in each frame, until the returned node ends. A poll that is added during the
 // per-frame phase is first called in the next; `order` is by default that of now.
 Index add_poll(Core& core, Index parent, std::uint32_t cookie = 0, std::uint64_t order = 0);
+
+inline constexpr NodeLabel<std::uint32_t> poll_cookie{KindId::poll};
 
 class PollKind final : public NodeKind {
 public:
@@ -63,8 +63,6 @@ public:
     void suspend(Index node) override { delist(core(), node); }
     void resume(Index node) override { enlist(core(), node); }
     void release(Index node) override;
-    void visit(Index node, Codec& codec) override;
-    void link(Index node, Codec& /*codec*/) override { enlist(core(), node); }
 };
 
 }  // namespace tactus::detail

@@ -11,12 +11,15 @@
 #define TACTUS_COLD [[gnu::noinline]]
 #define TACTUS_INLINE [[gnu::always_inline]] inline
 #define TACTUS_FLATTEN [[gnu::flatten]]
+#define TACTUS_PREFETCH(address) ::tactus::detail::prefetch(address)
+
+namespace tactus::detail {
 // Without the asm, g++ finds that a function which only prefetches has no effect, and drops the calls to it.
-#define TACTUS_PREFETCH(address)        \
-    do {                                \
-        __builtin_prefetch(address, 1); \
-        __asm__ __volatile__("");       \
-    } while (false)
+TACTUS_INLINE void prefetch(const void* address) noexcept {
+    __builtin_prefetch(address, 1);
+    __asm__ __volatile__("");
+}
+}  // namespace tactus::detail
 #endif
 
 // Before a short loop, which g++ would unroll first, and then fail to vectorise.

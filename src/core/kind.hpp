@@ -1,6 +1,7 @@
 #pragma once
 
 // How the core reaches the layers above it: each kind of node has one object with these functions.
+// Saving is apart, in core/saver.hpp.
 
 #include "core/node.hpp"
 
@@ -8,17 +9,8 @@
 
 namespace tactus::detail {
 
-class Codec;
 struct Core;
 struct Delivery;
-
-// How often a node can fire by itself: `count` times, at least `period` apart.
-struct Repetition {
-    static constexpr std::int64_t most = 1'000'000;  // that a save may ask for within a second
-
-    Flicks period = 0;
-    std::int64_t count = 0;
-};
 
 class NodeKind {
 public:
@@ -65,23 +57,10 @@ public:
     // A context of it was told to succeed or fail. By default, this ends its work.
     virtual void conclude(Index node, Outcome outcome);
 
-    // ---- Saving, loading and hashing: see core/codec.hpp
+    // ---- These concern all nodes of the kind.
 
-    // Visits the kind's own data. When loading, it makes that data, and may not yet look at later nodes.
-    virtual void visit(Index /*node*/, Codec& /*codec*/) {}
-    // After all nodes are loaded: checks it against the others, and enters it in lists.
-    virtual void link(Index /*node*/, Codec& /*codec*/) {}
-    // Whether a loaded part, by its kind and its cookie or message type, is one that it could have made. This
-    // is not asked of ties and successors' watchers. All nodes are visited by then, and none is linked.
-    [[nodiscard]] virtual bool adopts(Index /*node*/, Index /*part*/) const { return false; }
-    // Visits what the kind keeps apart from its nodes, before any node; and finishes it after all are linked.
-    virtual void visit_tables(Codec& /*codec*/) {}
-    virtual void link_tables(Codec& /*codec*/) {}
-    // For Codec::table: the thing that a node shares with others, or zero; and its fields. Loading sets it.
-    [[nodiscard]] virtual Index shared_by(Index /*node*/) const { return 0; }
-    virtual void visit_shared(Index& /*thing*/, Codec& /*codec*/) {}
-    // For refusing a save that would keep an update busy without end.
-    [[nodiscard]] virtual Repetition repetition(Index /*node*/) const { return {}; }
+    // An update has run its agenda, and the game is to see the values of now.
+    virtual void write_frame() {}
     // Whether any of its nodes owns something outside the states, such as a coroutine. A snapshot then looks
     // for obstacles, and a restore first ends all work quietly.
     [[nodiscard]] virtual bool owns_outside_state() const { return false; }

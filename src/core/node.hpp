@@ -2,62 +2,15 @@
 
 // Entities, clocks, work, and the parts of work are all nodes of one tree, whose edges are ownership.
 
+#include "core/kind_id.hpp"
 #include "core/pool.hpp"
 
 #include <tactus/ids.hpp>
-#include <tactus/options.hpp>
 
 namespace tactus::detail {
 
 using Flicks = std::int64_t;
 using ClockIndex = std::uint32_t;  // zero is the root
-
-enum class KindId : std::uint8_t {
-    scope,
-    entity,
-    clock,
-    // Work, which users hold handles to.
-    play,
-    process,
-    task,
-    timer,
-    hold,
-    request,
-    machine,
-    handler,
-    observer,
-    lost,  // stands in for work that a load drops
-    // Parts of work.
-    watcher,
-    poll,
-    waiter,
-    held,
-    member,
-    strand,
-    finish_request,
-    activation,
-    state_timer,
-    deferral,
-    change,
-    branch,
-    count,
-};
-
-constexpr bool is_work(KindId kind) noexcept {
-    return kind >= KindId::play && kind <= KindId::lost;
-}
-constexpr bool is_part(KindId kind) noexcept {
-    return kind > KindId::lost;
-}
-constexpr bool is_activity(KindId kind) noexcept {
-    return kind >= KindId::play && kind <= KindId::request;
-}
-
-// Precondition: is_work(kind).
-constexpr WorkKind public_kind(KindId kind) noexcept {
-    if (kind > KindId::machine) return WorkKind::listener;
-    return static_cast<WorkKind>(1U << (static_cast<unsigned>(kind) - static_cast<unsigned>(KindId::play)));
-}
 
 // Sequence numbers order what is due at one instant. Urgent ones come before all ordinary ones.
 inline constexpr std::uint64_t first_ordinary_seq = std::uint64_t{1} << 62;
@@ -80,7 +33,7 @@ struct Node {
     KindId kind = KindId::scope;
     Status status = Status::not_started;  // never `paused` or `expired`
     Reason reason = Reason::none;
-    std::uint8_t flags = 0;
+    Flag flags{};
     Index parent = 0;
     Index first_child = 0;
     Links siblings{};  // `next` also links free slots
@@ -88,7 +41,7 @@ struct Node {
     ClockIndex clock = 0;
     Index data = 0;  // the kind's own
     Index first_watcher = 0;
-    std::uint32_t label = 0;   // of work, its site and tag; else the kind's own
+    std::uint32_t label = 0;   // the kind's own: see NodeLabel
     std::uint32_t serial = 0;  // never rewound
     union {
         Flicks due = 0;  // while `seq` is not zero
@@ -99,12 +52,39 @@ struct Node {
 
     [[nodiscard]] bool has(Flag flag) const noexcept { return (flags & flag) != 0; }
     void set(Flag flag, bool on = true) noexcept {
-        flags = static_cast<std::uint8_t>(on ? flags | flag : flags & ~flag);
+        flags = static_cast<Flag>(on ? flags | flag : flags & ~flag);
     }
     [[nodiscard]] bool ended() const noexcept { return status >= Status::succeeded; }
     [[nodiscard]] Outcome outcome() const noexcept { return {status, reason}; }
 };
 static_assert(sizeof(Node) == 64);
+
+// A node, looked up already.
+struct NodeRef {
+    Index index;
+    Node* node;
+};
+
+// What the label of one kind of node holds.
+template <class T>
+class NodeLabel {
+public:
+    consteval NodeLabel(KindId kind) noexcept
+        : kinds_([=](const KindTraits& row) { return row.id == kind; }) {}
+    consteval NodeLabel(KindSet kinds) noexcept : kinds_(kinds) {}
+
+    T operator()(const Node& node) const noexcept {
+        TACTUS_ASSERT(kinds_(node.kind));
+        return static_cast<T>(node.label);
+    }
+    void set(Node& node, T value) const noexcept {
+        TACTUS_ASSERT(kinds_(node.kind));
+        node.label = static_cast<std::uint32_t>(value);
+    }
+
+private:
+    KindSet kinds_;
+};
 
 // The nodes that users count.
 struct Census {
@@ -135,52 +115,51 @@ struct Nodes {
     Node& operator[](Index i) noexcept { return slots[i]; }
     const Node& operator[](Index i) const noexcept { return slots[i]; }
 
-    static constexpr bool is_quarantined(KindId kind) noexcept {
-        return kind != KindId::scope && !is_part(kind);
-    }
+    static constexpr KindSet is_quarantined{
+        [](const KindTraits& row) { return row.id != KindId::scope && row.sort != KindTraits::Sort::part; }};
 
     // The node is blank but for its kind and generation.
-    Index allocate(KindId kind) {
-        Index slot = 0;
-        if (is_quarantined(kind)) {
-            if (waiting_count > quarantine) {
-                --waiting_count;
-                slot = std::exchange(first_waiting, slots[first_waiting].siblings.next);
-            }
-        } else if (first_spare != 0) {
-            slot = std::exchange(first_spare, slots[first_spare].siblings.next);
-        }
-        if (slot == 0) slot = slots.push_back({});
+    TACTUS_INLINE NodeRef allocate(KindId kind) {
+        Index* const free_list = is_quarantined(kind) ? &first_waiting : &first_spare;
+        const bool reuses = is_quarantined(kind) ? waiting_count > quarantine : first_spare != 0;
+        const Index slot = reuses ? *free_list : slots.push_back({});
         Node& node = slots[slot];
+        if (reuses) *free_list = node.siblings.next;
+        if (reuses && is_quarantined(kind)) --waiting_count;
         const std::uint32_t generation = node.generation + 1;
         node = {};
         node.generation = generation;
         node.kind = kind;
         ++live;
-        census.add(kind);
-        return slot;
+        if (!is_part(kind)) census.add(kind);
+        return {slot, &node};
     }
 
-    void free(Index slot) noexcept { free(slot, slots[slot]); }
     TACTUS_INLINE void free(Index slot, Node& node) noexcept {
         node.flags = Node::released;
         --live;
-        census.remove(node.kind);
         // A slot whose generations are used up is retired, so that no stale id ever names something new.
-        if (node.generation == UINT32_MAX) [[unlikely]]
-            return;
+        const bool retired = node.generation == UINT32_MAX;
         if (!is_quarantined(node.kind)) {
-            node.siblings.next = std::exchange(first_spare, slot);
+            if (!retired) node.siblings.next = std::exchange(first_spare, slot);
             return;
         }
+        census.remove(node.kind);
+        if (retired) return;
         node.siblings.next = 0;
         (waiting_count++ == 0 ? first_waiting : slots[last_waiting].siblings.next) = slot;
         last_waiting = slot;
     }
 
-    [[nodiscard]] std::uint64_t id(Index slot) const noexcept {
-        return std::uint64_t{slots[slot].generation} << 32 | slot;
+    // For `link_last` and `unlink`.
+    auto siblings() noexcept {
+        return [this](Index at) -> Links& { return slots[at].siblings; };
     }
+
+    [[nodiscard]] static std::uint64_t id(Index slot, const Node& node) noexcept {
+        return std::uint64_t{node.generation} << 32 | slot;
+    }
+    [[nodiscard]] std::uint64_t id(Index slot) const noexcept { return id(slot, slots[slot]); }
     // The slot that still holds what `id` names, ended or not; else zero.
     [[nodiscard]] Index recall(std::uint64_t id) const noexcept {
         const auto slot = static_cast<Index>(id);

@@ -1,24 +1,6 @@
 #include "core/objects.hpp"
 
-#include <bit>
-
 namespace tactus::detail {
-namespace {
-
-// Sizes are in units of 16 bytes: exact up to 256 units, then eight sizes for each doubling.
-struct SizeClass {
-    std::uint32_t number;
-    std::uint32_t units;
-};
-
-SizeClass classify(std::uint32_t units) noexcept {
-    if (units <= 256) return {units, units};
-    const auto shift = static_cast<std::uint32_t>(std::bit_width(units - 1)) - 4;
-    const std::uint32_t steps = ((units - 1) >> shift) + 1;
-    return {208 + (shift * 8) + steps, steps << shift};
-}
-
-}  // namespace
 
 Store::Store(Store&& other) noexcept
     : slabs_(std::move(other.slabs_)),
@@ -58,19 +40,6 @@ void Store::clear() noexcept {
     books_ = {};
 }
 
-Ref Store::allocate(std::size_t size) {
-    const SizeClass fit =
-        classify(static_cast<std::uint32_t>(1 + ((size + sizeof(Header) - 1) / sizeof(Header))));
-    Ref ref = books_.free[fit.number];
-    if (ref != 0) {
-        books_.free[fit.number] = header(ref).link;
-    } else {
-        ref = cut(fit.units);
-    }
-    header(ref) = {.type = nullptr, .size_class = fit.number, .link = 0};
-    return ref;
-}
-
 Ref Store::make(const Source& source) {
     const Type& type = *source.type;
     const Ref ref = allocate(type.size);
@@ -91,18 +60,16 @@ Ref Store::make(const Source& source) {
     return ref;
 }
 
-void Store::free(Ref ref) noexcept {
-    Header& head = header(ref);
-    if (head.type != nullptr && !head.type->trivial) {
-        const Ref last = managed_.pop_back();
-        if (last != ref) managed_[header(last).link = head.link] = last;
-        if (head.type->copy == nullptr) --books_.uncopyable;
-        head.type->destroy(get(ref));
-    }
-    head.link = std::exchange(books_.free[head.size_class], ref);
+TACTUS_COLD void Store::destroy(Ref ref) noexcept {
+    const Header& head = header(ref);
+    const Ref last = managed_.pop_back();
+    if (last != ref) managed_[header(last).link = head.link] = last;
+    if (head.type->copy == nullptr) --books_.uncopyable;
+    head.type->destroy(get(ref));
 }
 
-Ref Store::cut(std::uint32_t units) {
+TACTUS_COLD Ref Store::cut(SizeClass fit) {
+    const std::uint32_t units = fit.units;
     std::uint32_t number = books_.cutting - 1;
     if (units > slab_units / 4) {
         number = take_slab(units);
@@ -112,6 +79,7 @@ Ref Store::cut(std::uint32_t units) {
     }
     const std::uint32_t offset = slabs_[number].used;
     slabs_[number].used += units;
+    slabs_[number].units[offset] = {.type = nullptr, .size_class = fit.number, .link = 0};
     return (number << offset_bits) + offset + 1;
 }
 

@@ -11,6 +11,7 @@
 #include <tactus/detail/type.hpp>
 
 #include <array>
+#include <bit>
 
 namespace tactus::detail {
 
@@ -29,11 +30,26 @@ public:
     ~Store();
 
     // Raw bytes, not initialised.
-    Ref allocate(std::size_t size);
+    TACTUS_INLINE Ref allocate(std::size_t size) {
+        const SizeClass fit =
+            classify(static_cast<std::uint32_t>(1 + ((size + sizeof(Header) - 1) / sizeof(Header))));
+        Ref& first_free = books_.free[fit.number];
+        if (first_free == 0) [[unlikely]]
+            first_free = cut(fit);
+        const Ref ref = first_free;
+        Header& head = header(ref);
+        first_free = head.link;
+        head.type = nullptr;
+        return ref;
+    }
     // A moved, copied or default object; the type must allow that.
     Ref make(const Source& source);
     // Runs the object's destructor, which may use the store.
-    void free(Ref ref) noexcept;
+    TACTUS_INLINE void free(Ref ref) noexcept {
+        Header& head = header(ref);
+        if (head.type != nullptr && !head.type->trivial) destroy(ref);
+        head.link = std::exchange(books_.free[head.size_class], ref);
+    }
     // Destroys everything, and keeps the slabs.
     void clear() noexcept;
 
@@ -64,11 +80,25 @@ private:
         std::uint32_t uncopyable = 0;
     };
 
+    // Sizes are in units of 16 bytes: exact up to 256 units, then eight sizes for each doubling.
+    struct SizeClass {
+        std::uint32_t number;
+        std::uint32_t units;
+    };
+
+    static SizeClass classify(std::uint32_t units) noexcept {
+        if (units <= 256) return {units, units};
+        const auto shift = static_cast<std::uint32_t>(std::bit_width(units - 1)) - 4;
+        const std::uint32_t steps = ((units - 1) >> shift) + 1;
+        return {208 + (shift * 8) + steps, steps << shift};
+    }
     [[nodiscard]] Header& header(Ref ref) const noexcept {
         const Ref at = ref - 1;
         return slabs_[at >> offset_bits].units[at & (slab_units - 1)];
     }
-    Ref cut(std::uint32_t units);
+    // A free block that is in no list.
+    Ref cut(SizeClass fit);
+    void destroy(Ref ref) noexcept;
     std::uint32_t take_slab(std::uint32_t units);
     Slab new_slab(std::uint32_t units);
     void delete_slab(const Slab& slab) noexcept;

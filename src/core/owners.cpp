@@ -7,14 +7,14 @@ namespace tactus::detail {
 Entity create_entity(Core& core, const Origin& origin, const EntityOptions& options) {
     const Place place = resolve(core, {.origin = origin, .owner = options.owner, .clock = options.clock});
     if (place.owner == 0) return Entity::from_integer(born_cancelled(core, KindId::entity).integer());
-    const Index index = core.add_node(KindId::entity, place.owner, 0, place.clock);
+    const Index index = core.add_node(KindId::entity, place.owner, 0, place.clock).index;
     const auto id = core.id<Entity>(index);
     Node& node = core.node(index);
     node.status = Status::running;
     node.entity = index;
     node.key = options.key;
-    node.label = core.keep_text(options.name);
-    node.data = core.state.entities.add({.random = mix(mix(core.state.seed) ^ mix(id.integer()))});
+    node.data = core.state.entities.add(
+        {.random = mix(mix(core.state.seed) ^ mix(id.integer())), .name = core.keep_text(options.name)});
     return id;
 }
 
@@ -24,7 +24,7 @@ Clock create_clock(Core& core, const Origin& origin, const ClockOptions& options
     if (place.owner == 0) return Clock::from_integer(born_cancelled(core, KindId::clock).integer());
     if (!check_clock_depth(core, place.clock, where)) return {};
     const ClockIndex clock = core.timeline().add_clock(place.clock, 0);
-    const Index index = core.add_node(KindId::clock, place.owner, 0, clock);
+    const Index index = core.add_node(KindId::clock, place.owner, 0, clock).index;
     core.node(index).status = Status::running;
     ClockRecord& record = core.timeline().clocks[clock];
     record.node = index;
@@ -62,7 +62,7 @@ Clock visible_clock(const Core& core, ClockIndex clock) noexcept {
 }
 
 void EntityKind::release(Index node) {
-    core().discard(core().node(node).label);
+    core().discard(core().entity(node).name);
     core().state.entities.remove(core().node(node).data);
 }
 

@@ -25,10 +25,8 @@ public:
 
     void release(Index node) override;
     [[nodiscard]] std::string_view name(Index node) const override {
-        return core().text(core().node(node).label);
+        return core().text(core().entity(node).name);
     }
-    void visit(Index node, Codec& codec) override;
-    [[nodiscard]] bool adopts(Index node, Index part) const override;
 };
 
 // Its `clock` is its own record, so that what it owns goes by it.
@@ -39,7 +37,6 @@ public:
     void stop(Index node) override;
     void release(Index node) override;
     [[nodiscard]] std::string_view name(Index node) const override;
-    void visit(Index node, Codec& codec) override;
 };
 
 // Its `data` is the ticket of its Scope object; zero if it has none, as after a load.

@@ -36,7 +36,7 @@ public:
     const T& operator[](Index i) const noexcept { return pages_[i >> page_bits][i & (page_size - 1)]; }
     [[nodiscard]] Index size() const noexcept { return size_; }
 
-    Index push_back(const T& item) {
+    TACTUS_COLD Index push_back(const T& item) {
         reserve(std::size_t{size_} + 1);
         (*this)[size_] = item;
         return size_++;
@@ -77,7 +77,7 @@ public:
     }
     // The record is not initialised.
     Index take() {
-        if (free_ == 0) {
+        if (free_ == 0) [[unlikely]] {
             if (items_.size() == 0) items_.push_back({});
             return items_.push_back({});
         }
@@ -103,27 +103,34 @@ struct Links {
     Index previous;
 };
 
-template <class LinksOf>
-void link_last(Index& first, Index member, LinksOf links) noexcept {
+template <class I, class LinksOf>
+TACTUS_INLINE void link_last(I& first, I member, Links& own, LinksOf links) noexcept {
     if (first == 0) {
         first = member;
-        links(member) = {0, member};
+        own = {0, member};
         return;
     }
-    const Index last = std::exchange(links(first).previous, member);
+    const I last = std::exchange(links(first).previous, member);
     links(last).next = member;
-    links(member) = {0, last};
+    own = {0, last};
+}
+template <class I, class LinksOf>
+void link_last(I& first, I member, LinksOf links) noexcept {
+    link_last(first, member, links(member), links);
 }
 
-template <class LinksOf>
-void unlink(Index& first, Index member, LinksOf links) noexcept {
-    const Links own = links(member);
+template <class I, class LinksOf>
+TACTUS_INLINE void unlink(I& first, I member, Links own, LinksOf links) noexcept {
     if (member == first) {
         first = own.next;
     } else {
         links(own.previous).next = own.next;
     }
     if (first != 0) links(own.next != 0 ? own.next : first).previous = own.previous;
+}
+template <class I, class LinksOf>
+void unlink(I& first, I member, LinksOf links) noexcept {
+    unlink(first, member, links(member), links);
 }
 
 }  // namespace tactus::detail

@@ -33,7 +33,7 @@ Registry::Registry(Memory& memory)
     types_.push_back({});
 }
 
-TextId Registry::intern(std::string_view text) {
+TACTUS_COLD TextId Registry::intern(std::string_view text) {
     if (text.empty()) return 0;
     if (const TextId known = find_text(text)) return known;
     char* copy = static_cast<char*>(library.get(library.allocate(text.size())));
@@ -44,17 +44,14 @@ TextId Registry::intern(std::string_view text) {
     return id;
 }
 
-std::uint32_t Registry::find_label(Where where, TextId tag) {
-    const KeyPair key{address(where.file), std::uint64_t{where.line} << 32 | tag};
-    if (const std::uint32_t known = label_ids_.find(key)) return known;
+TACTUS_COLD std::uint32_t Registry::add_label(Where where, TextId tag) {
     const auto id = static_cast<std::uint32_t>(labels_.size());
     labels_.push_back({where, tag});
-    label_ids_.set(key, id);
+    label_ids_.set(key_of(where, tag), id);
     return id;
 }
 
-TypeId Registry::add_type(const Type& type) {
-    if (const TypeId known = find_type(type)) return known;
+TACTUS_COLD TypeId Registry::add_type(const Type& type) {
     const auto id = static_cast<TypeId>(types_.size());
     if (id > max_types) return 0;
     types_.push_back({.type = &type});
@@ -72,10 +69,10 @@ TypeId Registry::add_signal(std::string_view name) {
 
 void Registry::forget_signals_from(TypeId count) noexcept {
     while (types_.size() > count && types_.back().type == nullptr) type_names_.erase(types_.pop_back().name);
-    last_type_ = 0;
 }
 
 void Registry::name_type(TypeId id, std::string_view name) {
+    TACTUS_ASSERT(find_type(name) == 0);
     const TextId text = intern(name);
     if (types_[id].name == 0) types_[id].name = text;
     type_names_.set(text, id);

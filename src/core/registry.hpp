@@ -44,10 +44,8 @@ public:
     [[nodiscard]] std::string_view text(TextId id) const noexcept { return texts_[id]; }
 
     std::uint32_t label(Where where, TextId tag) {
-        const Label& last = labels_[last_label_];
-        if (last.where.file == where.file && last.where.line == where.line && last.tag == tag)
-            return last_label_;
-        return last_label_ = find_label(where, tag);
+        const std::uint32_t known = label_ids_.find(key_of(where, tag));
+        return known != 0 ? known : add_label(where, tag);
     }
     [[nodiscard]] const Label& label(std::uint32_t id) const noexcept { return labels_[id]; }
 
@@ -55,19 +53,20 @@ public:
     TypeId type_id(Topic topic) {
         if (topic.type == nullptr)
             return topic.signal < types_.size() && types_[topic.signal].name != 0 ? topic.signal : 0;
-        return types_[last_type_].type == topic.type ? last_type_ : last_type_ = add_type(*topic.type);
+        const TypeId known = find_type(*topic.type);
+        return known != 0 ? known : add_type(*topic.type);
     }
     [[nodiscard]] const TypeInfo& type(TypeId id) const noexcept { return types_[id]; }
     [[nodiscard]] TypeId find_type(std::string_view name) const noexcept {
         return type_names_.find(find_text(name));
     }
     [[nodiscard]] TypeId find_type(const Type& type) const noexcept { return type_ids_.find(address(&type)); }
-    // Zero if there are too many types. Precondition: the name is free.
+    // Zero if there are too many types.
     TypeId add_signal(std::string_view name);
     [[nodiscard]] TypeId type_count() const noexcept { return static_cast<TypeId>(types_.size()); }
     // Undoes `add_signal`, back to an earlier count.
     void forget_signals_from(TypeId count) noexcept;
-    // A type's first name is the one that it is saved under. Precondition: the name is free.
+    // A type's first name is the one that it is saved under.
     void name_type(TypeId id, std::string_view name);
     // The registered name, else the compiler's.
     [[nodiscard]] std::string_view type_name(TypeId id) const noexcept;
@@ -98,18 +97,19 @@ private:
     static std::uint64_t address(const void* pointer) noexcept {
         return reinterpret_cast<std::uintptr_t>(pointer);
     }
-    std::uint32_t find_label(Where where, TextId tag);
+    static KeyPair key_of(Where where, TextId tag) noexcept {
+        return {address(where.file), std::uint64_t{where.line} << 32 | tag};
+    }
+    std::uint32_t add_label(Where where, TextId tag);
     TypeId add_type(const Type& type);
 
     Vec<std::string_view> texts_;
     FlatMap<std::string_view> text_ids_;
     Vec<Label> labels_;
     FlatMap<KeyPair> label_ids_;
-    std::uint32_t last_label_ = 0;
     Vec<TypeInfo> types_;
     FlatMap<std::uint64_t> type_ids_;
     FlatMap<std::uint64_t> type_names_;
-    TypeId last_type_ = 0;
     FlatMap<std::uint64_t> functions_;
     FlatMap<std::uint64_t> function_names_;
     Vec<NamedEasing> easings_;

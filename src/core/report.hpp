@@ -56,7 +56,7 @@ inline bool check_given(Core& core, const Source& callback, Where where) {
     return !callback.empty() || refuse(core, ErrorCode::bad_value, where, {"the function is null"});
 }
 
-// Fills in the time. Precondition: the core is tracing.
+// Fills in the time.
 void trace(const Core& core, Event event);
 void trace_work(const Core& core, EventKind kind, Index work);
 // Tells the tracers and the mark hook.

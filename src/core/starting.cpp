@@ -19,7 +19,7 @@ Entity subject_of(const Core& core, const Origin& origin) noexcept {
     return self.has(Node::released) ? Entity() : core.id<Entity>(self.entity);
 }
 
-Place resolve_any(Core& core, const Launch& launch) {
+TACTUS_FLATTEN Place resolve(Core& core, const Launch& launch) {
     Place place{.owner = launch.owner ? core.find(launch.owner) : default_owner(core, launch.origin)};
     if (place.owner == 0 || core.closing) return {};
     if (launch.entity) {
@@ -37,7 +37,7 @@ Place resolve_any(Core& core, const Launch& launch) {
     return place;
 }
 
-void tie_to_entity(Core& core, Index index, Index entity) {
+TACTUS_COLD void tie_to_entity(Core& core, Index index, Index entity) {
     core.node(index).set(Node::tied);
     ++core.entity(entity).users;
     watch(core, index, entity, Role::tie);
@@ -58,13 +58,12 @@ Handle launch_work(Core& core, Index work) {
     return handle;
 }
 
-Handle born_cancelled(Core& core, KindId kind) {
-    const Index slot = core.state.nodes.allocate(kind);
-    Node& node = core.node(slot);
-    node.status = Status::cancelled;
-    node.reason = Reason::owner_ended;
+TACTUS_COLD Handle born_cancelled(Core& core, KindId kind) {
+    const auto [slot, node] = core.state.nodes.allocate(kind);
+    node->status = Status::cancelled;
+    node->reason = Reason::owner_ended;
     if (is_activity(kind)) ++core.state.tally.cancelled;
-    core.state.nodes.free(slot);
+    core.state.nodes.free(slot, *node);
     return core.id<Handle>(slot);
 }
 

@@ -2,16 +2,23 @@
 
 namespace tactus::detail {
 
+// Tells which of the rivals' entries are their clocks' latest.
+class Timeline::Ranking final : public Liveness {
+public:
+    explicit Ranking(const Timeline& timeline) noexcept : timeline_(timeline) {}
+
+    [[nodiscard]] bool live(const Entry& entry) const noexcept override {
+        const ClockAgenda& own = timeline_.agendas_[entry.index];
+        return own.rank_due == entry.due && own.rank_seq == entry.seq;
+    }
+
+private:
+    const Timeline& timeline_;
+};
+
 Timeline::Timeline(Memory& memory)
-    : clocks(memory),
-      root_(memory),
-      others_(&memory),
-      chunks_(memory),
-      contenders_(memory),
-      standings_(memory),
-      dirty_(memory),
-      room_(memory) {
-    standings_.push_back({});
+    : clocks(memory), agendas_(&memory), wheels_(memory), rivals_(memory), dirty_(memory) {
+    agendas_.emplace_back(memory).ranked_by = no_horizon;
 }
 
 Timeline& Timeline::operator=(const Timeline& other) {
@@ -19,44 +26,36 @@ Timeline& Timeline::operator=(const Timeline& other) {
     clocks = other.clocks;
     next_seq = other.next_seq;
     next_urgent_seq = other.next_urgent_seq;
-    root_ = other.root_;
-    for (ClockIndex i = 0; i + 1 < clocks.size(); ++i) {
-        if (i == others_.size()) others_.emplace_back(dirty_.memory());
-        others_[i] = other.others_[i];
-    }
-    chunks_ = other.chunks_;
-    contenders_ = other.contenders_;
-    standings_ = other.standings_;
+    leader_ = other.leader_;
+    while (agendas_.size() < clocks.size()) agendas_.emplace_back(dirty_.memory());
+    std::copy_n(other.agendas_.begin(), clocks.size(), agendas_.begin());
+    wheels_.chunks = other.wheels_.chunks;
+    rivals_ = other.rivals_;
     dirty_ = other.dirty_;
-    running_clock_ = 0;
+    settle(clocks.root_time());
     return *this;
 }
 
 ClockIndex Timeline::add_clock(ClockIndex parent, Flicks reading) {
+    const std::size_t known = clocks.size();
     const ClockIndex clock = clocks.add(parent, reading, next_seq++);
-    if (clock == standings_.size()) {
-        standings_.push_back({});
-        if (clock > others_.size()) others_.emplace_back(dirty_.memory());
-        others_[clock - 1].forget();  // it may be left from before a rollback
+    if (clock == agendas_.size()) agendas_.emplace_back(dirty_.memory());
+    if (clock == known) {
+        // It may be left from before a rollback.
+        ClockAgenda& own = agendas_[clock];
+        own.entries.forget();
+        own.ranked_by = own.rank_due = never;
+        own.dirty = false;
     }
     return clock;
 }
 
-void Timeline::open_root_bucket() {
-    root_.open_bucket(chunks_, room_);
-}
-
-void Timeline::push_to_other(ClockIndex clock, const Entry& entry, Flicks now) {
-    others_[clock - 1].push(entry, now, chunks_, clock < 8 ? wheel_from : later_wheels_from);
-    mark_dirty(clock);
-}
-
-void Timeline::remove_clock(ClockIndex clock) noexcept {
+TACTUS_COLD void Timeline::remove_clock(ClockIndex clock) noexcept {
     const ClockIndex parent = clocks[clock].parent;
-    agenda(clock).clear(chunks_);
+    agendas_[clock].entries.clear(wheels_.chunks);
     mark_dirty(clock);
-    if (running_clock_ == clock) running_clock_ = 0;
     clocks.remove(clock);
+    if (running_clock_ == clock) settle(clocks.root_time());
     release(parent);
 }
 
@@ -65,6 +64,7 @@ void Timeline::move_clock(ClockIndex clock, ClockIndex parent) {
     clocks.move(clock, parent);
     retain(parent);
     release(old);
+    horizon_ = no_horizon;
     for (ClockIndex at = clock; at != 0; at = clocks.walk(clock, at)) {
         clocks[at].depth = clocks[clocks[at].parent].depth + 1;
         clocks[at].born = next_seq++;  // parents are born before their children
@@ -74,116 +74,92 @@ void Timeline::move_clock(ClockIndex clock, ClockIndex parent) {
 
 void Timeline::changed(ClockIndex clock, Flicks jump) {
     clocks.reanchor(clock, jump);
+    horizon_ = no_horizon;
     for (ClockIndex at = clock; at != 0; at = clocks.walk(clock, at)) mark_dirty(at);
 }
 
-// The first real entry of all, as a contender; or one that is due after `limit`.
-TACTUS_COLD Entry Timeline::winner(Flicks limit, const Liveness& liveness) {
+// A clock's first entry, as it would stand among the rivals.
+TACTUS_INLINE Entry Timeline::bid_of(ClockIndex clock, const Liveness& liveness) {
+    const Entry& head = agendas_[clock].entries.front(liveness, wheels_.chunks);
+    return {head.due == never ? never : clocks.root_time_of(clock, head.due), head.seq + 1, clock, 0};
+}
+
+TACTUS_INLINE void Timeline::rank(ClockIndex clock, const Entry& bid) {
+    ClockAgenda& own = agendas_[clock];
+    own.ranked_by = own.entries.first().due;
+    if (own.rank_due == bid.due && own.rank_seq == bid.seq) return;
+    if (own.rank_due != never) rivals_.cancelled();
+    own.rank_due = bid.due;
+    own.rank_seq = bid.seq;
+    if (bid.due != never) rivals_.push(bid, clocks.root_time(), wheels_.chunks);
+}
+
+TACTUS_INLINE void Timeline::hand_lead_to(const Entry& rival) noexcept {
+    leader_ = ClockIndex(rival.index);
+    agendas_[leader_].ranked_by = no_horizon;
+    agendas_[leader_].rank_due = never;
+    const std::span<const Entry> coming = rivals_.pop(rival);
+    if (coming.size() <= 6) return;
+    const auto* lines = reinterpret_cast<const std::byte*>(&agendas_[coming[6].index]);
+    for (std::size_t line = 0; line < 3; ++line) TACTUS_PREFETCH(lines + (line * 64));
+    TACTUS_PREFETCH(&clocks[ClockIndex(coming[6].index)]);
+    agendas_[coming[3].index].entries.prefetch_heap();
+}
+
+// Returns the root time of the next entry, which is then the leader's first, unless that is after `limit`.
+TACTUS_INLINE Flicks Timeline::choose_leader(Flicks limit, const Liveness& liveness) {
+    while (!dirty_.empty()) {
+        const ClockIndex clock = dirty_.pop_back();
+        agendas_[clock].dirty = false;
+        if (clock != leader_) rank(clock, bid_of(clock, liveness));
+    }
     for (;;) {
-        refresh(liveness);
-        Entry best = root_.front(liveness);
-        best.index = 0;
-        best.due = std::max(best.due, clocks.root_time());
-        if (!contenders_.empty() && contenders_[0].before(best)) best = contenders_[0];
-        if (best.due > limit || best.seq != 0) return best;
-        agenda(best.index).open_bucket(chunks_, room_);
-        if (best.index != 0) mark_dirty(best.index);
+        const Entry bid = bid_of(leader_, liveness);
+        const Entry& rival = rivals_.front(Ranking(*this), wheels_.chunks);
+        const Flicks due = std::min(bid.due, rival.due);
+        if (due > limit) return due;
+        if (rival.before(bid)) {
+            if (rival.seq == 0) {
+                rivals_.open_bucket(wheels_);
+                continue;
+            }
+            const ClockIndex beaten = leader_;
+            hand_lead_to(rival);
+            rank(beaten, bid);
+        }
+        Agenda& source = agendas_[leader_].entries;
+        if (source.first().seq != 0) return due;
+        source.open_bucket(wheels_);
     }
 }
 
-// A game's clock mostly wins many times in a row. It then stays dirty, and the heap is left alone.
-TACTUS_INLINE bool Timeline::pop_again(Flicks limit, const Liveness& liveness, Entry& out) {
-    if (running_clock_ == 0 || dirty_.size() != 1 || dirty_[0] != running_clock_) return false;
-    Agenda& source = others_[running_clock_ - 1];
-    const Entry& head = source.front(liveness);
-    if (head.seq == 0 || source.cluttered()) return false;
-    const Flicks now = clocks.root_time();
-    const Entry own{head.due <= running_due_ ? now : clocks.root_time_of(running_clock_, head.due), head.seq,
-                    0, 0};
-    const Entry& root_head = root_.front(liveness);
-    if (own.due > limit || !own.before({std::max(root_head.due, now), root_head.seq, 0, 0})) return false;
-    // The best of the others is the heap's top, or one of the two below that.
-    for (const Entry& rival : std::span(contenders_.data(), std::min<std::size_t>(contenders_.size(), 3))) {
-        if (rival.index != running_clock_ && !own.before(rival)) return false;
-    }
-    out = head;
-    source.pop(head);
-    running_due_ = out.due;
-    if (own.due > now) clocks.set_root_time(own.due);
-    return true;
-}
-
-bool Timeline::pop_contested(Flicks limit, const Liveness& liveness, Entry& out) {
-    if (pop_again(limit, liveness, out)) return true;
-    const Entry best = winner(limit, liveness);
-    if (best.due > limit) return false;
-    running_clock_ = best.index;
-    Agenda& source = agenda(running_clock_);
-    const Entry& head = source.front(liveness);
-    out = head;
-    source.pop(head);
-    if (running_clock_ != 0) {
-        mark_dirty(running_clock_);
-    } else {
-        root_.clear_the_run(contenders_.empty() ? limit + 1 : std::min(limit + 1, contenders_[0].due));
-    }
-    running_due_ = out.due;
-    if (best.due > clocks.root_time()) clocks.set_root_time(best.due);
+// Makes the next entry of all the leader's first, and moves time on to it. False if it is after `limit`.
+TACTUS_COLD bool Timeline::hold_contest(Flicks limit, const Liveness& liveness) {
+    const ClockIndex last = leader_;
+    const Flicks due = choose_leader(limit, liveness);
+    horizon_ = no_horizon;
+    if (due > limit) return false;
+    clocks.move_to({}, due);
+    running_clock_ = leader_;
+    running_due_ = leader_ != 0 ? agendas_[leader_].entries.first().due : due;
+    // Among many busy clocks the lead changes at every entry, and a horizon would be worked out in vain.
+    const Flicks rival_due = leader_ == last ? rivals_.first().due : due;
+    if (rival_due <= due) return true;
+    horizon_ = clocks.reading_at(leader_, std::min(limit, rival_due - 1));
+    instant_reading_ = clocks.reading(leader_);
+    spare_readings_ = clocks.spare_readings(leader_);
     return true;
 }
 
 Flicks Timeline::next_due(const Liveness& liveness) {
-    root_.end_streak();
-    const Flicks due = winner(max_flicks - 1, liveness).due;
+    horizon_ = no_horizon;
+    const Flicks due = choose_leader(max_flicks - 1, liveness);
     return due < max_flicks ? due : never;
 }
 
-void Timeline::refresh(const Liveness& liveness) {
-    while (!dirty_.empty()) {
-        const ClockIndex clock = dirty_.pop_back();
-        standings_[clock].dirty = false;
-        Agenda& source = agenda(clock);
-        if (source.cluttered()) source.drop_stale(liveness, chunks_);
-        if (clock == 0) continue;
-        const Entry& head = source.front(liveness);
-        const Flicks due = head.due == never ? never : clocks.root_time_of(clock, head.due);
-        rank({.due = due, .seq = head.seq, .index = clock, .depth = 0});
-    }
-}
-
-void Timeline::rank(const Entry& head) {
-    std::uint32_t& position = standings_[head.index].position;
-    if (head.due != never) {
-        if (position == 0) contenders_.push_back(head);
-        sift((position == 0 ? contenders_.size() : position) - 1, head);
-    } else if (position != 0) {
-        const std::size_t gap = std::exchange(position, 0) - 1;
-        const Entry last = contenders_.pop_back();
-        if (gap < contenders_.size()) sift(gap, last);
-    }
-}
-
-void Timeline::sift(std::size_t position, const Entry& head) noexcept {
-    const auto place = [&](const Entry& entry) {
-        contenders_[position] = entry;
-        standings_[entry.index].position = static_cast<std::uint32_t>(position) + 1;
-    };
-    while (position > 0 && head.before(contenders_[(position - 1) / 2])) {
-        place(contenders_[(position - 1) / 2]);
-        position = (position - 1) / 2;
-    }
-    for (std::size_t child = (position * 2) + 1; child < contenders_.size(); child = (position * 2) + 1) {
-        if (child + 1 < contenders_.size() && contenders_[child + 1].before(contenders_[child])) ++child;
-        if (!contenders_[child].before(head)) break;
-        place(contenders_[child]);
-        position = child;
-    }
-    place(head);
-}
-
 std::size_t Timeline::size() const noexcept {
-    std::size_t total = root_.size();
-    for (ClockIndex i = 0; i + 1 < clocks.size(); ++i) total += others_[i].size();
+    std::size_t total = 0;
+    for (std::size_t clock = 0; clock < clocks.size(); ++clock) total += agendas_[clock].entries.size();
     return total;
 }
 

@@ -58,9 +58,10 @@ public:
         *end_++ = item;
     }
     [[nodiscard]] bool full() const noexcept { return end_ == limit_; }
-    // The item is not initialised.
-    T& push_within_capacity() noexcept { return *end_++; }
-    T pop_back() noexcept { return *--end_; }
+    T pop_back() noexcept {
+        TACTUS_ASSERT(!empty());
+        return *--end_;
+    }
     void clear() noexcept { end_ = begin_; }
     void reserve(std::size_t count) {
         if (count > capacity()) grow(count);
@@ -116,6 +117,63 @@ private:
     T* begin_ = nullptr;
     T* end_ = nullptr;
     T* limit_ = nullptr;
+};
+
+// A Vec whose items leave at the front. Their room is used again when it is empty or full.
+template <class T>
+class Queue {
+public:
+    explicit Queue(Memory& memory) noexcept : items_(memory) {}
+    Queue(Queue&& other) noexcept
+        : items_(std::move(other.items_)), front_(std::exchange(other.front_, {})) {}
+    Queue& operator=(Queue&& other) noexcept {
+        items_ = std::move(other.items_);
+        std::swap(front_, other.front_);
+        return *this;
+    }
+    Queue& operator=(const Queue& other) {
+        if (this != &other) std::ranges::copy(other, refill(other.size()));
+        return *this;
+    }
+    ~Queue() = default;
+
+    [[nodiscard]] bool empty() const noexcept { return front_ == items_.end(); }
+    [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(end() - begin()); }
+    [[nodiscard]] const T* begin() const noexcept { return front_; }
+    [[nodiscard]] const T* end() const noexcept { return items_.end(); }
+    [[nodiscard]] const T& back() const noexcept { return items_.back(); }
+
+    TACTUS_INLINE void push_back(T item) {
+        if (empty()) {
+            items_.clear();
+            front_ = items_.begin();
+        }
+        if (items_.full()) [[unlikely]]
+            make_room();
+        items_.push_back(item);
+    }
+    void pop_front() noexcept { ++front_; }
+    // Replaces all with `count` items that are not initialised, and returns the first.
+    T* refill(std::size_t count) {
+        items_.clear();
+        items_.resize(count);
+        return front_ = items_.begin();
+    }
+    template <class Unwanted>
+    void erase_if(Unwanted unwanted) {
+        items_.erase_if([&](const T& item) { return &item < front_ || unwanted(item); });
+        front_ = items_.begin();
+    }
+
+private:
+    TACTUS_COLD void make_room() {
+        erase_if([](const T& /*item*/) { return false; });
+        items_.reserve(items_.size() + (items_.size() / 2) + 1);
+        front_ = items_.begin();
+    }
+
+    Vec<T> items_;
+    T* front_ = nullptr;
 };
 
 // The top of a scratch stack, for code that may be re-entered. Index it: the stack may move as it grows.

@@ -10,60 +10,41 @@ auto watcher_links(Core& core) noexcept {
     return [&core](Index at) -> Links& { return core.node(at).watchers; };
 }
 
-void leave_target(Core& core, Index watcher) noexcept {
-    Node& node = core.node(watcher);
-    if (node.data != 0)
-        unlink(core.node(std::exchange(node.data, 0)).first_watcher, watcher, watcher_links(core));
+TACTUS_INLINE void leave_target(Core& core, NodeRef watcher, Node& target) noexcept {
+    watcher.node->data = 0;
+    unlink(target.first_watcher, watcher.index, watcher.node->watchers, watcher_links(core));
 }
 
-void tell(Core& core, Index watcher, Outcome seen) {
-    WatcherLabel label = label_of(core.node(watcher));
+void tell(Core& core, NodeRef watcher, Outcome seen) {
+    WatcherLabel label = label_of(*watcher.node);
     label.seen = seen;
-    set_label(core.node(watcher), label);
-    if (label.role == Role::resume) {
-        core.schedule_urgently(watcher);
-    } else {
-        core.schedule(watcher, 0);
-    }
+    label_of.set(*watcher.node, label);
+    if (label.role == Role::resume) return core.schedule_urgently(watcher.index);
+    core.schedule(watcher, 0);
 }
 
 }  // namespace
-
-WatcherLabel label_of(const Node& watcher) noexcept {
-    const std::uint32_t bits = watcher.label;
-    return {.role = static_cast<Role>(bits & 7U),
-            .seen = {static_cast<Status>(bits >> 3 & 7U), static_cast<Reason>(bits >> 6 & 7U)},
-            .cookie = bits >> 9};
-}
-
-void set_label(Node& watcher, WatcherLabel label) noexcept {
-    watcher.label = static_cast<std::uint32_t>(label.role) |
-                    static_cast<std::uint32_t>(label.seen.status) << 3 |
-                    static_cast<std::uint32_t>(label.seen.reason) << 6 | label.cookie << 9;
-}
 
 void enter_watcher(Core& core, Index watcher) noexcept {
     link_last(core.node(core.node(watcher).data).first_watcher, watcher, watcher_links(core));
 }
 
-Index watch(Core& core, Index parent, Index target, Role role, std::uint32_t cookie) {
-    const Index watcher = core.add_part(KindId::watcher, parent);
-    Node& node = core.node(watcher);
-    set_label(node, {.role = role, .cookie = cookie});
-    node.data = target;
-    if (target != 0) enter_watcher(core, watcher);
+TACTUS_FLATTEN Index watch(Core& core, Index parent, Index target, Role role, std::uint32_t cookie) {
+    TACTUS_ASSERT(!core.node(parent).ended() && (target == 0 || !core.node(target).ended()));
+    const auto [watcher, node] = core.add_part(KindId::watcher, {parent, &core.node(parent)});
+    label_of.set(*node, {role, cookie});
+    node->data = target;
+    if (target != 0) link_last(core.node(target).first_watcher, watcher, node->watchers, watcher_links(core));
     return watcher;
 }
 
 Index watch_work(Core& core, Index parent, Handle work, Role role, std::uint32_t cookie) {
-    Index target = core.find(work);
-    Outcome seen = target == 0 ? outcome_of(core, work) : Outcome{};
-    if (role == Role::start && core.node(target).has(Node::begun)) {
-        target = 0;
-        seen = {Status::running, Reason::none};
-    }
-    const Index watcher = watch(core, parent, target, role, cookie);
-    if (target == 0) tell(core, watcher, seen);
+    const Index target = core.find(work);
+    if (target != 0 && !(role == Role::start && core.node(target).has(Node::begun)))
+        return watch(core, parent, target, role, cookie);
+    const Outcome seen = target == 0 ? outcome_of(core, work) : Outcome{Status::running, Reason::none};
+    const Index watcher = watch(core, parent, 0, role, cookie);
+    tell(core, {watcher, &core.node(watcher)}, seen);
     return watcher;
 }
 
@@ -73,9 +54,10 @@ void begin_work(Core& core, Index work) {
     node.set(Node::begun);
     if (core.tracing()) trace_work(core, EventKind::work_started, work);
     for (Index at = node.first_watcher; at != 0;) {
-        const Index watcher = std::exchange(at, core.node(at).watchers.next);
-        if (label_of(core.node(watcher)).role != Role::start) continue;
-        leave_target(core, watcher);
+        const NodeRef watcher{at, &core.node(at)};
+        at = watcher.node->watchers.next;
+        if (label_of(*watcher.node).role != Role::start) continue;
+        leave_target(core, watcher, node);
         tell(core, watcher, {Status::running, Reason::none});
     }
 }
@@ -86,12 +68,13 @@ Outcome outcome_of(const Core& core, Handle work) noexcept {
     return node.has(Node::frozen) && !node.ended() ? Outcome{Status::paused, Reason::none} : node.outcome();
 }
 
-Consequence trip_first_watcher(Core& core, Index target) {
-    const Index watcher = core.node(target).first_watcher;
-    leave_target(core, watcher);
-    const Node& node = core.node(watcher);
+Consequence trip_first_watcher(Core& core, Node& target) {
+    TACTUS_ASSERT(target.ended() && target.first_watcher != 0);
+    const Index watcher = target.first_watcher;
+    Node& node = core.node(watcher);
+    leave_target(core, {watcher, &node}, target);
     if (node.ended()) return {};
-    const Outcome outcome = core.node(target).outcome();
+    const Outcome outcome = target.outcome();
     switch (label_of(node).role) {
         case Role::tie: return {node.parent, Reason::owner_ended};
         case Role::tie_work: return {core.work_of(node.parent), Reason::owner_ended};
@@ -100,12 +83,13 @@ Consequence trip_first_watcher(Core& core, Index target) {
             core.node(node.parent).set(Node::chained, false);
             core.kind(node.parent).launch(node.parent);
             return {watcher, Reason::none};
-        default: tell(core, watcher, outcome); return {};
+        default: tell(core, {watcher, &node}, outcome); return {};
     }
 }
 
 void WatcherKind::stop(Index node) {
-    leave_target(core(), node);
+    Node& own = core().node(node);
+    if (own.data != 0) leave_target(core(), {node, &own}, core().node(own.data));
 }
 
 void WatcherKind::fire(Index node) {

@@ -1,7 +1,7 @@
 #pragma once
 
 // A watcher is a part of whoever wants to know, and is listed on its target. So it goes when either does.
-// Its `data` is the target, until that ends; its `label` is its role and its parent's cookie.
+// Its `data` is the target, until that ends; its label is its role and its parent's cookie.
 
 #include "core/core.hpp"
 
@@ -19,20 +19,31 @@ enum class Role : std::uint8_t {
 
 inline constexpr std::uint32_t max_cookie = (1U << 23) - 1;
 
-// The `label` of a watcher.
 struct WatcherLabel {
-    Role role = Role::tie;
+    WatcherLabel(Role own, std::uint32_t for_parent) noexcept : role(own), cookie(for_parent) {}
+    explicit WatcherLabel(std::uint32_t bits) noexcept
+        : role(static_cast<Role>(bits & 7U)),
+          seen{static_cast<Status>(bits >> 3 & 7U), static_cast<Reason>(bits >> 6 & 7U)},
+          cookie(bits >> 9) {}
+    explicit operator std::uint32_t() const noexcept {
+        return static_cast<std::uint32_t>(role) | static_cast<std::uint32_t>(seen.status) << 3 |
+               static_cast<std::uint32_t>(seen.reason) << 6 | cookie << 9;
+    }
+
+    Role role;
     Outcome seen{};  // of the target, once it is known
-    std::uint32_t cookie = 0;
+    std::uint32_t cookie;
 };
-WatcherLabel label_of(const Node& watcher) noexcept;
-void set_label(Node& watcher, WatcherLabel label) noexcept;
+inline constexpr NodeLabel<WatcherLabel> label_of{KindId::watcher};
+
 // Whether it is a watcher that binds its owner to another node, and so is no wait of its owner's kind.
 inline bool is_tie(const Node& node) noexcept {
-    return node.kind == KindId::watcher && label_of(node).role <= Role::successor;
+    if (node.kind != KindId::watcher) return false;
+    const Role role = label_of(node).role;
+    return role == Role::tie || role == Role::tie_work || role == Role::successor;
 }
 
-// Precondition: neither has ended. Returns the watcher, which can be ended to stop watching.
+// Returns the watcher, which can be ended to stop watching.
 Index watch(Core& core, Index parent, Index target, Role role, std::uint32_t cookie = 0);
 // For `wake`, `resume` and `start`. Work that has ended or expired is told of through the agenda all the
 // same.
@@ -51,8 +62,7 @@ struct Consequence {
     Index node = 0;
     Reason reason = Reason::none;
 };
-// Precondition: `target` has just ended, and has a watcher.
-Consequence trip_first_watcher(Core& core, Index target);
+Consequence trip_first_watcher(Core& core, Node& target);
 
 class WatcherKind final : public NodeKind {
 public:
@@ -60,8 +70,6 @@ public:
 
     void stop(Index node) override;
     void fire(Index node) override;
-    void visit(Index node, Codec& codec) override;
-    void link(Index node, Codec& codec) override;
 };
 
 // The callbacks of `on_start` and `on_end`. Its one watcher's cookie is 1 for the latter.
@@ -73,8 +81,6 @@ public:
     void notify(Index node, std::uint32_t cookie, Outcome outcome) override;
     void release(Index node) override;
     [[nodiscard]] std::string_view name(Index node) const override;
-    void visit(Index node, Codec& codec) override;
-    [[nodiscard]] bool adopts(Index node, Index part) const override;
 };
 
 }  // namespace tactus::detail

@@ -17,7 +17,7 @@ bool concerns_other_region(const Definition& chart, StateSet left, StateId from)
 
 }  // namespace
 
-void Macrostep::change(const NamedRequest& request) {
+TACTUS_COLD void Macrostep::change(const NamedRequest& request) {
     const StateId target = chart().counterpart_of(core_.names.text(request.target));
     if (target == 0 && has_target(request.change)) {
         return complain(
@@ -50,7 +50,8 @@ void Macrostep::apply(Request request) {
     remember(top);
     leave_below(top);
     // Leaving may have changed what a history remembers.
-    enter_below(top, has_target(request.change) ? StateList(&request.target, 1) : StateList(targets));
+    const StateList wanted = has_target(request.change) ? StateList(&request.target, 1) : StateList(targets);
+    for (const StateId id : list_entries(top, wanted)) enter(id);
 }
 
 void Macrostep::push(StateId domain) {

@@ -50,7 +50,7 @@ public:
         for (StateId id = 0; id < chart_.size(); ++id) fill_state(id);
         for (StateId id = 0; id < chart_.size(); ++id) add_default_entry(id);
         add_transitions();
-        find_hops();
+        if (sound_) compile_routes(chart_);
     }
 
 private:
@@ -62,6 +62,7 @@ private:
         std::pmr::string message = join(core_.memory, {"chart \"", text(draft_.name), "\""});
         if (state != 0) message += join(core_.memory, {", state \"", name_of(state), "\""});
         message.append(": ").append(join(core_.memory, what));
+        sound_ = false;
         report_({.code = code, .message = message, .where = where});
     }
     void contradiction(Where where, StateId state, Pieces what) {
@@ -107,7 +108,7 @@ private:
             }
         }
         chart_.set_words = StateSet::words_for(0, chart_.size());
-        chart_.instance_words = 2 * chart_.set_words;
+        chart_.all_set_words = 2 * chart_.set_words;
         return true;
     }
 
@@ -167,8 +168,8 @@ private:
         if (parent.is_leaf())
             contradiction(drafted(history).where, history, {"a history needs a sibling to remember"});
         if (parent.memory != 0) return;
-        parent.memory = chart_.instance_words;
-        chart_.instance_words += StateSet::words_for(id, parent.end);
+        parent.memory = chart_.all_set_words;
+        chart_.all_set_words += StateSet::words_for(id, parent.end);
     }
 
     void fill_state(StateId id) {
@@ -193,6 +194,7 @@ private:
         state.deferred = numbers_from(start);
         state.defers_all = drafted(id).defers_all;
         const bool defers = state.defers_all || !state.deferred.empty();
+        chart_.has_deferrals = chart_.has_deferrals || defers;
         state.plain = !state.body && state.update.empty() && state.form != Form::final;
         chart_.has_frames = chart_.has_frames || !state.update.empty();
         if (state.is_history() && (!state.plain || defers || !state.enter.empty() || !state.exit.empty())) {
@@ -311,8 +313,8 @@ private:
         return false;
     }
 
-    // Precondition: `first` is not after `second`.
     [[nodiscard]] bool in_different_regions(StateId first, StateId second) const noexcept {
+        TACTUS_ASSERT(first <= second);
         StateId common = first;
         while (common != second && !chart_.holds(common, second)) common = chart_[common].parent;
         return common != first && chart_[common].form == Form::parallel;
@@ -347,9 +349,9 @@ private:
                             .trigger = declared.trigger,
                             .local = declared.local,
                             .targets = add_states(said(Said::target, index), source),
-                            .guards = add_calls(Said::guard, index, source),
-                            .effects = add_calls(Said::effect, index, source),
                             .time = declared.time};
+        added.guards = add_calls(Said::guard, index, source);
+        added.effects = add_calls(Said::effect, index, source);
         for (const Call& chooser : add_calls(Said::chooser, index, source)) added.chooser = chooser;
         add_change(added, index);
         check_trigger(added, declared.where);
@@ -357,60 +359,10 @@ private:
             for (const Clause* clause : said(kind, index)) check_argument(added, *clause);
         }
 
-        const auto is_history = [this](StateId id) { return chart_[id].is_history(); };
-        if (!added.targets.empty() && std::ranges::none_of(added.targets, is_history)) {
-            added.domain = domain_of(chart_, added, added.targets);
-            const StateDef& target = chart_[added.targets.front()];
-            added.direct = target.is_leaf() && target.parent == added.domain &&
-                           chart_[added.domain].form == Form::compound;
-        }
         if (added.trigger == Trigger::timeout) chart_.states[source].plain = false;
         if (occasion_of(added.trigger) == Occasion::any_time) chart_.has_eventless = true;
         if (added.trigger == Trigger::condition) chart_.has_conditions = chart_.has_frames = true;
         chart_.transitions.push_back(added);
-    }
-
-    void find_hops() {
-        if (chart_.instance_words != 2 || chart_.has_regions) return;
-        chart_.hops.reserve(chart_.size() + chart_.transitions.size());  // since they point at each other
-        chart_.hops.resize(chart_.size(), {});
-        for (StateId id = 0; id < chart_.size(); ++id) {
-            const auto all = chart_.transitions_of(id, Occasion::message);
-            // Looking at more would take quadratic time, and finding a hop would be no quicker than without.
-            for (const TransitionDef& transition : all.first(std::min<std::size_t>(all.size(), 32))) {
-                const bool first =
-                    &*std::ranges::find(all, transition.topic, &TransitionDef::topic) == &transition;
-                if (first && is_hop(transition)) add_hop(transition);
-            }
-        }
-    }
-
-    [[nodiscard]] bool is_hop(const TransitionDef& transition) const {
-        if (!transition.direct || !transition.guards.empty() || !transition.effects.empty()) return false;
-        const StateDef& from = chart_[transition.source];
-        const StateDef& to = chart_[transition.targets.front()];
-        return from.is_leaf() && from.parent == transition.domain && to.plain && from.exit.size() <= 1 &&
-               to.enter.size() <= 1;
-    }
-
-    void add_hop(const TransitionDef& transition) {
-        const auto only = [](Calls hooks) { return hooks.empty() ? Call{} : hooks.front(); };
-        const StateId from = transition.source;
-        const StateId to = transition.targets.front();
-        Hop& first = chart_.hops[from];
-        const Hop* other = nullptr;
-        if (first.from != 0) {
-            chart_.hops.push_back(first);
-            other = &chart_.hops.back();
-        }
-        first = {.topic = transition.topic,
-                 .from = static_cast<std::uint16_t>(from),
-                 .to = static_cast<std::uint16_t>(to),
-                 .other = other,
-                 .exit = only(chart_[from].exit),
-                 .enter = only(chart_[to].enter),
-                 .flips = (StateSet::Word{1} << from) ^ (StateSet::Word{1} << to),
-                 .settles = chart_.has_eventless};
     }
 
     void add_change(TransitionDef& transition, std::uint32_t index) {
@@ -469,6 +421,7 @@ private:
     Vec<StateId> ids_;            // of each drafted state
     Vec<std::uint32_t> drafted_;  // the other way round
     Vec<const Clause*> clauses_;
+    bool sound_ = true;
 };
 
 }  // namespace

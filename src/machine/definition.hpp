@@ -28,31 +28,20 @@ enum class Occasion : std::uint8_t { message, any_time, timeout, body_end, final
 struct TransitionDef {
     TypeId topic = 0;
     StateId source = 0;
-    StateId domain =
-        no_state;  // the innermost state that it does not leave, unless that depends on a history
+    // The next to try on a message, or at any time: a later one of its source, or else of an ancestor.
+    const TransitionDef* next = nullptr;
+    Calls guards{};  // a handler or a condition is the first
+    Calls effects{};
+    // Its route. What depends on a history, or is very long, is left out, and found when it is taken.
+    StateId domain = no_state;  // the innermost state that it does not leave
     Trigger trigger = Trigger::message;
     Change change = Change::go;  // any other is asked for after the effects, with `pushed`
     bool local = false;
-    bool direct = false;  // its one target is a leaf and a child of its domain, so that is all that it enters
+    StateList entries{};  // all the states that it enters, in order
     StateList targets{};
-    Calls guards{};  // a handler or a condition is the first
-    Calls effects{};
     StateId pushed = 0;
     Duration time{};
     Call chooser{};  // of the time
-};
-
-// The commonest transition of all, ready to be taken without a Macrostep: on a message, from a leaf to a
-// plain sibling, with no guard or effect, and at most one hook on each side.
-struct Hop {
-    TypeId topic = UINT32_MAX;  // no message has this one
-    std::uint16_t from = 0;
-    std::uint16_t to = 0;
-    const Hop* other = nullptr;  // from the same state
-    Call exit{};
-    Call enter{};
-    StateSet::Word flips = 0;  // in the active set
-    bool settles = false;      // its chart has transitions without an event
 };
 
 enum class Form : std::uint8_t { leaf, final, compound, parallel, shallow_history, deep_history };
@@ -62,9 +51,14 @@ struct StateDef {
     StateId end = 0;           // of its subtree
     StateId region = 0;        // the nearest child of a parallel state, from itself upward; else the root
     std::uint32_t memory = 0;  // if it has a history, where an instance's words for that begin
+    // Its place among an instance's activations, which no state that can be active with it shares.
+    std::uint32_t activation = 0;
     Form form = Form::leaf;
     bool defers_all = false;
     bool plain = false;  // entering it runs its hooks, and no more
+    // The first to try while it is an active leaf.
+    const TransitionDef* on_message = nullptr;
+    const TransitionDef* at_any_time = nullptr;
     std::array<std::uint32_t, static_cast<std::size_t>(Occasion::count) + 1> transitions{};
     Calls enter{};
     Calls exit{};
@@ -75,22 +69,28 @@ struct StateDef {
     TextId name = 0;
     std::uint32_t depth = 0;
 
-    [[nodiscard]] bool is_leaf() const noexcept { return form <= Form::final; }
-    [[nodiscard]] bool is_history() const noexcept { return form >= Form::shallow_history; }
+    [[nodiscard]] bool is_leaf() const noexcept { return form == Form::leaf || form == Form::final; }
+    [[nodiscard]] bool is_history() const noexcept {
+        return form == Form::shallow_history || form == Form::deep_history;
+    }
 };
 
 struct Definition {
     explicit Definition(Memory& memory) noexcept
         : states(memory),
           transitions(memory),
-          hops(memory),
+          entries(memory),
           calls(memory),
           numbers(memory),
           names(memory),
           former_names(memory) {}
 
     [[nodiscard]] StateId size() const noexcept { return states[0].end; }
-    [[nodiscard]] bool has_histories() const noexcept { return instance_words > 2 * set_words; }
+    [[nodiscard]] bool has_histories() const noexcept { return all_set_words > 2 * set_words; }
+    // An instance's sets, and then its activations, two to a word.
+    [[nodiscard]] std::uint32_t instance_words() const noexcept {
+        return all_set_words + ((activations + 1) / 2);
+    }
     const StateDef& operator[](StateId state) const noexcept { return states[state]; }
     // Whether `inner` is a proper descendant of `outer`.
     [[nodiscard]] bool holds(StateId outer, StateId inner) const noexcept {
@@ -109,19 +109,19 @@ struct Definition {
 
     Vec<StateDef> states;  // in document order, from the root
     Vec<TransitionDef> transitions;
-    // Each state's first, and then the others. There are none unless its sets are one word each, it has one
-    // leaf at a time, and it is the newest of its name.
-    Vec<Hop> hops;
-    Vec<Call> calls;             // what the spans above point into
+    Vec<StateId> entries;        // what the spans above point into
+    Vec<Call> calls;             // likewise
     Vec<std::uint32_t> numbers;  // likewise
     FlatMap<std::string_view> names;
     FlatMap<std::string_view> former_names;
 
     TextId name = 0;
     const Type* data = nullptr;
-    std::uint32_t set_words = 0;       // in a set of all states
-    std::uint32_t instance_words = 0;  // the active set, the previous set, and the histories
+    std::uint32_t set_words = 0;      // in a set of all states
+    std::uint32_t all_set_words = 0;  // in the active set, the previous set, and the histories
+    std::uint32_t activations = 0;    // the most states below the root that can be active at once
     bool has_regions = false;
+    bool has_deferrals = false;
     bool has_eventless = false;
     bool has_conditions = false;
     bool has_frames = false;  // an update hook or a condition

@@ -12,17 +12,16 @@ std::string_view data_name(const Core& core, const Type* type) noexcept {
 
 }  // namespace
 
-Machines::Machines(Core& core, Messages& messages)
+Machines::Machines(Core& core, Messages& messages, MachineState& machine_state)
     : NodeKind(core, KindId::machine),
-      state(core.memory),
+      state(machine_state),
       messages_(messages),
       charts_(&core.memory),
       newest_(core.memory),
       families_(core.memory),
       stand_ins_(core.memory),
       workspaces_(&core.memory),
-      base_(core.memory),
-      hop_requests_(core.memory) {}
+      base_(core.memory) {}
 
 // `report` may do anything, to the draft too, so it is told only when the compiler is done.
 bool Machines::compile_for_use(const Draft& draft, Definition& chart, Each<Error> report) const {
@@ -78,7 +77,7 @@ Machine Machines::define(Draft& draft) {
 // A machine that a snapshot brings back has no such entry, and moves over before it next does anything.
 void Machines::replace(Definition& old) {
     old.replaced = true;
-    old.hops.clear();
+
     for (Index at = 0; at < core().state.nodes.slots.size(); ++at) {
         const Node& node = core().node(at);
         const bool idle = node.kind == KindId::machine && node.status == Status::running && node.seq == 0;
@@ -117,9 +116,9 @@ Handle Machines::start(const Launch& launch, Machine machine, const Source& data
                                                 describe(core(), other), " has not ended"});
     }
     const Index node = add_work(core(), KindId::machine, place, launch);
-    core().node(node).data = state.instances.add();
+    core().node(node).data = state.instances.add({.behind = true});
     core().entity(place.entity).machine = node;
-    messages_.forget_route();
+
     lay_out(instance(node), *chart);
     instance(node).data = core().keep(data.type != nullptr ? data : Source{.type = chart->data});
     return launch_work(core(), node);
@@ -129,11 +128,11 @@ StateRef Machines::caller_state(const Origin& origin) const noexcept {
     Index at = core().state.nodes.recall(origin.self.integer());
     if (core().node(at).has(Node::released)) at = 0;
     // An entity has a life of its own, even if a state made it.
-    for (StateId speaker = origin.part >> 16; core().node(at).kind > KindId::clock;
+    for (StateId speaker = origin.part >> 16; !has_own_life(core().node(at).kind);
          at = core().node(at).parent) {
         const Node& node = core().node(at);
         if (node.kind == KindId::machine) return {at, speaker < instance(at).chart->size() ? speaker : 0};
-        speaker = node.kind == KindId::activation ? node.label : 0;
+        speaker = node.kind == KindId::activation ? activated_state(node) : 0;
     }
     const Index entity = core().find(subject_of(core(), origin));
     return {entity != 0 ? core().entity(entity).machine : 0, 0};
@@ -153,13 +152,8 @@ bool Machines::ask(StateRef ref, Change change, std::string_view state_name, Whe
     if (named && target == 0) return refuse_unknown(chart, state_name, where);
     if (asked.busy) {
         Workspace* space = innermost_;
-        while (space != nullptr && space->machine != ref.machine) space = space->outer;
-        if (space != nullptr) {
-            space->requests.push_back({change, target, ref.state});
-        } else {
-            hop_requests_.push_back({ref.machine, {change, target, ref.state}});
-            asked.has_asked = true;
-        }
+        while (space->machine != ref.machine) space = space->outer;
+        space->requests.push_back({change, target, ref.state});
         return true;
     }
     if (core().node(ref.machine).has(Node::chained)) {
@@ -195,9 +189,10 @@ void* Machines::stand_in(const Type& type) {
 void Machines::lay_out(Instance& of, const Definition& chart) {
     of.chart = &chart;
     of.own_words = {};
-    if (chart.instance_words <= of.own_words.size()) return;
-    of.own_words[0] = core().state.objects.allocate(chart.instance_words * sizeof(StateSet::Word));
-    std::fill_n(&core().object<StateSet::Word>(of.words()), chart.instance_words, 0);
+    of.block = 0;
+    if (chart.instance_words() <= of.own_words.size()) return;
+    of.block = core().state.objects.allocate(chart.instance_words() * sizeof(StateSet::Word));
+    std::fill_n(&core().object<StateSet::Word>(of.block), chart.instance_words(), 0);
 }
 
 Ref Machines::make_pushed(const Definition& chart) {
@@ -219,25 +214,14 @@ void Machines::forget_pushes(Index machine) noexcept {
     state.pushes.erase(machine);
 }
 
-Index Machines::activation(StateRef ref) {
-    if (const Index known = find_activation(ref)) return known;
-    const Index added = core().add_part(KindId::activation, ref.machine);
-    core().node(added).label = ref.state;
-    enlist(added);
+NodeRef Machines::activation(NodeRef machine, const Configuration& sets, StateId id) {
+    TACTUS_ASSERT(sets.active().has(id) && !machine.node->ended());
+    if (id == 0) return machine;
+    if (const Index known = sets.activation(id)) return {known, &core().node(known)};
+    const NodeRef added = core().add_part(KindId::activation, machine);
+    activated_state.set(*added.node, id);
+    sets.set_activation(id, added.index);
     return added;
-}
-
-void Machines::enlist(Index activation) {
-    const Node& node = core().node(activation);
-    state.activations.set(key_of({node.parent, node.label}), activation);
-    ++instance(node.parent).activations;
-}
-
-void Machines::delist(Index activation) noexcept {
-    const Node& node = core().node(activation);
-    if (state.activations.find(key_of({node.parent, node.label})) != activation) return;
-    state.activations.erase(key_of({node.parent, node.label}));
-    --instance(node.parent).activations;
 }
 
 void Machines::stop(Index node) {
@@ -245,14 +229,21 @@ void Machines::stop(Index node) {
     if (current == node) current = 0;
 }
 
-Index Machines::owner_for(Index node, std::uint32_t part) {
+TACTUS_FLATTEN Index Machines::owner_for(Index node, std::uint32_t part) {
     const StateId id = part & UINT16_MAX;
-    if (id == 0 || core().node(node).ended()) return node;
+    Node& machine = core().node(node);
+    if (id == 0 || machine.ended()) return node;
     // A context may have been kept since its state was left.
-    Instance& owner = instance(node);
-    const bool stays =
-        id < owner.chart->size() && configuration(owner).active().has(id) && id != owner.leaving;
-    return stays ? activation({node, id}) : 0;
+    Instance& owner = state.instances[machine.data];
+    const Configuration sets = configuration(owner);
+    const bool stays = id < owner.chart->size() && sets.active().has(id) && id != owner.leaving;
+    return stays ? activation({node, &machine}, sets, id).index : 0;
+}
+
+void Machines::prefetch(const Node& node, unsigned link) const noexcept {
+    const Instance& own = state.instances[node.data];
+    if (link == 0) return TACTUS_PREFETCH(&own);
+    if (own.data != 0) TACTUS_PREFETCH(core().object(own.data));
 }
 
 std::string_view Machines::name(Index node) const {
@@ -264,22 +255,30 @@ void Machines::release(Index node) {
     const Configuration sets = configuration(ended);
     const auto innermost_active = [&] { return sets.active().last(0, sets.chart().size()); };
     for (StateId id = innermost_active(); id != no_state && !core().quiet; id = innermost_active()) {
-        finish_leaving(node, sets, id);
+        finish_leaving({node, &core().node(node)}, sets, id);
     }
     core().discard(std::exchange(ended.data, 0));
-    core().discard(ended.words());
+    core().discard(ended.block);
     forget_pushes(node);
     state.instances.remove(core().node(node).data);
 }
 
-void Machines::PartKind::stop(Index node) {
-    if (core().node(node).kind == KindId::activation) machines_.delist(node);
+void Machines::ActivationKind::stop(Index node) {
+    const Node& part = core().node(node);
+    machines_.configuration(machines_.instance(part.parent)).set_activation(activated_state(part), 0);
 }
 
-std::string_view Machines::PartKind::name(Index node) const {
+std::string_view Machines::ActivationKind::name(Index node) const {
     const Node& part = core().node(node);
-    if (part.kind != KindId::activation || part.ended()) return {};
-    return core().names.text((*machines_.instance(part.parent).chart)[part.label].name);
+    if (part.ended()) return {};
+    return core().names.text((*machines_.instance(part.parent).chart)[activated_state(part)].name);
+}
+
+void Machines::OccasionKind::prefetch(const Node& node, unsigned link) const noexcept {
+    if (node.kind != KindId::state_timer) return;
+    const Node& owner = core().node(node.parent);
+    TACTUS_PREFETCH(link == 0 ? &owner : &core().node(owner.parent));
+    machines_.prefetch(node, link);
 }
 
 }  // namespace tactus::detail

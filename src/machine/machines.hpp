@@ -6,13 +6,12 @@
 // node of its own, an activation, when it first owns something, and the root's is the machine itself. The
 // parts are:
 //
-//   activation    under the machine. Its `label` is the state, and its `due` the share of the machine's next
-//                 frame that had passed when the state was entered.
-//   state_timer   under an activation. Its `label` says which of the state's timeouts it is.
+//   activation    under the machine. Its `due` is the share of the machine's next frame that had passed when
+//                 the state was entered.
+//   state_timer   under an activation. Its `data` is the machine's too.
 //   watcher       under an activation, on the state's body.
 //   poll          under the machine, if its chart has per-frame work.
-//   deferral      under the machine, oldest first, with a held message under it. Its `label` is the state
-//                 that keeps it, or `no_state` once it is to be offered again.
+//   deferral      under the machine, oldest first, with a held message under it.
 //   change        under the machine, for a change that was asked for while no transition was under way.
 
 #include "core/starting.hpp"
@@ -24,6 +23,14 @@
 
 namespace tactus::detail {
 
+class Savers;
+
+inline constexpr NodeLabel<StateId> activated_state{KindId::activation};
+// Which of its state's timeouts a timer is.
+inline constexpr NodeLabel<std::uint32_t> timeout_number{KindId::state_timer};
+// The state that keeps a deferred message, or `no_state` once it is to be offered again.
+inline constexpr NodeLabel<StateId> deferring_state{KindId::deferral};
+
 // The head of a block in the object store, which a set of states follows: those that a push left, and their
 // ancestors.
 struct alignas(StateSet::Word) Pushed {
@@ -32,40 +39,23 @@ struct alignas(StateSet::Word) Pushed {
     StateSet states() noexcept { return StateSet(reinterpret_cast<StateSet::Word*>(this + 1)); }
 };
 
-struct Instance {
+struct alignas(64) Instance {
     const Definition* chart = nullptr;
     Ref data = 0;
+    Ref block = 0;  // its words, if they do not fit in `own_words`
     Index poll = 0;
-    std::uint16_t activations = 0;
     std::uint16_t leaving = 0;  // the state whose work is being cancelled, or whose exit hooks run
-    bool busy = false;          // a `Macrostep` or a hop has it
-    bool behind = false;        // it has states to enter or deferred messages to offer, before anything else
+    bool busy = false;          // a `Macrostep` has it
+    bool behind = false;        // it has yet to begin, enter states or offer deferred messages
     bool may_defer = false;     // false only if it has no deferrals
-    bool has_asked = false;     // a hook of the hop under way has asked for a change
-    std::array<StateSet::Word, 2> own_words{};  // its sets; if they do not fit, the first is their Ref
-
-    // Zero if its sets are in `own_words`.
-    [[nodiscard]] Ref words() const noexcept {
-        return chart != nullptr && chart->instance_words > own_words.size() ? static_cast<Ref>(own_words[0])
-                                                                            : 0;
-    }
-
-    // Null unless a message of this type leads to one, and its states own and defer nothing just now.
-    [[nodiscard]] TACTUS_INLINE const Hop* find_hop(TypeId type) const noexcept {
-        if (activations != 0 || behind || may_defer || chart->hops.empty()) return nullptr;
-        const Hop* hop = &chart->hops[63U ^ static_cast<unsigned>(std::countl_zero(own_words[0] | 1U))];
-        while (hop->topic != type && (hop = hop->other) != nullptr) {
-        }
-        return hop;
-    }
+    std::array<StateSet::Word, 4> own_words{};  // see Definition::instance_words
 };
 
 struct MachineState {
-    explicit MachineState(Memory& memory) noexcept : instances(memory), activations(memory), pushes(memory) {}
+    explicit MachineState(Memory& memory) noexcept : instances(memory), pushes(memory) {}
 
     Pool<Instance> instances;
-    FlatMap<std::uint64_t> activations;  // by machine and state
-    FlatMap<std::uint64_t> pushes;       // the newest, by machine
+    FlatMap<std::uint64_t> pushes;  // the newest, by machine
 };
 
 constexpr bool has_target(Change change) noexcept {
@@ -84,12 +74,14 @@ struct NamedRequest {
     TextId target = 0;
     TextId from = 0;
 
+    static constexpr NodeLabel<std::uint32_t> from_and_change{KindId::change};
+
     static NamedRequest of(const Node& node) noexcept {
-        return {static_cast<Change>(node.label & 7U), node.data, node.label >> 3};
+        return {static_cast<Change>(from_and_change(node) & 7U), node.data, from_and_change(node) >> 3};
     }
     void put_in(Node& node) const noexcept {
         node.data = target;
-        node.label = from << 3 | static_cast<std::uint32_t>(change);
+        from_and_change.set(node, from << 3 | static_cast<std::uint32_t>(change));
     }
 };
 
@@ -116,13 +108,15 @@ struct Workspace {
         : marks(memory),
           chosen(memory),
           targets(memory),
+          entries(memory),
           spare(memory),
           requests(memory),
           completed(memory) {}
 
-    Vec<StateSet::Word> marks;  // all clear between uses
+    Vec<StateSet::Word> marks;
     Vec<Chosen> chosen;
     Vec<StateId> targets;
+    Vec<StateId> entries;
     Vec<StateId> spare;
     Vec<Request> requests;
     Vec<StateId> completed;
@@ -133,7 +127,7 @@ struct Workspace {
 
 class Machines final : public NodeKind {
 public:
-    Machines(Core& core, Messages& messages);
+    Machines(Core& core, Messages& messages, MachineState& machine_state);
 
     // ---- Charts
 
@@ -163,8 +157,7 @@ public:
         return state.instances[core().node(machine).data];
     }
     Configuration configuration(Instance& of) const noexcept {
-        return {*of.chart,
-                of.words() == 0 ? of.own_words.data() : &core().object<StateSet::Word>(of.words())};
+        return {*of.chart, of.block == 0 ? of.own_words.data() : &core().object<StateSet::Word>(of.block)};
     }
     // Gives it `chart`, and empty sets. What it had is the caller's to free.
     void lay_out(Instance& of, const Definition& chart);
@@ -174,89 +167,57 @@ public:
     void forget_pushes(Index machine) noexcept;
 
     // Zero if the state has none.
-    [[nodiscard]] Index find_activation(StateRef ref) const noexcept {
-        return ref.state == 0 ? ref.machine : state.activations.find(key_of(ref));
+    [[nodiscard]] Index find_activation(StateRef ref) noexcept {
+        return ref.state == 0 ? ref.machine : configuration(instance(ref.machine)).activation(ref.state);
     }
-    // Makes it if need be. Precondition: the state is active, and the machine has not ended.
-    Index activation(StateRef ref);
-    // Enters an activation in the map, and takes it out.
-    void enlist(Index activation);
-    void delist(Index activation) noexcept;
+    // That of an active state, which is made if need be.
+    NodeRef activation(NodeRef machine, const Configuration& sets, StateId id);
 
     // Runs the exit hooks of an active state whose work has ended, and makes it inactive.
-    void finish_leaving(Index machine, const Configuration& sets, StateId id);
-
-    // Does what a Macrostep would. Precondition: the machine is pinned and not busy, and nothing is traced.
-    TACTUS_INLINE void take_hop(const Core& core, Index machine, const Node& node, Instance& own,
-                                const Hop& hop) {
-        const Origin origin{.engine = core.engine,
-                            .self = Owner::from_integer(std::uint64_t{node.generation} << 32 | machine)};
-        const auto run = [&](const Call& hook, std::uint32_t part) {
-            Context context({.engine = origin.engine, .self = origin.self, .part = part});
-            hook(context);
-        };
-        auto& [active, previous] = own.own_words;
-        previous = active & ~StateSet::Word{1};
-        own.busy = true;
-        own.leaving = hop.from;
-        if (hop.exit) run(hop.exit, part_for(0, hop.from));
-        own.leaving = 0;
-        if (node.ended()) [[unlikely]] {
-            active ^= StateSet::Word{1} << hop.from;
-        } else {
-            active ^= hop.flips;
-            if (core.tracing()) [[unlikely]]
-                trace_entry(machine, hop.to);
-            if (hop.enter) run(hop.enter, part_for(hop.to, hop.to));
-        }
-        own.busy = false;
-        if (own.has_asked || hop.settles) [[unlikely]]
-            settle_hop(machine);
-    }
+    void finish_leaving(NodeRef machine, const Configuration& sets, StateId id);
 
     void stop(Index node) override;
     Index owner_for(Index node, std::uint32_t part) override;
+    void prefetch(const Node& node, unsigned link) const noexcept override;
     [[nodiscard]] std::string_view name(Index node) const override;
     void fire(Index node) override;
     void release(Index node) override;
     void tick(Index node, std::uint32_t cookie, Flicks dt) override;
     void notify(Index node, std::uint32_t cookie, Outcome outcome) override;
     bool hear(Index node, const Delivery& delivery) override;
-    void visit(Index node, Codec& codec) override;
-    [[nodiscard]] bool adopts(Index node, Index part) const override;
-    void link(Index index, Codec& codec) override;
 
-    MachineState state;
+    MachineState& state;
 
 private:
     friend class Macrostep;
 
-    class PartKind final : public NodeKind {
+    class PartKind : public NodeKind {
     public:
         PartKind(Machines& machines, KindId id) noexcept
             : NodeKind(machines.core(), id), machines_(machines) {}
 
+    protected:
+        ~PartKind() = default;
+
+        Machines& machines_;
+    };
+    struct ActivationKind final : PartKind {
+        using PartKind::PartKind;
         void stop(Index node) override;
         [[nodiscard]] std::string_view name(Index node) const override;
-        void fire(Index node) override;
         void notify(Index node, std::uint32_t cookie, Outcome outcome) override {
             machines_.notify(node, cookie, outcome);
         }
-        void visit(Index index, Codec& codec) override;
-        [[nodiscard]] bool adopts(Index node, Index part) const override;
-        void link(Index index, Codec& codec) override;
-
-    private:
-        Machines& machines_;
+    };
+    // Timeouts and changes, which make the machine act when they are due, and deferrals, which never are.
+    struct OccasionKind final : PartKind {
+        using PartKind::PartKind;
+        void prefetch(const Node& node, unsigned link) const noexcept override;
+        void fire(Index node) override;
     };
 
-    static std::uint64_t key_of(StateRef ref) noexcept {
-        return std::uint64_t{ref.machine} << 32 | ref.state;
-    }
     bool compile_for_use(const Draft& draft, Definition& chart, Each<Error> report) const;
     void replace(Definition& old);
-    void trace_entry(Index machine, StateId id);
-    void settle_hop(Index machine);
     bool refuse_unknown(const Definition& chart, std::string_view state_name, Where where);
 
     Messages& messages_;
@@ -265,17 +226,14 @@ private:
     FlatMap<std::uint64_t> families_;   // by name
     FlatMap<std::uint64_t> stand_ins_;  // by type
     std::pmr::forward_list<Workspace> workspaces_;
-    Workspace base_;  // for loading; the outermost macrostep has its `inner`
+    Workspace base_;  // the outermost macrostep has its `inner`
     Workspace* innermost_ = &base_;
-    struct HopRequest {
-        Index machine;
-        Request request;
-    };
-    Vec<HopRequest> hop_requests_;  // a hop has no workspace
-    PartKind activations_{*this, KindId::activation};
-    PartKind timers_{*this, KindId::state_timer};
-    PartKind deferrals_{*this, KindId::deferral};
-    PartKind changes_{*this, KindId::change};
+    ActivationKind activations_{*this, KindId::activation};
+    OccasionKind timers_{*this, KindId::state_timer};
+    OccasionKind deferrals_{*this, KindId::deferral};
+    OccasionKind changes_{*this, KindId::change};
 };
+
+void add_savers(Savers& savers, Core& core, Machines& machines);
 
 }  // namespace tactus::detail

@@ -16,47 +16,48 @@ TACTUS_COLD void trace_state(const Core& core, EventKind kind, Index machine, co
                  .work = core.id<Handle>(machine)});
 }
 
+// Of an activation, or of a machine, which stands for the root.
+StateId state_of(const Node& owner) noexcept {
+    return owner.kind == KindId::activation ? activated_state(owner) : 0;
+}
+
 // `kind` is `entered` or `exited`. Each hook runs, even if one ends the machine, so that they stay paired.
-inline void run_hooks(const Core& core, Index machine, const StateDef& state, EventKind kind,
-                      const Context& context) {
+TACTUS_INLINE void run_hooks(const Core& core, Owner self, const StateDef& state, EventKind kind,
+                             std::uint32_t part) {
     if (core.tracing()) [[unlikely]]
-        trace_state(core, kind, machine, state);
+        trace_state(core, kind, static_cast<Index>(self.integer()), state);
     for (const Call& hook : kind == EventKind::entered ? state.enter : state.exit) {
-        Context own = context;
-        hook(own);
+        Context context({.engine = core.engine, .self = self, .part = part});
+        hook(context);
     }
 }
 
 }  // namespace
 
-inline Macrostep::Macrostep(Machines& machines, Index machine)
+TACTUS_INLINE Macrostep::Macrostep(Machines& machines, NodeRef machine)
     : machines_(machines),
       core_(machines.core()),
-      machine_(machine),
-      node_(core_.node(machine)),
-      self_(core_.id<Owner>(machine)),
-      instance_(machines.instance(machine)),
+      machine_(machine.index),
+      node_(*machine.node),
+      self_(Owner::from_integer(Nodes::id(machine_, node_))),
+      instance_(machines.state.instances[node_.data]),
       sets_(machines.configuration(instance_)),
       space_(machines.innermost_->inner) {
+    TACTUS_ASSERT(node_.has(Node::pinned) && !node_.ended() && !instance_.busy);
     if (space_ == nullptr) [[unlikely]] {
         space_ = machines.innermost_->inner = &machines.workspaces_.emplace_front(core_.memory);
         space_->outer = machines.innermost_;
     }
     machines.innermost_ = space_;
-    space_->machine = machine;
+    space_->machine = machine_;
     instance_.busy = true;
 }
 
-inline Macrostep::~Macrostep() {
+TACTUS_INLINE Macrostep::~Macrostep() {
     space_->requests.clear();
     space_->completed.clear();
     machines_.innermost_ = space_->outer;
     instance_.busy = false;
-}
-
-StateSet Macrostep::marks() {
-    if (space_->marks.size() < chart().set_words) space_->marks.resize(chart().set_words, 0);
-    return StateSet(space_->marks.data());
 }
 
 // ---- Selecting
@@ -80,17 +81,19 @@ const TransitionDef* Macrostep::first_enabled(StateId state, Occasion occasion, 
 
 // Takes what the active leaves and their ancestors select, and returns whether that was anything.
 template <class Wanted>
-bool Macrostep::step(Occasion occasion, const void* argument, Wanted wanted) {
+TACTUS_INLINE bool Macrostep::step(const TransitionDef* StateDef::* first, const void* argument,
+                                   Wanted wanted) {
     if (chart().has_regions) {
-        if (!choose_in_regions(occasion, argument, wanted)) return false;
+        if (!choose_in_regions(first, argument, wanted)) return false;
         take_chosen(argument);
         return true;
     }
-    for (StateId id = sets_.active().last(0, chart().size()); id != no_state; id = chart()[id].parent) {
-        if (const TransitionDef* transition = first_enabled(id, occasion, argument, wanted)) {
-            take(*transition, argument);
-            return true;
-        }
+    const StateDef& leaf = chart()[sets_.active().last(0, chart().size())];
+    for (const TransitionDef* transition = leaf.*first; transition != nullptr;
+         transition = transition->next) {
+        if (!wanted(*transition) || !allows(*transition, argument)) continue;
+        take(*transition, argument);
+        return true;
     }
     return false;
 }
@@ -99,7 +102,8 @@ bool Macrostep::step(Occasion occasion, const void* argument, Wanted wanted) {
 // document order, so a new one can conflict only with the last few; and it can start inside only one of them,
 // so a conflict with two settles that it loses.
 template <class Wanted>
-bool Macrostep::choose_in_regions(Occasion occasion, const void* argument, Wanted wanted) {
+TACTUS_COLD bool Macrostep::choose_in_regions(const TransitionDef* StateDef::* first, const void* argument,
+                                              Wanted wanted) {
     Vec<Chosen>& chosen = space_->chosen;
     chosen.clear();
     std::size_t last = SIZE_MAX;  // of those with a domain
@@ -123,17 +127,25 @@ bool Macrostep::choose_in_regions(Occasion occasion, const void* argument, Wante
         chosen.push_back({&transition, top});
     };
 
-    // A state is asked once, however many leaves it has.
-    const StateSet asked = marks();
+    // A state is asked once, however many leaves it has. `asked` ends with the ancestors of the leaf that
+    // were.
+    Vec<StateId>& asked = space_->entries;
+    asked.clear();
     sets_.active().each(0, chart().size(), [&](StateId leaf) {
         if (!chart()[leaf].is_leaf()) return;
-        for (StateId id = leaf; id != no_state && !asked.has(id); id = chart()[id].parent) {
-            asked.add(id);
-            if (const TransitionDef* transition = first_enabled(id, occasion, argument, wanted))
-                return choose(*transition);
+        while (!asked.empty() && !chart().holds(asked.back(), leaf)) asked.pop_back();
+        const std::size_t shared = asked.size();
+        for (const TransitionDef* transition = chart()[leaf].*first; transition != nullptr;
+             transition = transition->next) {
+            if (shared != 0 && transition->source <= asked[shared - 1]) break;
+            if (!wanted(*transition)) continue;
+            asked.push_back(transition->source);
+            if (!allows(*transition, argument)) continue;
+            choose(*transition);
+            break;
         }
+        std::reverse(asked.begin() + shared, asked.end());
     });
-    asked.clear(0, chart().size());
     chosen.erase_if([](const Chosen& one) { return one.transition == nullptr; });
     return !chosen.empty();
 }
@@ -155,20 +167,17 @@ inline StateId Macrostep::domain(const TransitionDef& transition) {
 
 // ---- Taking transitions
 
-void Macrostep::take(const TransitionDef& transition, const void* argument) {
+TACTUS_COLD TACTUS_FLATTEN void Macrostep::take(const TransitionDef& transition, const void* argument) {
     const StateId top = domain(transition);
-    if (top == no_state) return run_effects(transition, argument);
-    remember(top);
-    leave_below(top);
-    run_effects(transition, argument);
-    if (transition.direct) {
-        enter(transition.targets.front());
-    } else {
-        enter_below(top, transition.targets);
+    if (top != no_state) {
+        remember(top);
+        leave_below(top);
     }
+    run_effects(transition, argument);
+    if (top != no_state) enter_route(top, transition);
 }
 
-void Macrostep::take_chosen(const void* argument) {
+TACTUS_COLD void Macrostep::take_chosen(const void* argument) {
     const std::span<const Chosen> chosen = space_->chosen;
     for (const Chosen& one : chosen) {
         if (one.domain != no_state) remember(one.domain);
@@ -178,16 +187,19 @@ void Macrostep::take_chosen(const void* argument) {
     }
     for (const Chosen& one : chosen) run_effects(*one.transition, argument);
     for (const Chosen& one : chosen) {
-        if (one.domain != no_state) enter_below(one.domain, one.transition->targets);
+        if (one.domain != no_state) enter_route(one.domain, *one.transition);
     }
 }
 
 // Before the states below `domain` are left.
 void Macrostep::remember(StateId domain) {
-    const StateSet active = sets_.active();
     const StateId region = chart()[domain].region;
-    sets_.previous().assign(active, region + 1, chart()[region].end);
-    if (!chart().has_histories()) return;
+    sets_.previous().assign(sets_.active(), region + 1, chart()[region].end);
+    if (chart().has_histories()) remember_histories(domain);
+}
+
+TACTUS_COLD void Macrostep::remember_histories(StateId domain) {
+    const StateSet active = sets_.active();
     active.each(domain + 1, chart()[domain].end, [&](StateId id) {
         if (chart()[id].memory != 0) sets_.memory(id).assign(active, id + 1, chart()[id].end);
     });
@@ -200,24 +212,25 @@ void Macrostep::leave_below(StateId domain) {
 
 void Macrostep::leave(StateId id) {
     instance_.leaving = static_cast<std::uint16_t>(id);
-    if (instance_.activations != 0) {
-        end(core_, machines_.find_activation({machine_, id}), cancelled(Reason::owner_ended));
-    }
-    machines_.finish_leaving(machine_, sets_, id);
+    if (const Index owner = sets_.activation(id)) end(core_, owner, cancelled(Reason::owner_ended));
+    machines_.finish_leaving({machine_, &node_}, sets_, id);
     instance_.leaving = 0;
-    if (!instance_.may_defer) return;
+    if (instance_.may_defer) free_deferred(id);
+}
+
+TACTUS_COLD void Macrostep::free_deferred(StateId id) {
     instance_.may_defer = false;
     each_child(machine_, KindId::deferral, [&](Index deferral) {
         instance_.may_defer = true;
-        if (core_.node(deferral).label != id) return;
-        core_.node(deferral).label = no_state;
+        if (deferring_state(core_.node(deferral)) != id) return;
+        deferring_state.set(core_.node(deferral), no_state);
         recalling_ = true;
     });
 }
 
-void Machines::finish_leaving(Index machine, const Configuration& sets, StateId id) {
-    run_hooks(core(), machine, sets.chart()[id], EventKind::exited,
-              core().context(machine, {}, part_for(0, id)));
+void Machines::finish_leaving(NodeRef machine, const Configuration& sets, StateId id) {
+    const Owner self = Owner::from_integer(Nodes::id(machine.index, *machine.node));
+    run_hooks(core(), self, sets.chart()[id], EventKind::exited, part_for(0, id));
     sets.active().remove(id);
 }
 
@@ -234,29 +247,33 @@ inline void Macrostep::run_effects(const TransitionDef& transition, const void* 
     }
 }
 
-// It passes over what is marked and active already.
-void Macrostep::enter_below(StateId domain, StateList targets) {
-    const StateSet entering = marks();
-    sets_.mark_entries(domain, targets, entering, space_->spare);
-    entering.each(domain + 1, chart()[domain].end, [&](StateId id) {
-        entering.remove(id);
-        if (!sets_.active().has(id)) enter(id);
-    });
+StateList Macrostep::list_entries(StateId domain, StateList targets) {
+    space_->entries.clear();
+    sets_.list_entries(domain, targets, space_->entries, space_->spare);
+    return space_->entries;
+}
+
+void Macrostep::enter_route(StateId domain, const TransitionDef& transition) {
+    for (const StateId id :
+         transition.entries.empty() ? list_entries(domain, transition.targets) : transition.entries)
+        enter(id);
 }
 
 void Macrostep::enter(StateId id) {
     if (ended()) return;
     const StateDef& state = chart()[id];
     sets_.active().add(id);
-    run_hooks(core_, machine_, state, EventKind::entered, context(id, id));
-    if (state.plain) [[likely]]
-        return;
+    run_hooks(core_, self_, state, EventKind::entered, part_for(id, id));
+    if (!state.plain) start_work(state, id);
+}
+
+TACTUS_COLD TACTUS_FLATTEN void Macrostep::start_work(const StateDef& state, StateId id) {
     start_body(id);
     arm_timeouts(id, 0);
     if (ended()) return;
     if (state.form == Form::final) note_completions(id);
     const Flicks passed = state.update.empty() || id == 0 ? 0 : time_owed(core_, instance_.poll);
-    if (passed != 0) core_.node(machines_.activation({machine_, id})).due = passed;
+    if (passed != 0) activation(id).node->due = passed;
 }
 
 void Macrostep::start_body(StateId id) {
@@ -264,7 +281,7 @@ void Macrostep::start_body(StateId id) {
     Context starting = context(id, id);
     Handle body;
     chart()[id].body(starting, nullptr, &body);
-    if (!ended()) watch_work(core_, machines_.activation({machine_, id}), body);
+    if (!ended()) watch_work(core_, activation(id).index, body);
 }
 
 void Macrostep::arm_timeouts(StateId id, std::size_t first) {
@@ -282,13 +299,14 @@ void Macrostep::arm_timeouts(StateId id, std::size_t first) {
             }
         }
         if (time == forever) continue;
-        const Index timer = core_.add_part(KindId::state_timer, machines_.activation({machine_, id}));
-        core_.node(timer).label = static_cast<std::uint32_t>(i);
+        const NodeRef timer = core_.add_part(KindId::state_timer, activation(id));
+        timeout_number.set(*timer.node, static_cast<std::uint32_t>(i));
+        timer.node->data = node_.data;
         core_.schedule(timer, time.flicks());
     }
 }
 
-void Macrostep::note_completions(StateId final_state) {
+TACTUS_COLD void Macrostep::note_completions(StateId final_state) {
     for (StateId id = chart()[final_state].parent;; id = chart()[id].parent) {
         space_->completed.push_back(id);
         const StateId parent = chart()[id].parent;
@@ -302,7 +320,7 @@ void Macrostep::note_completions(StateId final_state) {
 
 // ---- Running to completion
 
-void Macrostep::settle() {
+TACTUS_COLD void Macrostep::settle() {
     std::size_t requests = 0;
     std::size_t completions = 0;
     for (std::uint32_t steps = 0; !ended(); ++steps) {
@@ -310,7 +328,7 @@ void Macrostep::settle() {
             fail(core_, machine_, ErrorCode::runaway, {"it keeps taking transitions at one instant"});
         } else if (requests < space_->requests.size()) {
             apply(space_->requests[requests++]);
-        } else if (!chart().has_eventless || !step(Occasion::any_time, nullptr, any_transition)) {
+        } else if (!chart().has_eventless || !step(&StateDef::at_any_time, nullptr, any_transition)) {
             bool reacted = false;
             while (!reacted && requests == space_->requests.size() &&
                    completions < space_->completed.size()) {
@@ -328,13 +346,13 @@ void Macrostep::settle() {
 }
 
 void Macrostep::finish() {
-    if (chart().has_eventless || !space_->requests.empty() || !space_->completed.empty()) settle();
+    if (chart().has_eventless || has_requests() || !space_->completed.empty()) settle();
     if (recalling_) recall_deferred();
 }
 
 inline bool Macrostep::offer(const Delivery& delivery) {
     const TypeId type = delivery.type;
-    return step(Occasion::message, delivery.contents,
+    return step(&StateDef::on_message, delivery.contents,
                 [type](const TransitionDef& transition) { return transition.topic == type; });
 }
 
@@ -349,7 +367,7 @@ StateId Macrostep::keeper_of(TypeId type) const noexcept {
 }
 
 // A message that is deferred again keeps its place, so the order holds however often that happens.
-void Macrostep::recall_deferred() {
+TACTUS_COLD void Macrostep::recall_deferred() {
     Index at = 0;
     while (!ended() && (recalling_ || at != 0)) {
         if (node_.has(Node::frozen)) {
@@ -357,7 +375,8 @@ void Macrostep::recall_deferred() {
             return core_.schedule_urgently(machine_);
         }
         if (std::exchange(recalling_, false)) at = node_.first_child;
-        while (at != 0 && (core_.node(at).kind != KindId::deferral || core_.node(at).label != no_state)) {
+        while (at != 0 &&
+               (core_.node(at).kind != KindId::deferral || deferring_state(core_.node(at)) != no_state)) {
             at = core_.node(at).siblings.next;
         }
         if (at == 0) return;
@@ -379,44 +398,36 @@ void Macrostep::recall(Index deferral) {
     const Delivery* const outer = std::exchange(messages.current, &delivery);
     const bool taken = offer(delivery);
     const StateId keeper = taken ? no_state : keeper_of(delivery.type);
-    core_.node(deferral).label = keeper;
+    deferring_state.set(core_.node(deferral), keeper);
     if (keeper == no_state) end(core_, deferral);
-    if (taken || !space_->requests.empty()) settle();
+    if (taken || has_requests()) settle();
     messages.current = outer;
 }
 
 // ---- Occasions
 
-void Macrostep::settle_hop() {
-    instance_.has_asked = false;
-    machines_.hop_requests_.erase_if([&](const Machines::HopRequest& asked) {
-        if (asked.machine == machine_) space_->requests.push_back(asked.request);
-        return asked.machine == machine_;
-    });
-    finish();
+TACTUS_COLD bool Macrostep::defer(const Delivery& delivery) {
+    const StateId keeper = keeper_of(delivery.type);
+    if (keeper == no_state) return false;
+    const NodeRef deferral = core_.add_part(KindId::deferral, {machine_, &node_});
+    deferring_state.set(*deferral.node, keeper);
+    machines_.messages_.hold(deferral.index, delivery);
+    instance_.may_defer = true;
+    return true;
 }
 
 inline bool Macrostep::hear(const Delivery& delivery) {
-    if (offer(delivery)) [[likely]] {
-        finish();
-        return true;
-    }
-    const StateId keeper = keeper_of(delivery.type);
-    if (keeper != no_state) {
-        const Index deferral = core_.add_part(KindId::deferral, machine_);
-        core_.node(deferral).label = keeper;
-        machines_.messages_.hold(deferral, delivery);
-        instance_.may_defer = true;
-    }
-    if (!space_->requests.empty()) finish();
-    return keeper != no_state;
+    const bool taken = offer(delivery);
+    const bool deferred = !taken && chart().has_deferrals && defer(delivery);
+    if (taken || has_requests()) finish();
+    return taken || deferred;
 }
 
 void Macrostep::time_out(StateId state, std::uint32_t timeout) {
     const std::span<const TransitionDef> timeouts = chart().transitions_of(state, Occasion::timeout);
     const bool taken = timeout < timeouts.size() && allows(timeouts[timeout], nullptr);
     if (taken) take(timeouts[timeout], nullptr);
-    if (taken || !space_->requests.empty()) finish();
+    if (taken || has_requests()) finish();
 }
 
 void Macrostep::body_ended(StateId state, Outcome outcome) {
@@ -424,16 +435,15 @@ void Macrostep::body_ended(StateId state, Outcome outcome) {
                           const TransitionDef& transition) { return transition.trigger != other; };
     const TransitionDef* transition = first_enabled(state, Occasion::body_end, &outcome, fits);
     if (transition != nullptr) take(*transition, &outcome);
-    if (transition != nullptr || !space_->requests.empty()) finish();
+    if (transition != nullptr || has_requests()) finish();
 }
 
 void Macrostep::frame(Flicks dt) {
     sets_.active().each(0, chart().size(), [&](StateId id) {
         const Calls hooks = chart()[id].update;
         if (hooks.empty()) return;
-        const Index activation =
-            id != 0 && instance_.activations != 0 ? machines_.find_activation({machine_, id}) : 0;
-        const Flicks passed = activation != 0 ? std::exchange(core_.node(activation).due, 0) : 0;
+        const Index owner = id != 0 ? sets_.activation(id) : 0;
+        const Flicks passed = owner != 0 ? std::exchange(core_.node(owner).due, 0) : 0;
         const Duration own = Duration::from_flicks(std::max<Flicks>(dt - passed, 0));
         for (const Call& hook : hooks) {
             Context updating = context(id, id);
@@ -444,52 +454,41 @@ void Macrostep::frame(Flicks dt) {
         return transition.trigger == Trigger::condition;
     };
     const bool asks = space_->requests.empty() && chart().has_conditions;
-    if ((asks && step(Occasion::any_time, nullptr, is_condition)) || !space_->requests.empty()) finish();
+    if ((asks && step(&StateDef::at_any_time, nullptr, is_condition)) || has_requests()) finish();
 }
 
 // ---- The ways in from the core
 
-void Machines::trace_entry(Index machine, StateId id) {
-    trace_state(core(), EventKind::entered, machine, (*instance(machine).chart)[id]);
-}
-
-TACTUS_COLD void Machines::settle_hop(Index machine) {
-    Macrostep(*this, machine).settle_hop();
-}
-
-bool Machines::hear(Index node, const Delivery& delivery) {
-    Instance& own = instance(node);
-    if (own.busy) [[unlikely]]
+TACTUS_COLD TACTUS_FLATTEN bool Machines::hear(Index node, const Delivery& delivery) {
+    Node& machine = core().node(node);
+    if (state.instances[machine.data].busy) [[unlikely]]
         return false;
-    if (const Hop* hop = own.find_hop(delivery.type); hop != nullptr && !core().tracing()) {
-        take_hop(core(), node, core().node(node), own, *hop);
-        return true;
-    }
-    Macrostep step(*this, node);
+    Macrostep step(*this, {node, &machine});
     return step.catch_up() && step.hear(delivery);
 }
 
 void Machines::fire(Index node) {
-    Macrostep(*this, node).catch_up();
+    Macrostep(*this, {node, &core().node(node)}).catch_up();
 }
 
 void Machines::tick(Index node, std::uint32_t /*cookie*/, Flicks dt) {
-    Macrostep step(*this, node);
+    Macrostep step(*this, {node, &core().node(node)});
     if (step.catch_up()) step.frame(dt);
 }
 
 // `node` is an activation, or the machine.
-void Machines::notify(Index node, std::uint32_t /*cookie*/, Outcome outcome) {
-    const Index machine = core().work_of(node);
+TACTUS_FLATTEN void Machines::notify(Index node, std::uint32_t /*cookie*/, Outcome outcome) {
+    const Node& owner = core().node(node);
+    const NodeRef machine = core().work_above({node, &core().node(node)});
     const Pin pin(core(), machine);
     Macrostep step(*this, machine);
-    if (!step.catch_up() || core().node(node).ended()) return;
-    step.body_ended(node == machine ? 0 : core().node(node).label, outcome);
+    if (step.catch_up() && !owner.ended()) step.body_ended(state_of(owner), outcome);
 }
 
-void Machines::PartKind::fire(Index node) {
+TACTUS_FLATTEN void Machines::OccasionKind::fire(Index node) {
     const Node& part = core().node(node);
-    const Index machine = core().work_of(node);
+    Node& owner = core().node(part.parent);
+    const NodeRef machine = core().work_above({part.parent, &owner});
     const Pin pin(core(), machine);
     Macrostep step(machines_, machine);
     const bool stands = step.catch_up() && !part.ended();
@@ -498,7 +497,7 @@ void Machines::PartKind::fire(Index node) {
     if (part.kind == KindId::change) {
         step.change(NamedRequest::of(part));
     } else {
-        step.time_out(part.parent == machine ? 0 : core().node(part.parent).label, part.label);
+        step.time_out(state_of(owner), timeout_number(part));
     }
 }
 

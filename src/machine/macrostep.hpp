@@ -14,22 +14,15 @@ namespace tactus::detail {
 
 class Macrostep {
 public:
-    // Precondition: the machine is pinned, has not ended, and is not busy.
-    Macrostep(Machines& machines, Index machine);
+    Macrostep(Machines& machines, NodeRef machine);
     Macrostep(const Macrostep&) = delete;
     Macrostep& operator=(const Macrostep&) = delete;
     ~Macrostep();
 
     // Begins the machine, or moves it to its newest chart, or whatever else must come first. Returns whether
     // it can go on. The other calls need this to have returned true.
-    bool catch_up() {
-        if (instance_.behind || chart().replaced || !node_.has(Node::begun)) [[unlikely]]
-            make_up();
-        return node_.has(Node::begun) && !ended();
-    }
+    bool catch_up() { return (!instance_.behind && !chart().replaced) || make_up(); }
 
-    // What follows a hop; it needs no catching up.
-    void settle_hop();
     bool hear(const Delivery& delivery);
     void time_out(StateId state, std::uint32_t timeout);
     void body_ended(StateId state, Outcome outcome);
@@ -44,25 +37,30 @@ private:
     [[nodiscard]] Context context(StateId owner, StateId speaker) const noexcept {
         return Context({.engine = core_.engine, .self = self_, .part = part_for(owner, speaker)});
     }
-    StateSet marks();
+    [[nodiscard]] bool has_requests() const noexcept { return !space_->requests.empty(); }
+    NodeRef activation(StateId id) { return machines_.activation({machine_, &node_}, sets_, id); }
 
     // macrostep.cpp
     bool allows(const TransitionDef& transition, const void* argument);
     template <class Wanted>
     const TransitionDef* first_enabled(StateId state, Occasion occasion, const void* argument, Wanted wanted);
     template <class Wanted>
-    bool step(Occasion occasion, const void* argument, Wanted wanted);
+    bool step(const TransitionDef* StateDef::* first, const void* argument, Wanted wanted);
     template <class Wanted>
-    bool choose_in_regions(Occasion occasion, const void* argument, Wanted wanted);
+    bool choose_in_regions(const TransitionDef* StateDef::* first, const void* argument, Wanted wanted);
     bool react(StateId state, Occasion occasion, const void* argument);
     StateId domain(const TransitionDef& transition);
     void take(const TransitionDef& transition, const void* argument);
     void take_chosen(const void* argument);
     void remember(StateId domain);
+    void remember_histories(StateId domain);
     void leave_below(StateId domain);
     void leave(StateId id);
     void run_effects(const TransitionDef& transition, const void* argument);
-    void enter_below(StateId domain, StateList targets);
+    void free_deferred(StateId id);
+    StateList list_entries(StateId domain, StateList targets);
+    void enter_route(StateId domain, const TransitionDef& transition);
+    void start_work(const StateDef& state, StateId id);
     void enter(StateId id);
     void start_body(StateId id);
     void arm_timeouts(StateId id, std::size_t first);
@@ -70,6 +68,7 @@ private:
     void settle();
     void finish();
     bool offer(const Delivery& delivery);
+    bool defer(const Delivery& delivery);
     [[nodiscard]] StateId keeper_of(TypeId type) const noexcept;
     void recall_deferred();
     void recall(Index deferral);
@@ -82,7 +81,7 @@ private:
     void pop(StateId from);
 
     // migration.cpp
-    void make_up();
+    bool make_up();
     void migrate(const Definition& next);
     void switch_chart(const Definition& next, StateList counterparts);
     void refit(const Definition& old, StateId was, StateId id);

@@ -10,25 +10,28 @@
 
 namespace tactus::detail {
 
-void Macrostep::make_up() {
-    if (node_.has(Node::chained) && !node_.has(Node::begun)) return;
+TACTUS_COLD bool Macrostep::make_up() {
+    if (node_.has(Node::chained) && !node_.has(Node::begun)) return false;
     core_.unschedule(node_);
     instance_.behind = false;
     if (!node_.has(Node::begun)) begin_work(core_, machine_);
     while (chart().replaced && !ended()) migrate(machines_.newest(chart()));
-    if (ended()) return;
+    if (ended()) return false;
     enter_missing();
     recalling_ = instance_.may_defer;
     finish();
+    return !ended();
 }
 
 void Macrostep::enter_missing() {
     if (chart().has_frames && instance_.poll == 0) instance_.poll = add_poll(core_, machine_);
     if (!chart().has_frames) end(core_, std::exchange(instance_.poll, 0));
     if (!sets_.active().has(0)) enter(0);
-    const StateSet paths = marks();
-    sets_.active().each(1, chart().size(), [&](StateId id) { mark_path(chart(), id, 0, paths); });
-    enter_below(0, {});
+    space_->targets.clear();
+    sets_.active().each(1, chart().size(), [&](StateId id) { space_->targets.push_back(id); });
+    for (const StateId id : list_entries(0, space_->targets)) {
+        if (!sets_.active().has(id)) enter(id);
+    }
 }
 
 void Macrostep::migrate(const Definition& next) {
@@ -42,7 +45,7 @@ void Macrostep::migrate(const Definition& next) {
         counterparts.push_back(next.counterpart_of(core_.names.text(old[id].name)));
     });
     keep_compatible(next, counterparts, space_->marks);
-    space_->marks.clear();
+
     for (std::size_t i = olds.size(); i-- > 0 && !ended();) {
         if (counterparts[i] == 0) leave(olds[i]);
     }
@@ -85,16 +88,17 @@ void Macrostep::switch_chart(const Definition& next, StateList counterparts) {
     }
     machines_.forget_pushes(machine_);
     machines_.state.pushes.set(machine_, newest);
-    core_.discard(before.words());
+    core_.discard(before.block);
 
-    each_child(machine_, KindId::activation, [&](Index node) { machines_.delist(node); });
-    for (const KindId kind : {KindId::activation, KindId::deferral}) {
-        each_child(machine_, kind, [&](Index node) {
-            StateId& id = core_.node(node).label;
-            if (id != no_state) id = counterpart_of(id);
-            if (kind == KindId::activation) machines_.enlist(node);
-        });
-    }
+    each_child(machine_, KindId::activation, [&](Index node) {
+        const StateId id = counterpart_of(activated_state(core_.node(node)));
+        activated_state.set(core_.node(node), id);
+        sets_.set_activation(id, node);
+    });
+    each_child(machine_, KindId::deferral, [&](Index node) {
+        const StateId id = deferring_state(core_.node(node));
+        if (id != no_state) deferring_state.set(core_.node(node), counterpart_of(id));
+    });
     // Exit hooks may have asked for changes, and some of those may lead nowhere now.
     for (Request& request : space_->requests) {
         request.from = counterpart_of(request.from);
@@ -108,10 +112,10 @@ void Macrostep::switch_chart(const Definition& next, StateList counterparts) {
 // now.
 void Macrostep::refit(const Definition& old, StateId was, StateId id) {
     const std::size_t timeouts = chart().transitions_of(id, Occasion::timeout).size();
-    if (const Index activation = machines_.find_activation({machine_, id})) {
-        if (id != 0 && chart()[id].update.empty()) core_.node(activation).due = 0;
-        each_child(activation, KindId::state_timer, [&](Index timer) {
-            if (core_.node(timer).label >= timeouts) end(core_, timer);
+    if (const Index owner = machines_.find_activation({machine_, id})) {
+        if (id != 0 && chart()[id].update.empty()) core_.node(owner).due = 0;
+        each_child(owner, KindId::state_timer, [&](Index timer) {
+            if (timeout_number(core_.node(timer)) >= timeouts) end(core_, timer);
         });
     }
     if (!old[was].body) start_body(id);

@@ -6,6 +6,7 @@ namespace {
 // The first state from `from` upward that is no parallel one, holds all targets, and is `usable`.
 template <class Usable>
 StateId enclosing(const Definition& chart, StateId from, StateList targets, Usable usable) noexcept {
+    TACTUS_ASSERT(!targets.empty());
     const auto [low, high] = std::ranges::minmax(targets);
     for (StateId state = from; state != 0 && state != no_state; state = chart[state].parent) {
         const bool encloses = chart.holds(state, low) && chart.holds(state, high);
@@ -14,7 +15,61 @@ StateId enclosing(const Definition& chart, StateId from, StateList targets, Usab
     return 0;
 }
 
+// Keeping no longer routes than this keeps a chart's memory in proportion to its size.
+constexpr std::uint32_t longest_kept_route = 64;
+
+void chain_transitions(Definition& chart, StateId id, Occasion occasion,
+                       const TransitionDef* StateDef::* first) {
+    StateDef& state = chart.states[id];
+    state.*first = id != 0 ? chart[state.parent].*first : nullptr;
+    const auto* bounds = &state.transitions[static_cast<std::size_t>(occasion)];
+    for (std::uint32_t i = bounds[1]; i-- > bounds[0];)
+        chart.transitions[i].next = std::exchange(state.*first, &chart.transitions[i]);
+}
+
+// What lies below a state.
+struct Extent {
+    std::uint32_t width = 0;  // the most states that can be active at once
+    bool has_history = false;
+};
+
 }  // namespace
+
+void compile_routes(Definition& chart) {
+    Memory& memory = chart.states.memory();
+    Vec<Extent> below(memory);
+    below.resize(chart.size(), {});
+    for (StateId id = chart.size() - 1; id != 0; --id) {
+        Extent& outer = below[chart[id].parent];
+        outer.has_history = outer.has_history || below[id].has_history || chart[id].is_history();
+        // For now, this counts from its parent's first.
+        const std::uint32_t first = chart[chart[id].parent].form == Form::parallel ? outer.width : 0;
+        chart.states[id].activation = first;
+        outer.width = std::max(outer.width, first + below[id].width + 1);
+    }
+    chart.activations = below[0].width;
+    for (StateId id = 0; id < chart.size(); ++id) {
+        if (chart[id].depth > 1) chart.states[id].activation += chart[chart[id].parent].activation + 1;
+        chain_transitions(chart, id, Occasion::message, &StateDef::on_message);
+        chain_transitions(chart, id, Occasion::any_time, &StateDef::at_any_time);
+    }
+
+    Vec<StateId> spare(memory);
+    Vec<std::size_t> ends(memory);
+    const auto is_history = [&](StateId id) { return chart[id].is_history(); };
+    for (TransitionDef& transition : chart.transitions) {
+        if (!transition.targets.empty() && std::ranges::none_of(transition.targets, is_history)) {
+            const StateId domain = transition.domain = domain_of(chart, transition, transition.targets);
+            StateId top = chart[domain].form == Form::parallel ? domain : transition.targets.front();
+            while (top != domain && chart[top].parent != domain) top = chart[top].parent;
+            if (!below[top].has_history && below[top].width < longest_kept_route)
+                Configuration(chart, nullptr).list_entries(domain, transition.targets, chart.entries, spare);
+        }
+        ends.push_back(chart.entries.size());
+    }
+    for (std::size_t i = 0, start = 0; i < ends.size(); start = ends[i++])
+        chart.transitions[i].entries = StateList(chart.entries).subspan(start, ends[i] - start);
+}
 
 void Configuration::resolve(StateList targets, Vec<StateId>& out) const {
     for (const StateId target : targets) {
@@ -34,26 +89,36 @@ void Configuration::resolve(StateList targets, Vec<StateId>& out) const {
     }
 }
 
-void Configuration::mark_entries(StateId domain, StateList targets, StateSet marks,
-                                 Vec<StateId>& spare) const {
-    const Definition& states = chart();
-    const auto mark_all = [&](StateList wanted, StateId top) {
-        spare.clear();
-        resolve(wanted, spare);
-        for (const StateId target : spare) mark_path(states, target, top, marks);
-    };
-    const auto add_defaults = [&](StateId id) {
-        const StateDef& state = states[id];
-        if (state.is_leaf()) return;
-        if (!marks.any(id + 1, state.end)) mark_all(state.initial, id);
-        if (state.form != Form::parallel) return;
-        for (StateId child = id + 1; child < state.end; child = states[child].end) {
-            if (!states[child].is_history()) marks.add(child);
-        }
-    };
-    mark_all(targets, domain);
-    add_defaults(domain);
-    marks.each(domain + 1, states[domain].end, add_defaults);
+TACTUS_COLD void Configuration::list_entries(StateId domain, StateList targets, Vec<StateId>& out,
+                                             Vec<StateId>& spare) const {
+    spare.clear();
+    resolve(targets, spare);
+    list_below(domain, 0, spare.size(), out, spare);
+}
+
+// What is wanted is in `targets`, from `from` to `to`, in document order. Defaults go behind it.
+void Configuration::list_below(StateId id, std::size_t from, std::size_t to, Vec<StateId>& out,
+                               Vec<StateId>& targets) const {
+    const StateDef& state = chart()[id];
+    if (state.is_leaf()) return;
+    while (from < to && targets[from] <= id) ++from;
+    if (from == to || targets[from] >= state.end) {
+        from = targets.size();
+        resolve(state.initial, targets);
+        to = targets.size();
+    }
+    if (state.form == Form::compound) {
+        StateId child = targets[from];
+        while (chart()[child].parent != id) child = chart()[child].parent;
+        out.push_back(child);
+        return list_below(child, from, to, out, targets);
+    }
+    for (StateId child = id + 1; child < state.end; child = chart()[child].end) {
+        if (chart()[child].is_history()) continue;
+        while (from < to && targets[from] < child) ++from;
+        out.push_back(child);
+        list_below(child, from, to, out, targets);
+    }
 }
 
 StateId Configuration::nearest_domain(StateList targets) const noexcept {

@@ -3,8 +3,11 @@
 // Sets of states, one bit each. States are numbered in document order, so a subtree is a range of bits, entry
 // order is upward and exit order is downward. Ranges are half open.
 
+#include "core/assert.hpp"
+
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 namespace tactus::detail {
 
@@ -55,16 +58,16 @@ public:
         return first(begin, end) != no_state;
     }
 
-    void clear(StateId begin, StateId end) const noexcept {
-        for (; begin < end; begin = (begin | 63) + 1) word(word_of(begin)) &= ~mask(begin, end);
-    }
-
     // Makes this agree with `other` within the range.
     void assign(const StateSet& other, StateId begin, StateId end) const noexcept {
-        for (; begin < end; begin = (begin | 63) + 1) {
-            Word& own = word(word_of(begin));
-            own ^= (own ^ other.word(word_of(begin))) & mask(begin, end);
-        }
+        TACTUS_ASSERT(begin < end);
+        const auto take = [&](std::uint32_t index, Word bits) {
+            word(index) ^= (word(index) ^ other.word(index)) & bits;
+        };
+        std::uint32_t index = word_of(begin);
+        Word bits = ~Word{0} << (begin % 64);
+        for (; index < word_of(end - 1); ++index) take(index, std::exchange(bits, ~Word{0}));
+        take(index, bits & ~Word{0} >> (63 - ((end - 1) % 64)));
     }
 
     // Calls `function` with each member in the range, upward. It may change the set.
@@ -76,11 +79,6 @@ public:
 
 private:
     static constexpr Word bit(StateId state) noexcept { return Word{1} << (state % 64); }
-    // The bits of the range in the word of `begin`.
-    static constexpr Word mask(StateId begin, StateId end) noexcept {
-        const Word upward = ~Word{0} << (begin % 64);
-        return word_of(end) > word_of(begin) ? upward : upward & (bit(end) - 1);
-    }
     [[nodiscard]] Word& word(std::uint32_t index) const noexcept { return words_[index - first_]; }
 
     Word* words_;

@@ -7,27 +7,22 @@ namespace tactus::detail {
 
 Messages::Messages(Core& core) : store(core), state(core.memory), core_(core) {}
 
-Index* Messages::list_of(Index index) {
+// Calls `change(first, links)` for the list that a listener belongs in.
+template <class Change>
+void Messages::change_list(Index index, Change change) {
     const Node& node = core_.node(index);
-    const Listener& own = listener(index);
-    const bool waits = node.kind == KindId::waiter;
-    if (node.kind == KindId::request || (waits && node.label == static_cast<std::uint32_t>(Awaits::answer)))
-        return nullptr;
-    if (own.source == 0) {
-        if (state.audiences.size() <= own.type) state.audiences.resize(own.type + 1, {});
-        return waits ? &state.audiences[own.type].first_waiter : &state.audiences[own.type].first_handler;
-    }
-    EntityRecord& record = core_.entity(own.source);
-    return node.kind == KindId::member ? &record.first_member
-           : waits                     ? &record.first_waiter
-                                       : &record.first_handler;
+    const Listener& own = state.listeners[node.data];
+    const auto links = [this](Index at) -> Links& { return state.listeners[at].links; };
+    if (node.kind == KindId::member) return change(core_.entity(own.source).first_member, links);
+    const Audience audience{own.source, own.type, node.kind == KindId::waiter};
+    if (own.source != 0) core_.entity(own.source).listened |= audience.bit();
+    state.audiences.change(audience.key(), [&](Index& first) { change(first, links); });
 }
 
 void Messages::enlist(Index index) {
-    forget_route();
     const Node& node = core_.node(index);
-    if (Index* first = list_of(index))
-        link_last(*first, node.data, [&](Index i) -> Links& { return state.listeners[i].links; });
+    if (awaits_answer(node)) return;
+    change_list(index, [&](Index& first, auto links) { link_last(first, node.data, links); });
     if (node.kind == KindId::member)
         state.members.set(membership(listener(index).source, node.entity), index);
 }
@@ -36,11 +31,10 @@ void Messages::delist(Index index) noexcept {
     const Node& node = core_.node(index);
     Listener& own = listener(index);
     if (own.links.previous == 0) return;
-    forget_route();
     for (Cursor* cursor = cursors_; cursor != nullptr; cursor = cursor->outer) {
         if (cursor->next == node.data) cursor->next = own.links.next;
     }
-    unlink(*list_of(index), node.data, [&](Index i) -> Links& { return state.listeners[i].links; });
+    change_list(index, [&](Index& first, auto links) { unlink(first, node.data, links); });
     own.links = {};
     if (node.kind == KindId::member) state.members.erase(membership(own.source, node.entity));
 }
@@ -87,7 +81,7 @@ Handle Messages::add_request(const Launch& launch, Entity receiver, const Letter
 
 Index Messages::add_waiter(Index parent, Index source, TypeId type, Awaits awaits) {
     const Index waiter = core_.add_part(KindId::waiter, parent);
-    core_.node(waiter).label = static_cast<std::uint32_t>(awaits);
+    awaited.set(core_.node(waiter), awaits);
     add_listener(waiter, source, type, 0);
     return waiter;
 }
@@ -106,12 +100,11 @@ bool Messages::leave(Index group, Index member) {
     return node != 0;
 }
 
-// A held node's `label` is the node of its receiver, which it cannot outlive; zero for a published message.
 Index Messages::hold(Index parent, const Delivery& delivery) {
     const Index held = core_.add_part(KindId::held, parent);
     const Index slot = delivery.slot != 0 ? delivery.slot : store.keep_direct(*delivery.message);
     core_.node(held).data = slot;
-    core_.node(held).label = core_.find(delivery.receiver);
+    held_for.set(core_.node(held), core_.find(delivery.receiver));
     store.hold(slot);
     return held;
 }
@@ -119,7 +112,7 @@ Index Messages::hold(Index parent, const Delivery& delivery) {
 Delivery Messages::held_delivery(Index held) noexcept {
     const Node& node = core_.node(held);
     Message& message = store.state.slots[node.data];
-    return {&message, node.data, message.type, store.contents(message), core_.id<Entity>(node.label)};
+    return {&message, node.data, message.type, store.contents(message), core_.id<Entity>(held_for(node))};
 }
 
 void Messages::HeldKind::fire(Index node) {
@@ -140,28 +133,30 @@ void Messages::ListenerKind::release(Index node) {
     messages_.state.listeners.remove(core().node(node).data);
 }
 
-// A request's time is up, or a waiter's question was dropped.
-void Messages::ListenerKind::fire(Index node) {
-    if (core().node(node).kind == KindId::request) return end(core(), node, failed(Reason::timed_out));
+// Its time is up.
+void Messages::RequestKind::fire(Index node) {
+    end(core(), node, failed(Reason::timed_out));
+}
+
+bool Messages::RequestKind::hear(Index index, const Delivery& delivery) {
+    ListenerKind::hear(index, delivery);
+    end(core(), index, succeeded);
+    return true;
+}
+
+// Its question was dropped.
+void Messages::WaiterKind::fire(Index node) {
     const Index parent = core().node(node).parent;
     const Pin pin(core(), parent);
     end(core(), node);
     core().kind(parent).notify(parent, 0, failed(Reason::owner_ended));
 }
 
-bool Messages::ListenerKind::hear(Index index, const Delivery& delivery) {
+TACTUS_COLD bool Messages::WaiterKind::hear(Index index, const Delivery& delivery) {
     const Node& node = core().node(index);
-    if (node.kind == KindId::handler) {
-        return core().call(messages_.listener(index).callback, core().context(index), delivery.contents);
-    }
-    if (node.kind == KindId::request) {
-        core().call(messages_.listener(index).callback, core().context(index), delivery.contents);
-        end(core(), index, succeeded);
-        return true;
-    }
     const Index parent = node.parent;
     const Pin pin(core(), parent);
-    if (node.label == static_cast<std::uint32_t>(Awaits::filtered)) {
+    if (awaited(node) == Awaits::filtered) {
         if (!core().kind(parent).wants(parent, delivery) || node.ended()) return false;
         if (node.has(Node::frozen)) return messages_.offer(index, delivery);
     }

@@ -3,7 +3,7 @@
 // The messages are one table, with a record for each slot. One that cannot be loaded becomes a held message
 // that nothing holds, and all of those are freed once the nodes are linked.
 
-#include "core/codec.hpp"
+#include "core/saver.hpp"
 #include "message/messages.hpp"
 
 namespace tactus::detail {
@@ -12,8 +12,7 @@ namespace {
 // These numbers are in saves.
 enum class SlotUse : std::uint8_t { free, pending, held };
 
-constexpr std::uint8_t extra_flags = Message::merges | Message::asks | Message::answers;
-constexpr std::uint8_t saved_flags = extra_flags | Message::published | Message::skips_sender;
+constexpr std::uint8_t saved_flags = Message::with_extra | Message::published | Message::skips_sender;
 constexpr Index unlisted = UINT32_MAX;  // as `next_free`, until the list of free slots is read
 constexpr std::uint64_t free_mark = 1;  // in place of a sequence number
 // What the codec remembers of a held message's slot.
@@ -23,6 +22,29 @@ constexpr Index dropped_mark = 2;
 bool is_held(const Message& message, std::uint64_t seq) noexcept {
     return seq == 0 && message.holds != 0;
 }
+
+class MessagesSaver : public KindSaver {
+public:
+    MessagesSaver(Core& core, Messages& messages) noexcept : KindSaver(core), messages_(messages) {}
+
+protected:
+    Messages& messages_;
+};
+
+struct HeldSaver final : MessagesSaver {
+    using MessagesSaver::MessagesSaver;
+    void visit(Index index, Codec& codec) override;
+    void link(Index node, Codec& codec) override;
+    void visit_tables(Codec& codec) override { messages_.store.visit(codec); }
+    void link_tables(Codec& codec) override { messages_.store.link(codec); }
+};
+
+struct ListenerSaver final : MessagesSaver {
+    using MessagesSaver::MessagesSaver;
+    void visit(Index index, Codec& codec) override;
+    void link(Index index, Codec& codec) override;
+    [[nodiscard]] bool adopts(Index node, Index part) const override;
+};
 
 }  // namespace
 
@@ -38,14 +60,13 @@ void MessageStore::visit(Codec& codec) {
             entries_.clear();
             core_.timeline().list(clock, entries_);
             for (const Entry& entry : entries_) {
-                if ((entry.index & Entry::message_bit) != 0 && live(entry))
-                    seqs[entry.index & ~Entry::message_bit] = entry.seq;
+                if (entry.is_message() && live(entry)) seqs[entry.index & ~Entry::message_bit] = entry.seq;
             }
         }
     }
     codec.records("messages", std::max<Index>(state.slots.size(), 1) - 1, [&](std::size_t i) {
         const auto slot = static_cast<Index>(i + 1);
-        while (state.slots.size() <= slot) state.slots.push_back({});
+        while (state.slots.size() <= slot) add_slot();
         visit_slot(slot, codec.loading() ? 0 : seqs[slot], codec);
     });
     Index* link = &state.first_free;
@@ -90,7 +111,7 @@ void MessageStore::visit_slot(Index slot, std::uint64_t seq, Codec& codec) {
     ++state.pending;
     core_.timeline().retain(clock);
     core_.timeline().push(clock, {message.due, seq, slot | Entry::message_bit, 0}, core_.now(clock));
-    enlist(slot);
+    if (message.has(Message::merges)) start_merging(slot);
 }
 
 // False if it is dropped, which leaves it without contents.
@@ -99,7 +120,7 @@ bool MessageStore::visit_message(Message& message, Codec& codec) {
     codec("flags", flags)("to", message.to)("from", message.from);
     codec.time("sent", message.sent);
     codec.time("due", message.due, message.sent, message.sent + max_flicks);
-    const unsigned extras = flags & extra_flags;
+    const unsigned extras = flags & Message::with_extra;
     codec.require((flags & ~saved_flags) == 0 && (extras & (extras - 1)) == 0,
                   "a message's flags contradict");
     std::uint64_t extra = extras != 0 && !codec.loading() ? message.box.extra : 0;
@@ -128,6 +149,7 @@ bool MessageStore::visit_message(Message& message, Codec& codec) {
 void MessageStore::link(Codec& codec) {
     for (Index slot = 1; slot < state.slots.size(); ++slot) {
         const Message& message = state.slots[slot];
+        if (message.has(Message::pending)) add_to_receiver(slot, core_.find_node(message.to));
         if (message.has(Message::pending) ||
             !codec.require(message.next_free != unlisted, "a free message slot is not listed"))
             continue;
@@ -137,21 +159,23 @@ void MessageStore::link(Codec& codec) {
     }
 }
 
-void Messages::HeldKind::visit(Index index, Codec& codec) {
+void HeldSaver::visit(Index index, Codec& codec) {
     Node& node = core().node(index);
     codec("message", node.data);
-    codec.node("receiver", node.label);
+    Index receiver = held_for(node);
+    codec.node("receiver", receiver);
+    held_for.set(node, receiver);
     if (!codec.loading()) return;
     const Index mark = codec.recall(KindId::held, node.data);
     if (mark == dropped_mark) return codec.mismatch("a message that was held is dropped", Remedy::drop_node);
     if (codec.require(mark == loaded_mark, "a held message is missing")) messages_.store.hold(node.data);
 }
 
-void Messages::HeldKind::link(Index node, Codec& codec) {
-    if (const Index receiver = core().node(node).label) codec.expect(receiver, KindId::entity);
+void HeldSaver::link(Index node, Codec& codec) {
+    if (const Index receiver = held_for(core().node(node))) codec.expect(receiver, KindId::entity);
 }
 
-void Messages::ListenerKind::visit(Index index, Codec& codec) {
+void ListenerSaver::visit(Index index, Codec& codec) {
     Node& node = core().node(index);
     if (codec.loading()) node.data = messages_.state.listeners.add({.node = index});
     Listener& listener = messages_.listener(index);
@@ -159,18 +183,16 @@ void Messages::ListenerKind::visit(Index index, Codec& codec) {
     codec.order("order", listener.order);
     if (node.kind == KindId::member || !codec.type("type", listener.type)) return;
     if (node.kind == KindId::waiter) {
-        codec.number("awaits", node.label, 0, static_cast<std::uint32_t>(Awaits::answer));
+        codec.label("awaits", node, awaited, Awaits::answer);
     } else {
         codec.object("callback", listener.callback, Use::handler(core().names.type(listener.type).type));
     }
 }
 
-void Messages::ListenerKind::link(Index index, Codec& codec) {
+void ListenerSaver::link(Index index, Codec& codec) {
     const Node& node = core().node(index);
     const Index source = messages_.listener(index).source;
-    const bool asks =
-        node.kind == KindId::request ||
-        (node.kind == KindId::waiter && node.label == static_cast<std::uint32_t>(Awaits::answer));
+    const bool asks = awaits_answer(node);
     codec.require(asks || node.seq == 0, "a listener is on the agenda");
     if (source != 0 && !asks && codec.expect(source, KindId::entity))
         codec.require(codec.ends_with(index, source), "a listener can outlive its source");
@@ -182,9 +204,15 @@ void Messages::ListenerKind::link(Index index, Codec& codec) {
     if (codec.ok()) messages_.enlist(index);
 }
 
-bool Messages::ListenerKind::adopts(Index node, Index part) const {
+bool ListenerSaver::adopts(Index node, Index part) const {
     return core().node(part).kind == KindId::held &&
            messages_.held_delivery(part).type == messages_.listener(node).type;
+}
+
+void add_savers(Savers& savers, Core& core, Messages& messages) {
+    savers.add<HeldSaver>(KindId::held, core, messages);
+    for (const KindId kind : {KindId::handler, KindId::waiter, KindId::member, KindId::request})
+        savers.add<ListenerSaver>(kind, core, messages);
 }
 
 }  // namespace tactus::detail

@@ -24,39 +24,38 @@ TypeId MessageStore::type_id(Topic topic, Where where) {
     return type;
 }
 
-inline TypeId MessageStore::check(const Letter& letter, Where where) {
-    const TypeId id = type_id(letter.topic, where);
-    if (core_.config.require == Capture::nothing) [[likely]]
-        return id;
+TACTUS_COLD bool MessageStore::is_fit_for_capture(TypeId id, Where where) {
     const TypeInfo& info = core_.names.type(id);
-    if (info.type == nullptr) return id;
+    if (info.type == nullptr) return true;
     if (core_.config.require != Capture::saves && !info.type->trivial && info.type->copy == nullptr) {
-        refuse(core_, ErrorCode::cannot_capture, where,
-               {"message ", core_.names.type_name(id), " cannot be copied into a snapshot"});
-        return 0;
+        return refuse(core_, ErrorCode::cannot_capture, where,
+                      {"message ", core_.names.type_name(id), " cannot be copied into a snapshot"});
     }
     if (core_.config.require != Capture::snapshots && info.name == 0) {
-        refuse(core_, ErrorCode::cannot_capture, where,
-               {"message ", core_.names.type_name(id), " needs register_type to be saved"});
-        return 0;
+        return refuse(core_, ErrorCode::cannot_capture, where,
+                      {"message ", core_.names.type_name(id), " needs register_type to be saved"});
     }
-    return id;
+    return true;
+}
+
+inline TypeId MessageStore::check(const Letter& letter, Where where) {
+    const TypeId id = type_id(letter.topic, where);
+    return core_.config.require == Capture::nothing || is_fit_for_capture(id, where) ? id : 0;
 }
 
 bool MessageStore::accepts(const Letter& letter, Where where) {
     return check(letter, where) != 0;
 }
 
-inline void MessageStore::note_if_plain(const Letter& letter, TypeId type) noexcept {
-    if (letter.topic.type == nullptr || !Message::fits_inside(*letter.topic.type)) return;
-    familiar_[place_of(letter.topic.type)] = {letter.topic.type, type};
+TACTUS_COLD void MessageStore::add_slot() {
+    state.slots.push_back({});
+    state.by_receiver.push_back({});
 }
 
-inline Index MessageStore::allocate() {
-    if (state.first_free == 0) {
-        if (state.slots.size() == 0) state.slots.push_back({});
-        state.first_free = state.slots.push_back({});
-        peak = std::max(peak, state.first_free);
+inline Index MessageStore::take_slot() {
+    while (state.first_free == 0) [[unlikely]] {
+        peak = std::max(peak, state.first_free = state.slots.size());
+        add_slot();
     }
     const Index slot = std::exchange(state.first_free, state.slots[state.first_free].next_free);
     ++state.slots[slot].generation;
@@ -84,7 +83,7 @@ void MessageStore::discard_contents(Ref contents) noexcept {
 }
 
 // The pending message that stands for the new one, or null if the new one is to be sent.
-MessageId MessageStore::merge(const MergeKey& key, const Letter& letter, Entity from, Merge how) {
+TACTUS_COLD MessageId MessageStore::merge(const MergeKey& key, const Letter& letter, Entity from, Merge how) {
     if (how == Merge::restart) {
         // The old one's destructor may send another.
         while (const Index old = state.merging.find(key)) cancel(old);
@@ -102,17 +101,8 @@ MessageId MessageStore::merge(const MergeKey& key, const Letter& letter, Entity 
     return kept;
 }
 
-TACTUS_COLD MessageId MessageStore::enter(Message& message, Index slot, Owner paced_by, Flicks delay) {
-    Timeline& timeline = core_.timeline();
-    const ClockIndex clock = timeline.clocks.only_root() ? 0 : core_.node(core_.find(paced_by)).clock;
-    timeline.retain(clock);
-    const std::uint64_t seq = timeline.next_seq++;
-    const Flicks due = core_.enter(clock, slot | Entry::message_bit, delay, seq);
-    return note_entry(message, slot, seq, due - delay, due, clock);
-}
-
-MessageId MessageStore::send(const Address& address, const Letter& letter, Entity from,
-                             const SendOptions& options, Where where) {
+TACTUS_FLATTEN MessageId MessageStore::send(const Address& address, const Letter& letter, Entity from,
+                                            const SendOptions& options, Where where) {
     if (!check_time(core_, options.after, "a message's delay", where)) return {};
     const TypeId type = check(letter, where);
     if (type == 0) return {};
@@ -131,26 +121,36 @@ MessageId MessageStore::send(const Address& address, const Letter& letter, Entit
         extra = options.merge_key;
     }
 
-    note_if_plain(letter, type);
-    const Index slot = allocate();
+    Node* const receiver = core_.find_node(address.to);
+    // If what should pace it has ended, it goes by the root.
+    const Owner pacer = options.clock ? Owner(options.clock) : Owner(address.published ? from : address.to);
+    const ClockIndex clock =
+        (receiver != nullptr && !options.clock ? *receiver : core_.node(core_.find(pacer))).clock;
+    const Index slot = take_slot();
+    const std::uint64_t seq = core_.timeline().next_seq++;
     Message& message = state.slots[slot];
+    message.seq = static_cast<std::uint32_t>(seq);
     message.type = static_cast<std::uint16_t>(type);
     message.flags = flags;
+    message.clock = clock;
     message.to = address.to;
     message.from = from;
-    enter(message, slot, options.clock ? Owner(options.clock) : Owner(address.published ? from : address.to),
-          options.after.flicks());
-    const bool has_extra = flags >= Message::merges;
+    message.due = core_.enter(clock, slot | Entry::message_bit, options.after.flicks(), seq);
+    message.sent = message.due - options.after.flicks();
+    core_.timeline().retain(clock);
+    ++state.pending;
+    add_to_receiver(slot, receiver);
+    const bool has_extra = (flags & Message::with_extra) != 0;
     if (has_extra) message.box.extra = extra;
     fill(message, letter, has_extra);
-    if (has_extra || state.indexed) enlist(slot);
-    return id(slot);
+    if (message.has(Message::merges)) start_merging(slot);
+    return id(message, slot);
 }
 
 bool MessageStore::fill_direct(Message& message, const Letter& letter, Where where) {
     const TypeId type = check(letter, where);
     if (type == 0) return false;
-    note_if_plain(letter, type);
+
     message.type = static_cast<std::uint16_t>(type);
     fill(message, letter, false);
     return true;
@@ -158,7 +158,7 @@ bool MessageStore::fill_direct(Message& message, const Letter& letter, Where whe
 
 Index MessageStore::keep_direct(Message& message) {
     if (message.kept_in != 0) return message.kept_in;
-    const Index slot = message.kept_in = allocate();
+    const Index slot = message.kept_in = take_slot();
     Message& copy = state.slots[slot];
     message.generation = copy.generation;
     copy = message;
@@ -166,34 +166,22 @@ Index MessageStore::keep_direct(Message& message) {
     return slot;
 }
 
-void MessageStore::enlist(Index slot) {
-    if (state.slots[slot].has(Message::merges)) state.merging.set(merge_key(state.slots[slot]), slot);
-    if (state.indexed) add_to_receiver(slot);
+void MessageStore::add_to_receiver(Index slot, Node* receiver) noexcept {
+    // A rollback may yet give the id to a new entity, so it is linked to itself, which makes leaving
+    // harmless.
+    if (receiver == nullptr) return void(state.by_receiver[slot] = {slot, slot});
+    const Index older = newest_pending(*receiver);
+    state.by_receiver[slot] = {older, 0};
+    if (older != 0) state.by_receiver[older].previous = slot;
+    newest_pending.set(*receiver, slot);
 }
 
-Index& MessageStore::first_pending(Index entity) {
-    while (state.mailboxes.size() <= entity) state.mailboxes.push_back({});
-    Mailbox& mailbox = state.mailboxes[entity];
-    if (mailbox.generation != core_.node(entity).generation) mailbox = {core_.node(entity).generation, 0};
-    return mailbox.first;
+TACTUS_COLD void MessageStore::start_merging(Index slot) {
+    state.merging.set(merge_key(state.slots[slot]), slot);
 }
 
-void MessageStore::add_to_receiver(Index slot) {
-    while (state.by_receiver.size() <= slot) state.by_receiver.push_back({});
-    state.by_receiver[slot] = {};
-    if (const Index receiver = core_.find(state.slots[slot].to)) {
-        link_last(first_pending(receiver), slot, [&](Index i) -> Links& { return state.by_receiver[i]; });
-    }
-}
-
-void MessageStore::unlist(Index slot) noexcept {
-    const Message& message = state.slots[slot];
-    if (message.has(Message::merges)) state.merging.erase(merge_key(message));
-    if (!state.indexed || state.by_receiver[slot].previous == 0) return;
-    // The list of a receiver that has ended is never read again.
-    if (const Index receiver = core_.find(message.to)) {
-        unlink(first_pending(receiver), slot, [&](Index i) -> Links& { return state.by_receiver[i]; });
-    }
+TACTUS_COLD void MessageStore::stop_merging(const Message& message) noexcept {
+    state.merging.erase(merge_key(message));
 }
 
 Index MessageStore::find(MessageId id) const noexcept {
@@ -217,13 +205,7 @@ void MessageStore::cancel_all() {
 }
 
 void MessageStore::list(Index entity, Scratch<std::uint64_t>& ids) {
-    if (!std::exchange(state.indexed, true)) {
-        core_.timeline().end_streak();
-        for (Index slot = 1; slot < state.slots.size(); ++slot) {
-            if (state.slots[slot].has(Message::pending)) add_to_receiver(slot);
-        }
-    }
-    for (Index at = first_pending(entity); at != 0; at = state.by_receiver[at].next) {
+    for (Index at = newest_pending(core_.node(entity)); at != 0; at = state.by_receiver[at].next) {
         ids.push_back(id(at).integer());
     }
     const auto newest = static_cast<std::uint32_t>(core_.timeline().next_seq);

@@ -4,12 +4,13 @@
 //
 // A message is one cache line, with small contents inside it, and is no node: it has no owner, and its
 // agenda entry leads straight to it. One that is handed over by `deliver` lies on the stack, unless something
-// holds it. The lists of what is pending for each receiver are built when someone first asks, so a game that
-// never does pays nothing for them.
+// holds it. What is pending for an entity is in a list, newest first.
 
 #include "core/core.hpp"
 
 namespace tactus::detail {
+
+class Codec;
 
 struct Message {
     enum Flag : std::uint8_t {
@@ -21,6 +22,7 @@ struct Message {
         asks = 32,     // `box.extra` is the id of the node that awaits the answer
         answers = 64,  // `box.extra` is the id of the node that it is for
     };
+    static constexpr std::uint8_t with_extra = merges | asks | answers;
     struct Box {
         Ref contents;  // zero if there are none
         std::uint64_t extra;
@@ -42,7 +44,6 @@ struct Message {
     Flicks due = 0;
     union {
         alignas(16) std::array<std::byte, 16> contents{};
-        std::array<std::uint64_t, 2> words;
         Box box;
     };
 
@@ -52,14 +53,6 @@ struct Message {
     }
 };
 static_assert(sizeof(Message) == 64);
-
-// A message whose contents fit in two registers.
-struct Postcard {
-    Entity to;
-    Entity from;
-    TypeId type;
-    Words words;
-};
 
 struct MergeKey {
     Entity to{};
@@ -72,24 +65,17 @@ constexpr std::uint64_t hash_of(const MergeKey& key) noexcept {
     return hash_of(KeyPair{key.to.integer() + (std::uint64_t{key.type} << 40), key.key});
 }
 
-// The list of what is pending for an entity. One of another generation counts as empty.
-struct Mailbox {
-    std::uint32_t generation = 0;
-    Index first = 0;
-};
+inline constexpr NodeLabel<Index> newest_pending{KindId::entity};
 
 // Slots make up ids, so the order of the free ones is logical state. Slot zero is unused.
 struct MessageState {
-    explicit MessageState(Memory& memory) noexcept
-        : slots(memory), merging(memory), by_receiver(memory), mailboxes(memory) {}
+    explicit MessageState(Memory& memory) noexcept : slots(memory), by_receiver(memory), merging(memory) {}
 
     Paged<Message> slots;
+    Paged<Links> by_receiver;  // beside `slots`; the newest has no `previous`
     Index first_free = 0;
     std::size_t pending = 0;
     FlatMap<MergeKey> merging;
-    bool indexed = false;
-    Paged<Links> by_receiver;  // beside `slots`, if indexed; `previous` is zero for one that is in no list
-    Paged<Mailbox> mailboxes;  // beside the nodes, if indexed
 };
 
 // Where a message goes. Only one of `published`, `asks` and `answers` is set.
@@ -112,32 +98,6 @@ public:
     // `from` stands for `options.from`.
     MessageId send(const Address& address, const Letter& letter, Entity from, const SendOptions& options,
                    Where where);
-    // ---- The short way, for small contents of a type that `send` has lately accepted
-    [[nodiscard]] TypeId familiar_id(const Type* type) const noexcept { return familiar_[place_of(type)].id; }
-    [[nodiscard]] bool is_familiar(const Type* type) const noexcept {
-        return familiar_[place_of(type)].type == type;
-    }
-    [[nodiscard]] bool has_plain_slot() const noexcept { return state.first_free != 0 && !state.indexed; }
-    // Precondition of these two: `has_plain_slot`.
-    // Its only call is its last step, so it saves no registers.
-    TACTUS_INLINE MessageId send_plain(const Postcard& card, Core& core, Flicks delay) {
-        const Index slot = state.first_free;
-        Message& message = take_plain_slot(card);
-        Timeline& timeline = core.timeline();
-        const Flicks now = core.now(0);
-        if (delay == 0 ||
-            !timeline.push_on_sole_clock(now + delay, timeline.next_seq, slot | Entry::message_bit))
-            return enter(message, slot, message.to, delay);
-        return note_entry(message, slot, timeline.next_seq++, now, now + delay);
-    }
-    // Without a delay, into a place that the root's agenda has given. It calls nothing.
-    TACTUS_INLINE MessageId send_plain(const Postcard& card, Core& core, Entry& place) noexcept {
-        const Index slot = state.first_free;
-        const Flicks now = core.now(0);
-        const std::uint64_t seq = core.timeline().next_seq++;
-        place = {now, seq, slot | Entry::message_bit, core.extend_chain()};
-        return note_entry(take_plain_slot(card), slot, seq, now, now);
-    }
 
     // ---- Messages that `deliver` has on the stack
     // Gives one its type and contents. False if it is refused.
@@ -150,10 +110,19 @@ public:
     }
 
     // Takes a message that is due off the books, leaving it with one hold.
-    void arrive(Index slot) noexcept { arrive(state.slots[slot], slot); }
-    void arrive(Message& message, Index slot) noexcept {
-        if (state.indexed || message.has(Message::merges)) [[unlikely]]
-            unlist(slot);
+    void arrive(Index slot) noexcept {
+        arrive(state.slots[slot], slot, core_.find_node(state.slots[slot].to));
+    }
+    void arrive(Message& message, Index slot, Node* receiver) noexcept {
+        if (message.has(Message::merges)) [[unlikely]]
+            stop_merging(message);
+        // The list of a receiver that has ended is never read again.
+        if (receiver != nullptr) {
+            const Links own = state.by_receiver[slot];
+            if (own.next != 0) state.by_receiver[own.next].previous = own.previous;
+            if (own.previous != 0) state.by_receiver[own.previous].next = own.next;
+            if (own.previous == 0) newest_pending.set(*receiver, own.next);
+        }
         message.flags &= static_cast<std::uint8_t>(~Message::pending);
         --state.pending;
         core_.timeline().release(message.clock);
@@ -165,9 +134,6 @@ public:
     void let_go(Message& message, Index slot) noexcept {
         if (--message.holds != 0) return;
         if (message.has(Message::boxed)) discard_contents(message.box.contents);
-        free(message, slot);
-    }
-    void free(Message& message, Index slot) noexcept {
         // A slot whose generations are used up is retired.
         message.next_free = message.generation != UINT32_MAX ? std::exchange(state.first_free, slot) : 0;
     }
@@ -178,8 +144,6 @@ public:
     void cancel_all();
     // Adds the ids of what is pending for an entity, in order.
     void list(Index entity, Scratch<std::uint64_t>& ids);
-    // Enters a pending message in the maps and lists.
-    void enlist(Index slot);
 
     [[nodiscard]] bool live(const Entry& entry) const noexcept {
         const Message& message = state.slots[entry.index & ~Entry::message_bit];
@@ -206,53 +170,22 @@ public:
     Index peak = 0;  // the most slots that were ever in use
 
 private:
-    struct Familiar {
-        const Type* type = nullptr;
-        TypeId id = 0;
-    };
-    static constexpr std::size_t familiar_count = 64;
-    static std::size_t place_of(const Type* type) noexcept {
-        return (reinterpret_cast<std::uintptr_t>(type) / sizeof(Familiar)) % familiar_count;
-    }
+    void add_to_receiver(Index slot, Node* receiver) noexcept;
+    void start_merging(Index slot);
+    void stop_merging(const Message& message) noexcept;
+    void add_slot();
+    bool is_fit_for_capture(TypeId id, Where where);
 
-    TACTUS_INLINE Message& take_plain_slot(const Postcard& card) noexcept {
-        Message& message = state.slots[state.first_free];
-        state.first_free = message.next_free;
-        ++message.generation;
-        message.flags = Message::pending;
-        message.type = static_cast<std::uint16_t>(card.type);
-        message.to = card.to;
-        message.from = card.from;
-        message.words = {card.words.low, card.words.high};
-        return message;
-    }
-
-    TACTUS_INLINE MessageId note_entry(Message& message, Index slot, std::uint64_t seq, Flicks sent,
-                                       Flicks due, ClockIndex clock = 0) noexcept {
-        message.seq = static_cast<std::uint32_t>(seq);
-        message.clock = clock;
-        message.sent = sent;
-        message.due = due;
-        ++state.pending;
-        return id(message, slot);
-    }
-    // `paced_by` is a clock or an entity; if it has ended, the message goes by the root.
-    MessageId enter(Message& message, Index slot, Owner paced_by, Flicks delay);
-    void note_if_plain(const Letter& letter, TypeId type) noexcept;
-    Index allocate();
+    Index take_slot();
     TypeId check(const Letter& letter, Where where);
     void fill(Message& message, const Letter& letter, bool boxed);
     void discard_contents(Ref contents) noexcept;
     MessageId merge(const MergeKey& key, const Letter& letter, Entity from, Merge how);
-    void unlist(Index slot) noexcept;
-    Index& first_pending(Index entity);
-    void add_to_receiver(Index slot);
     void visit_slot(Index slot, std::uint64_t seq, Codec& codec);
     bool visit_message(Message& message, Codec& codec);
     void fill_default(Message& message, bool boxed);
 
     Core& core_;
-    std::array<Familiar, familiar_count> familiar_{};
     Vec<Entry> entries_;  // scratch
 };
 

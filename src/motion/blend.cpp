@@ -8,16 +8,6 @@ namespace {
 
 using namespace maths;
 
-bool is_colour(Blend blend) noexcept {
-    return blend == Blend::linear_light || blend == Blend::oklab;
-}
-bool is_angle(Blend blend) noexcept {
-    return blend >= Blend::degrees && blend <= Blend::radians_decreasing;
-}
-bool is_rotation(Blend blend) noexcept {
-    return blend == Blend::quaternion || blend == Blend::quaternion_w_first;
-}
-
 // ---- Colours
 
 using Matrix = std::array<Point, 3>;
@@ -48,28 +38,21 @@ double encode_srgb(double light) noexcept {
     return light <= 0.0031308 ? light * 12.92 : 1.055 * maths::pow(light, 1 / 2.4) - 0.055;
 }
 
-Point blend_colours(Blend blend, const Point& from, const Point& to, double t) noexcept {
-    const Point a = map_rgb(from, decode_srgb);
-    const Point b = map_rgb(to, decode_srgb);
-    Point light = lerp(a, b, t);
-    if (blend == Blend::oklab) {
-        const auto roots = [](const Point& p) { return map_rgb(transform(light_to_cones, p), maths::cbrt); };
-        const Point mixed = flush(lerp(roots(a), roots(b), t));
-        light = transform(cones_to_light, map_rgb(mixed, [](double root) { return root * root * root; }));
-    }
-    // Overshoot, and Oklab's straight lines, can leave the gamut. Ends that lie outside it widen it.
-    Point colour = map_rgb(light, encode_srgb);
-    for (std::size_t i = 0; i < 3; ++i) {
-        colour[i] =
-            std::min(std::max(colour[i], std::min({0.0, from[i], to[i]})), std::max({1.0, from[i], to[i]}));
-    }
-    return colour;
+Point into_colour_space(Blend blend, const Point& colour) noexcept {
+    const Point light = map_rgb(colour, decode_srgb);
+    return blend == Blend::oklab ? map_rgb(transform(light_to_cones, light), maths::cbrt) : light;
+}
+
+Point out_of_colour_space(Blend blend, const Point& mixed) noexcept {
+    const auto cube = [](double root) { return root * root * root; };
+    return map_rgb(blend == Blend::oklab ? transform(cones_to_light, map_rgb(flush(mixed), cube)) : mixed,
+                   encode_srgb);
 }
 
 // ---- Angles
 
 double full_turn(Blend blend) noexcept {
-    return blend >= Blend::radians ? 2 * pi : 360;
+    return traits_of(blend).in_radians ? 2 * pi : 360;
 }
 
 double wrap(double angle, double least, double turn) noexcept {
@@ -81,25 +64,10 @@ double arc(Blend blend, double from, double to) noexcept {
     const double turn = full_turn(blend);
     const double most = turn * (1 + 1e-6);  // a float's pi is a little more than pi
     const double difference = to - from;
-    if (blend == Blend::degrees || blend == Blend::radians) {
-        return std::abs(difference) <= most / 2 ? difference : wrap(difference, -turn / 2, turn);
-    }
-    const double sign = blend == Blend::degrees_increasing || blend == Blend::radians_increasing ? 1 : -1;
+    const double sign = traits_of(blend).direction;
+    if (sign == 0) return std::abs(difference) <= most / 2 ? difference : wrap(difference, -turn / 2, turn);
     const double forward = sign * difference;
     return sign * (forward >= 0 && forward <= most ? forward : wrap(forward, 0, turn));
-}
-
-double blend_angles(Blend blend, double from, double to, double t) noexcept {
-    const double travel = arc(blend, from, to);
-    const double angle = from + travel * t;
-    if (travel == to - from) return angle;
-    // The way crosses the seam of the range that the ends are in.
-    const double turn = full_turn(blend);
-    for (const double least : {0.0, -turn / 2}) {
-        if (std::min(from, to) >= least && std::max(from, to) <= least + turn)
-            return wrap(angle, least, turn);
-    }
-    return angle;
 }
 
 // ---- Rotations
@@ -123,12 +91,6 @@ Arc shortest_arc(Blend blend, const Point& from, const Point& to) noexcept {
     return {a, b, 2 * maths::atan2(length(a - b), length(a + b))};
 }
 
-Point slerp(const Arc& arc, double t) noexcept {
-    if (arc.angle < 1e-8) return lerp(arc.from, arc.to, t);
-    const double turns = arc.angle / (2 * pi);
-    return (arc.from * sin_turns((1 - t) * turns) + arc.to * sin_turns(t * turns)) * (1 / sin_turns(turns));
-}
-
 // Hamilton's product, in the order x, y, z, w.
 Point product(const Point& a, const Point& b) noexcept {
     return {a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
@@ -139,31 +101,61 @@ Point product(const Point& a, const Point& b) noexcept {
 
 }  // namespace
 
-float narrow_to_float(double value) noexcept {
-    constexpr double largest = std::numeric_limits<float>::max();
-    if (std::abs(value) < std::numeric_limits<float>::min()) return 0;
-    return static_cast<float>(std::clamp(value, -largest, largest));
-}
-
 const char* blend_fault(Blend blend, int count) noexcept {
-    if (blend > Blend::quaternion_w_first) return "the blend is unknown";
-    if (is_colour(blend) && count != 3 && count != 4)
+    if (static_cast<std::size_t>(blend) >= blend_traits.size()) return "the blend is unknown";
+    if (traits_of(blend).space == BlendSpace::colour && count != 3 && count != 4)
         return "a colour blend needs a value of 3 or 4 components";
     if (is_rotation(blend) && count != 4) return "a quaternion blend needs a value of 4 components";
     return nullptr;
 }
 
+Blending::Blending(Blend blend, const Point& from, const Point& to) noexcept
+    : from_(flush(from)), to_(flush(to)), blend_(blend) {
+    if (traits_of(blend).space == BlendSpace::colour) {
+        // Overshoot, and Oklab's straight lines, can leave the gamut. Ends that lie outside it widen it.
+        for (std::size_t i = 0; i < 3; ++i) {
+            low_[i] = std::min({0.0, from_[i], to_[i]});
+            high_[i] = std::max({1.0, from_[i], to_[i]});
+        }
+        for (Point* end : {&from_, &to_}) *end = into_colour_space(blend, *end);
+    } else if (is_rotation(blend)) {
+        const Arc way = shortest_arc(blend, from_, to_);
+        from_ = way.from;
+        to_ = way.to;
+        if (way.angle < 1e-8) return;
+        low_[0] = way.angle / (2 * pi);
+        high_[0] = 1 / sin_turns(low_[0]);
+    }
+    for (std::size_t i = 0; is_angle(blend) && i < to_.size(); ++i) {
+        const double turn = full_turn(blend);
+        const double travel = arc(blend, from_[i], to_[i]);
+        low_[i] = std::min(from_[i], to_[i]) >= 0 && std::max(from_[i], to_[i]) <= turn ? 0 : -turn / 2;
+        // Only a way that crosses the seam of the range that the ends are in is wrapped.
+        const bool in_range =
+            std::min(from_[i], to_[i]) >= low_[i] && std::max(from_[i], to_[i]) <= low_[i] + turn;
+        if (in_range && travel != to_[i] - from_[i]) high_[i] = turn;
+        to_[i] = travel;
+    }
+}
+
+Point Blending::at(double t) const noexcept {
+    const BlendSpace space = traits_of(blend_).space;
+    if (space == BlendSpace::rotation && low_[0] != 0)
+        return (from_ * sin_turns((1 - t) * low_[0]) + to_ * sin_turns(t * low_[0])) * high_[0];
+    Point point = space == BlendSpace::angle ? from_ + to_ * t : lerp(from_, to_, t);
+    if (space == BlendSpace::colour) {
+        point = out_of_colour_space(blend_, point);
+        for (std::size_t i = 0; i < 3; ++i) point[i] = std::min(std::max(point[i], low_[i]), high_[i]);
+    }
+    for (std::size_t i = 0; space == BlendSpace::angle && i < point.size(); ++i) {
+        if (high_[i] != 0) point[i] = wrap(point[i], low_[i], high_[i]);
+    }
+    return point;
+}
+
 Point blend_points(Blend blend, const Point& from, const Point& to, double t) noexcept {
     t = flush(t);
-    if (t == 0) return from;
-    if (t == 1) return to;
-    Point a = flush(from);
-    const Point b = flush(to);
-    if (is_colour(blend)) return blend_colours(blend, a, b, t);
-    if (is_rotation(blend)) return slerp(shortest_arc(blend, a, b), t);
-    if (!is_angle(blend)) return lerp(a, b, t);
-    for (std::size_t i = 0; i < a.size(); ++i) a[i] = blend_angles(blend, a[i], b[i], t);
-    return a;
+    return t == 0 ? from : t == 1 ? to : Blending(blend, from, to).at(t);
 }
 
 Point blend_way(Blend blend, const Point& from, const Point& to) noexcept {

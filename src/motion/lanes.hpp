@@ -8,10 +8,44 @@
 
 #include "core/hints.hpp"
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+
+// Before a vector loop, of which unrolling would only make more code.
+#if defined(__GNUC__) && !defined(__clang__)
+#define TACTUS_ONE_COPY _Pragma("GCC unroll 1")
+#else
+#define TACTUS_ONE_COPY
+#endif
+
+namespace tactus::detail {
+
+// Running tweens are evaluated in blocks, which hold each of their numbers in a column.
+inline constexpr std::size_t block_rows = 64;
+template <class T>
+using Column = std::array<T, block_rows>;
+// Loops of this fixed length are what compilers vectorise without a scalar tail.
+inline constexpr std::size_t stride = 16;
+
+// Calls `row(i)` for `count` rows, and for the rest of the last stride.
+template <class Row>
+TACTUS_INLINE void in_strides(std::size_t count, Row row) noexcept {
+    for (std::size_t base = 0; base < count; base += stride) {
+        TACTUS_ONE_COPY
+        for (std::size_t i = 0; i < stride; ++i) row(base + i);
+    }
+}
+
+// Exact below 2^51, and unlike a cast it has vector instructions on every target.
+inline double to_double(std::uint64_t difference) noexcept {
+    constexpr double magic = 0x1.8p52;
+    return std::bit_cast<double>(difference + std::bit_cast<std::uint64_t>(magic)) - magic;
+}
+
+}  // namespace tactus::detail
 
 namespace tactus::detail::lanes {
 
@@ -69,6 +103,22 @@ TACTUS_INLINE V scale(V x, V carrier) noexcept {
 using Lanes = float;
 
 #endif
+
+#ifdef TACTUS_WIDE_LANES
+template <class Loop>
+[[gnu::target("avx2")]] TACTUS_FLATTEN void run_wide(Loop loop) noexcept {
+    loop();
+}
+#endif
+
+// Runs a loop that the compiler vectorises, with the widest instructions that this processor has.
+template <class Loop>
+TACTUS_FLATTEN void vectorised(Loop loop) noexcept {
+#ifdef TACTUS_WIDE_LANES
+    if (__builtin_cpu_supports("avx2")) return run_wide(loop);
+#endif
+    loop();
+}
 
 template <class V>
 TACTUS_INLINE V larger(V a, V b) noexcept {

@@ -9,15 +9,6 @@
 namespace tactus::detail {
 namespace {
 
-// Loops of this fixed length are what compilers vectorise without a scalar tail.
-constexpr std::size_t stride = 16;
-
-// Exact below 2^51, and unlike a cast it has vector instructions on every target.
-inline double to_double(std::uint64_t difference) noexcept {
-    constexpr double magic = 0x1.8p52;
-    return std::bit_cast<double>(difference + std::bit_cast<std::uint64_t>(magic)) - magic;
-}
-
 template <class V>
 TACTUS_INLINE V load(const float* floats) noexcept {
     V vector;
@@ -28,7 +19,8 @@ TACTUS_INLINE V load(const float* floats) noexcept {
 using Stride = std::array<float, stride>;
 
 template <std::size_t Index, class V>
-TACTUS_INLINE void ease_stride(Stride& progress) noexcept {
+TACTUS_INLINE void ease_stride(float* progress) noexcept {
+    TACTUS_ONE_COPY
     for (std::size_t i = 0; i < stride; i += sizeof(V) / sizeof(float)) {
         const V t = curves::named<Index>(load<V>(&progress[i]));
         std::memcpy(&progress[i], &t, sizeof t);
@@ -71,11 +63,14 @@ constexpr auto list_easings(std::index_sequence<Index...> /*indices*/) noexcept 
     return std::array{Set::template ease<Index>...};
 }
 
+// Linear is not among them.
+template <class Set>
+constexpr auto easings = list_easings<Set>(std::make_index_sequence<ease_count - 1>());
+
 // A stride at a time, with one fetch beside each store: memory is then kept busy all along, and never
 // swamped.
 template <class Set, std::size_t Width, bool Prefetches>
 TACTUS_INLINE bool write_strides(const Lines& lines, const Upcoming& upcoming) noexcept {
-    static constexpr auto easings = list_easings<Set>(std::make_index_sequence<ease_count - 1>());
     // These copies cannot be changed by the stores.
     const Lines own = lines;
     const std::size_t count = own.count;
@@ -89,13 +84,14 @@ TACTUS_INLINE bool write_strides(const Lines& lines, const Upcoming& upcoming) n
         if (count - base < stride) {
             for (std::size_t i = 0; i < stride; ++i) t[i] = base + i < count ? t[i] : 0;
         }
-        if (own.ease != Ease::linear) easings[static_cast<std::size_t>(own.ease) - 1](t);
+        if (own.ease != Ease::linear) easings<Set>[static_cast<std::size_t>(own.ease) - 1](t.data());
     };
     bool all_found = true;
-    if (count != 0) ease(0);
-    for (std::size_t base = 0; base < count; base += stride) {
-        // One stride ahead, so that its long chains of arithmetic run beside this one's stores.
-        if (base + stride < count) ease(base + stride);
+    // Easing is one stride ahead, so that its long chains of arithmetic run beside the stores.
+    for (std::size_t eased = 0; eased < count + stride; eased += stride) {
+        if (eased < count) ease(eased);
+        if (eased == 0) continue;
+        const std::size_t base = eased - stride;
         const Values<typename Set::Vector, Width> values(own.ends, base, progress[base / stride]);
 
         constexpr std::size_t row_size = 24 + (8 * Width);
@@ -116,6 +112,7 @@ TACTUS_INLINE bool write_strides(const Lines& lines, const Upcoming& upcoming) n
         if (count - base >= stride) {
             for (std::size_t i = 0; i < stride; ++i) store(i);
         } else {
+            TACTUS_ONE_COPY
             for (std::size_t i = 0; i < count - base; ++i) store(i);
         }
     }
@@ -131,7 +128,7 @@ TACTUS_INLINE bool write_lines(const Lines& lines, const Upcoming& upcoming) noe
 struct Portable {
     using Vector = lanes::Lanes;
     template <std::size_t Index>
-    TACTUS_FLATTEN static void ease(Stride& progress) noexcept {
+    TACTUS_FLATTEN static void ease(float* progress) noexcept {
         ease_stride<Index, Vector>(progress);
     }
     template <std::size_t Width>
@@ -144,7 +141,7 @@ struct Portable {
 struct Avx2 {
     using Vector = lanes::WideLanes;
     template <std::size_t Index>
-    [[gnu::target("avx2")]] TACTUS_FLATTEN static void ease(Stride& progress) noexcept {
+    [[gnu::target("avx2")]] TACTUS_FLATTEN static void ease(float* progress) noexcept {
         ease_stride<Index, Vector>(progress);
     }
     template <std::size_t Width>
@@ -160,6 +157,15 @@ constexpr LineWriters writers{Set::template write<1>, Set::template write<2>, Se
                               Set::template write<4>};
 
 }  // namespace
+
+void ease_column(Ease ease, Column<float>& progress, std::size_t count) noexcept {
+    if (ease == Ease::linear) return;
+    auto* ease_one_stride = easings<Portable>[static_cast<std::size_t>(ease) - 1];
+#ifdef TACTUS_WIDE_LANES
+    if (__builtin_cpu_supports("avx2")) ease_one_stride = easings<Avx2>[static_cast<std::size_t>(ease) - 1];
+#endif
+    for (std::size_t base = 0; base < count; base += stride) ease_one_stride(&progress[base]);
+}
 
 LineWriters portable_line_writers() noexcept {
     return writers<Portable>;

@@ -8,16 +8,7 @@
 
 #include <tactus/easing.hpp>
 
-#include <array>
-
-#include <cstddef>
-#include <cstdint>
-
 namespace tactus::detail {
-
-inline constexpr std::size_t block_rows = 64;
-template <class T>
-using Column = std::array<T, block_rows>;
 
 // Smaller results count as zero. A denormal product then cannot show, flushed by the processor or not.
 inline constexpr float least_float = 1e-30F;
@@ -55,5 +46,8 @@ using LineWriters = std::array<bool (*)(const Lines& lines, const Upcoming& upco
 LineWriters portable_line_writers() noexcept;
 // With AVX2, where this processor has it.
 LineWriters fastest_line_writers() noexcept;
+
+// Eases whole strides of progresses from 0 to 1.
+void ease_column(Ease ease, Column<float>& progress, std::size_t count) noexcept;
 
 }  // namespace tactus::detail

@@ -1,4 +1,5 @@
-// Each function reduces its argument to a small range and sums a Taylor series there.
+// Each function reduces its argument to a small range and sums a Taylor series there. Those that columns
+// use choose between results instead of branching, so that their loops are vectorised.
 
 #include "motion/maths.hpp"
 
@@ -31,23 +32,26 @@ constexpr auto exp_terms = inverse_factorials<12>(1);
 constexpr std::array<double, 10> odd_inverses{1.0,      1.0 / 3,  1.0 / 5,  1.0 / 7,  1.0 / 9,
                                               1.0 / 11, 1.0 / 13, 1.0 / 15, 1.0 / 17, 1.0 / 19};
 
-template <std::size_t Count>
-double series(const std::array<double, Count>& terms, double x) noexcept {
-    double sum = terms[Count - 1];
-    for (std::size_t i = Count - 1; i-- > 0;) sum = sum * x + terms[i];
-    return sum;
+template <std::size_t First = 0, std::size_t Count>
+TACTUS_INLINE double series(const std::array<double, Count>& terms, double x) noexcept {
+    if constexpr (First + 1 == Count) {
+        return terms[First];
+    } else {
+        return series<First + 1>(terms, x) * x + terms[First];
+    }
 }
 
 // For |turns| <= 1/4.
 double small_sine(double turns) noexcept {
-    if (std::abs(turns) == 0.25) return turns * 4;
     const double angle = flush(turns) * (2 * pi);
-    return angle * series(sine_terms, -angle * angle);
+    const double sine = angle * series(sine_terms, -angle * angle);
+    return std::abs(turns) == 0.25 ? turns * 4 : sine;
 }
 
 // In [-1/2, 1/2].
 double part_of_turn(double turns) noexcept {
-    return std::abs(turns) < 0x1p52 ? turns - std::floor(flush(turns) + 0.5) : 0;
+    const double part = turns - std::floor(flush(turns) + 0.5);
+    return std::abs(turns) < 0x1p52 ? part : 0;
 }
 
 }  // namespace
@@ -70,12 +74,28 @@ double atan2(double y, double x) noexcept {
 }
 
 double exp(double x) noexcept {
-    if (!(x > -138)) return 0;
-    if (x > 709) return std::numeric_limits<double>::infinity();
     const double twos = std::floor(x * (1 / ln2) + 0.5);
     const double rest = flush(x - twos * ln2_high - twos * ln2_low);
-    const auto scale = std::bit_cast<double>(static_cast<std::uint64_t>(twos + 1023) << 52);
-    return (1 + rest * series(exp_terms, rest)) * scale;
+    // The sum leaves the biased exponent in its low bits.
+    const auto scale = std::bit_cast<double>(std::bit_cast<std::uint64_t>(twos + (0x1p52 + 1023)) << 52);
+    const double power = (1 + rest * series(exp_terms, rest)) * scale;
+    const double bounded = x > 709 ? std::numeric_limits<double>::infinity() : power;
+    return x > -138 ? bounded : 0;
+}
+
+void exp_column(Column<double>& x, std::size_t count) noexcept {
+    lanes::vectorised([&x, count] { in_strides(count, [&](std::size_t i) { x[i] = exp(x[i]); }); });
+}
+
+void sin_cos_column(Column<double>& turns, Column<double>& cosines, std::size_t count) noexcept {
+    lanes::vectorised([&turns, &cosines, count] {
+        Column<double> own;  // which cannot overlap the other
+        in_strides(count, [&](std::size_t i) {
+            own[i] = cos_turns(turns[i]);
+            turns[i] = sin_turns(turns[i]);
+        });
+        cosines = own;
+    });
 }
 
 double log(double x) noexcept {

@@ -44,6 +44,9 @@ double log(double x) noexcept;
 // Zero unless x > 0.
 double pow(double x, double power) noexcept;
 double cbrt(double x) noexcept;
+// The same for whole strides of a column, in place.
+void exp_column(Column<double>& x, std::size_t count) noexcept;
+void sin_cos_column(Column<double>& turns, Column<double>& cosines, std::size_t count) noexcept;
 
 struct Sample {
     double value;

@@ -47,7 +47,7 @@ std::size_t cubic_count(const Path& path) noexcept {
 
 Cubic cubic_of(const Path& path, std::size_t index) noexcept {
     const std::size_t count = path.points.size();
-    const auto point = [&](std::size_t i) { return flush(path.points[i < count ? i : i % count]); };
+    const auto point = [&](std::size_t i) -> const Point& { return path.points[i < count ? i : i - count]; };
     if (path.kind == PathKind::catmull_rom) {
         const Point start = point(index);
         const Point end = point(index + 1);
@@ -70,14 +70,14 @@ bool at_constant_speed(const Path& path) noexcept {
     return path.arc.size() == arc_table_size(path) && path.arc.back() > negligible;
 }
 
-struct Place {
+struct PathPlace {
     std::size_t index;
     Cubic cubic;
     double u;
 };
 
 // For t in [0, 1].
-Place locate(const Path& path, double t) noexcept {
+PathPlace locate(const Path& path, double t) noexcept {
     const std::size_t count = cubic_count(path);
     if (t == 0 || t == 1 || !at_constant_speed(path)) {
         const double at = t * static_cast<double>(count);
@@ -135,7 +135,7 @@ void measure_path(const Path& path, std::span<double> arc) noexcept {
 Point path_point(const Path& path, double t) noexcept {
     t = flush(t);
     const double within = on_path(path, t);
-    const Place place = locate(path, within);
+    const PathPlace place = locate(path, within);
     if (within > 0 && within < 1) return place.cubic.at(place.u);
 
     const Point& end = within == 0 || path.closed ? path.points.front() : path.points.back();
@@ -143,11 +143,11 @@ Point path_point(const Path& path, double t) noexcept {
     const Point velocity = at_constant_speed(path)
                                ? path_heading(path, within) * path.arc.back()
                                : place.cubic.velocity(place.u) * static_cast<double>(cubic_count(path));
-    return flush(end) + velocity * (t - within);
+    return end + velocity * (t - within);
 }
 
 Point path_heading(const Path& path, double t) noexcept {
-    const Place place = locate(path, on_path(path, flush(t)));
+    const PathPlace place = locate(path, on_path(path, flush(t)));
     Point heading = place.cubic.heading(place.u);
     // On a cubic of no extent, keep the heading before it, or else take the one after it.
     for (std::size_t i = place.index; heading == Point{} && i-- > 0;) heading = cubic_of(path, i).heading(1);

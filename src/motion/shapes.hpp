@@ -3,12 +3,13 @@
 // The pure arithmetic of motion. Everything here gives the same bits on every platform: it uses only
 // + - * / and square roots, and no result depends on whether the processor flushes denormals.
 
+#include "motion/lanes.hpp"
+
 #include <tactus/easing.hpp>
 #include <tactus/value.hpp>
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
+#include <algorithm>
+#include <limits>
 #include <span>
 
 namespace tactus::detail {
@@ -17,7 +18,12 @@ namespace tactus::detail {
 using Point = std::array<double, 4>;
 
 // The nearest finite float, but zero in place of a denormal, which some processors would flush.
-float narrow_to_float(double value) noexcept;
+inline float narrow_to_float(double value) noexcept {
+    constexpr double largest = std::numeric_limits<float>::max();
+    const double normal = std::abs(value) < std::numeric_limits<float>::min() ? 0 : value;
+    const double capped = largest < normal ? largest : normal;
+    return static_cast<float>(capped < -largest ? -largest : capped);
+}
 
 // ---- Easing
 
@@ -26,12 +32,63 @@ const char* easing_fault(const EasingData& easing) noexcept;
 
 // ---- Blends
 
+enum class BlendSpace : std::uint8_t { plain, colour, angle, rotation };
+
+struct BlendTraits {
+    BlendSpace space = BlendSpace::plain;
+    bool in_radians = false;
+    int direction = 0;  // of an angle; zero for the shortest way
+};
+
+// One row for each Blend.
+inline constexpr std::array<BlendTraits, 12> blend_traits{{{},
+                                                           {},
+                                                           {BlendSpace::colour},
+                                                           {BlendSpace::colour},
+                                                           {BlendSpace::angle},
+                                                           {BlendSpace::angle, false, 1},
+                                                           {BlendSpace::angle, false, -1},
+                                                           {BlendSpace::angle, true},
+                                                           {BlendSpace::angle, true, 1},
+                                                           {BlendSpace::angle, true, -1},
+                                                           {BlendSpace::rotation},
+                                                           {BlendSpace::rotation}}};
+
+// An unknown blend counts as plain.
+constexpr BlendTraits traits_of(Blend blend) noexcept {
+    const auto row = static_cast<std::size_t>(blend);
+    return blend_traits[row < blend_traits.size() ? row : 0];
+}
+constexpr bool is_angle(Blend blend) noexcept {
+    return traits_of(blend).space == BlendSpace::angle;
+}
+constexpr bool is_rotation(Blend blend) noexcept {
+    return traits_of(blend).space == BlendSpace::rotation;
+}
+
 // What keeps `blend` from applying to a value of `count` components, or null.
 const char* blend_fault(Blend blend, int count) noexcept;
 
 // The value `t` of the way; `t` may overshoot. Colour components are in [0, 1]. Exact at 0 and 1.
 // An angle that crosses the seam of [0, 360] or [-180, 180] is wrapped, if both ends are in that range.
 Point blend_points(Blend blend, const Point& from, const Point& to, double t) noexcept;
+
+// A blend with all worked out that does not depend on `t`.
+class Blending {
+public:
+    Blending(Blend blend, const Point& from, const Point& to) noexcept;
+    // As `blend_points`, for a `t` that is neither 0 nor 1.
+    [[nodiscard]] Point at(double t) const noexcept;
+
+private:
+    Point from_;  // in the blend's own space
+    Point to_;    // for angles, the way to it
+    // For colours, the gamut. For angles, the start and width of the range to wrap into, or zeros. For
+    // rotations, the first numbers are the turns between the ends, and one over their sine.
+    Point low_{};
+    Point high_{};
+    Blend blend_;
+};
 
 // What takes `from` to `to`: the signed arc for angles, and otherwise the difference.
 Point blend_way(Blend blend, const Point& from, const Point& to) noexcept;
@@ -51,8 +108,8 @@ enum class PathKind : std::uint8_t { bezier, catmull_rom };
 struct Path {
     PathKind kind = PathKind::bezier;
     bool closed = false;
-    std::span<const Point> points{};
-    std::span<const double> arc{};  // from measure_path; when not empty, the path runs at constant speed
+    std::span<const Point> points{};  // with no number that is negligible, unless it is zero
+    std::span<const double> arc{};    // from measure_path; when not empty, the path runs at constant speed
 };
 
 // What is wrong with the number of points, or null.
@@ -77,6 +134,22 @@ struct SpringState {
     Point offset{};    // from the goal
     Point velocity{};  // per second
 };
+
+// A spring on its way, with all worked out that does not depend on the time.
+struct Swing {
+    Swing(const SpringShape& shape, const SpringState& start) noexcept;
+
+    double damping;
+    double natural;  // in radians a second
+    double spread;   // the damped frequency below critical damping; half the gap between the decays above
+    double rate;
+    Point from;
+    Point push;
+    Point goal{};
+};
+
+// The goal plus the offset of `spring_at`, for each spring after its own time, which is at least a flick.
+void swing_points(std::span<const Swing> springs, const Column<double>& seconds, Column<Point>& out) noexcept;
 
 SpringState spring_at(const SpringShape& shape, const SpringState& start, double seconds) noexcept;
 

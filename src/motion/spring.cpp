@@ -14,56 +14,86 @@ namespace {
 
 using namespace maths;
 
-struct Oscillator {
-    double damping;
-    double natural;  // in radians a second
-    double spread;   // the damped frequency below critical damping; half the gap between the decays above
-    double rate;
+double turns_after(const Swing& spring, double seconds) noexcept {
+    return spring.spread * seconds / (2 * pi);
+}
 
-    explicit Oscillator(const SpringShape& shape) noexcept
-        : damping(std::max(shape.damping, 1e-20)),
-          natural(2 * pi * std::max(shape.frequency, 1e-20)),
-          spread(natural * maths::sqrt(std::abs((1 - damping) * (1 + damping)))),
-          rate(damping <= 1 ? damping * natural : natural * natural / (damping * natural + spread)) {}
-};
+// `other` is the sine below critical damping, and the faster decay above it.
+double odd_part(const Swing& spring, double seconds, double fade, double other) noexcept {
+    if (spring.damping == 1) return fade * seconds;
+    return spring.damping < 1 ? fade * other / spring.spread : fade * (1 - other) / (2 * spring.spread);
+}
 
 }  // namespace
 
+Swing::Swing(const SpringShape& shape, const SpringState& start) noexcept
+    : damping(std::max(shape.damping, 1e-20)),
+      natural(2 * pi * std::max(shape.frequency, 1e-20)),
+      spread(natural * maths::sqrt(std::abs((1 - damping) * (1 + damping)))),
+      rate(damping <= 1 ? damping * natural : natural * natural / (damping * natural + spread)),
+      from(flush(start.offset)),
+      push(flush(start.velocity) + from * rate) {}
+
 SpringState spring_at(const SpringShape& shape, const SpringState& start, double seconds) noexcept {
     if (!(seconds >= negligible)) return start;
-    const Oscillator spring(shape);
+    const Swing spring(shape, start);
+    const bool swings = spring.damping < 1;
     const double fade = maths::exp(-spring.rate * seconds);
-    double even = fade;
-    double odd = fade * seconds;
-    double odd_slope = fade;  // odd' + rate odd
-    double even_slope = 0;    // even' + rate even
-    if (spring.damping < 1) {
-        const double turns = spring.spread * seconds / (2 * pi);
-        even = odd_slope = fade * cos_turns(turns);
-        odd = fade * sin_turns(turns) / spring.spread;
-        even_slope = -spring.spread * spring.spread * odd;
-    } else if (spring.damping > 1) {
-        const double fast = maths::exp(-2 * spring.spread * seconds);
-        odd = fade * (1 - fast) / (2 * spring.spread);
-        odd_slope = fade * fast;
+    const double other =
+        swings ? sin_turns(turns_after(spring, seconds)) : maths::exp(-2 * spring.spread * seconds);
+    const double even = swings ? fade * cos_turns(turns_after(spring, seconds)) : fade;
+    const double odd = odd_part(spring, seconds, fade, other);
+    const double odd_slope = spring.damping > 1 ? fade * other : even;            // odd' + rate odd
+    const double even_slope = swings ? -spring.spread * spring.spread * odd : 0;  // even' + rate even
+    const Point offset = flush(spring.from * even + spring.push * odd);
+    return {offset, flush(spring.from * even_slope + spring.push * odd_slope - offset * spring.rate)};
+}
+
+void swing_points(std::span<const Swing> springs, const Column<double>& seconds,
+                  Column<Point>& out) noexcept {
+    Column<double> fades{};
+    Column<double> fast_fades{};
+    Column<double> sines{};
+    Column<double> cosines;
+    bool any_below = false;
+    bool any_above = false;
+    for (std::size_t i = 0; i < springs.size(); ++i) {
+        fades[i] = -springs[i].rate * seconds[i];
+        if (springs[i].damping < 1) {
+            sines[i] = turns_after(springs[i], seconds[i]);
+            any_below = true;
+        } else if (springs[i].damping > 1) {
+            fast_fades[i] = -2 * springs[i].spread * seconds[i];
+            any_above = true;
+        }
     }
-    const Point from = flush(start.offset);
-    const Point push = flush(start.velocity) + from * spring.rate;
-    const Point offset = flush(from * even + push * odd);
-    return {offset, flush(from * even_slope + push * odd_slope - offset * spring.rate)};
+    exp_column(fades, springs.size());
+    if (any_above) exp_column(fast_fades, springs.size());
+    if (any_below) sin_cos_column(sines, cosines, springs.size());
+    lanes::vectorised([&, springs] {
+        for (std::size_t i = 0; i < springs.size(); ++i) {
+            const Swing& spring = springs[i];
+            const bool swings = spring.damping < 1;
+            const double even = swings ? fades[i] * cosines[i] : fades[i];
+            const double odd = odd_part(spring, seconds[i], fades[i], swings ? sines[i] : fast_fades[i]);
+            Point point;
+            TACTUS_ONE_COPY
+            for (std::size_t c = 0; c < 4; ++c)
+                point[c] = spring.goal[c] + flush(spring.from[c] * even + spring.push[c] * odd);
+            out[i] = point;
+        }
+    });
 }
 
 double spring_settling_time(const SpringShape& shape, const SpringState& start) noexcept {
-    const Oscillator spring(shape);
-    const Point from = flush(start.offset);
-    const Point velocity = flush(start.velocity);
-    const double distance = length(from);
+    const Swing spring(shape, start);
+    const double distance = length(spring.from);
     // A radian in, a motion that started from the goal is near its widest.
     const double size = std::max(distance, length(spring_at(shape, start, 1 / spring.natural).offset));
     if (!(size >= negligible)) return 0;
 
     // |x(t)| <= e^(-rate t) min(distance + push t, most)
-    const double push = length(velocity + from * spring.rate);
+    const double push = length(spring.push);
     double most = std::numeric_limits<double>::infinity();
     if (spring.damping != 1) {
         const double swing = push / spring.spread;

@@ -50,8 +50,8 @@ Result Loader::list_mismatches() const {
     return {ErrorCode::save_mismatch, std::move(text)};
 }
 
-// Precondition: the states are blank.
 Result Loader::walk_once() {
+    TACTUS_ASSERT(core_.state.nodes.slots.size() == 0);
     plant_roots(core_.state);
     plan_.reader.rewind();
     plan_.changed = false;
@@ -144,7 +144,7 @@ void Loader::finish() {
         Scratch<Index> ending(core_.scratch);
         for (Index at = Nodes::root; at != 0; at = nodes.walk(Nodes::root, at)) {
             const Node& node = nodes[at];
-            if (node.kind == KindId::lost || (restarts(node.parent) && node.kind <= KindId::clock)) {
+            if (node.kind == KindId::lost || (restarts(node.parent) && has_own_life(node.kind))) {
                 ending.push_back(at);
             } else if (restarts(at)) {
                 restarted.push_back(nodes.id(at));

@@ -28,7 +28,7 @@ Overload find_overload(Parts& parts) {
         const Node& node = nodes[at];
         if (node.seq != 0 && node.seq < parked_seq) note_due(node.clock, node.due);
         if (node.kind != KindId::hold) continue;
-        const Hold& hold = parts.holds.state[node.data];
+        const Hold& hold = parts.hold_state[node.data];
         scales[hold.clock] = std::min(scales[hold.clock] * std::max(hold.scale, 1.0), max_scale);
     }
     const Paged<Message>& messages = parts.messages.store.state.slots;
@@ -46,7 +46,7 @@ Overload find_overload(Parts& parts) {
             return {clocks[clock].node, "a clock has over two million seconds to run within one second"};
     }
     for (Index at = Nodes::root; at != 0; at = nodes.walk(Nodes::root, at)) {
-        const Repetition repetition = core.kind(at).repetition(at);
+        const Repetition repetition = parts.savers()[nodes[at].kind].repetition(at);
         if (repetition.count > Repetition::most &&
             seconds[nodes[at].clock] * flicks_per_second >
                 static_cast<double>(Repetition::most) * static_cast<double>(repetition.period))

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "action/actions.hpp"
+#include "core/on_demand.hpp"
 #include "core/owners.hpp"
+#include "core/saver.hpp"
 #include "core/watchers.hpp"
 #include "machine/machines.hpp"
 #include "message/messages.hpp"
@@ -15,9 +17,25 @@
 
 namespace tactus::detail {
 
-// Every layer of one runtime. Each keeps what is rewound in members called `state`.
+struct Parts;
+
+// The savers of all kinds.
+struct AllSavers final : Savers {
+    explicit AllSavers(Parts& parts);
+};
+
+// Every layer of one runtime. Those above messages are made on demand, so that a game carries only the code
+// of what it uses. Their states are here, since a snapshot may be older than a layer.
 struct Parts {
     Parts(const Config& config, Engine& engine) : core(config, engine) {}
+
+    Machines& machines() { return machines_.get(core, messages, machine_state); }
+    Actions& actions() { return actions_.get(core, messages, processes(), action_state); }
+    Processes& processes() { return processes_.get(core); }
+    Timers& timers() { return timers_.get(core, timer_state); }
+    Holds& holds() { return holds_.get(core, hold_state); }
+    Tasks& tasks() { return tasks_.get(core, messages); }
+    Savers& savers() { return savers_.get(*this); }
 
     Core core;
     EntityKind entities{core};
@@ -28,26 +46,27 @@ struct Parts {
     ObserverKind observers{core};
     PollKind polls{core};
     Messages messages{core};
-    Machines machines{core, messages};
-    Actions actions{core, messages};
-    Processes processes{core};
-    Timers timers{core};
-    Holds holds{core};
     Cues cues{core};
-    Tasks tasks{core, messages};
+    MachineState machine_state{core.memory};
+    ActionState action_state{core.memory};
+    Pool<Timer> timer_state{core.memory};
+    Pool<Hold> hold_state{core.memory};
+
+private:
+    OnDemand<Machines> machines_;
+    OnDemand<Processes> processes_;
+    OnDemand<Actions> actions_;
+    OnDemand<Timers> timers_;
+    OnDemand<Holds> holds_;
+    OnDemand<Tasks> tasks_;
+    OnDemand<AllSavers> savers_;
 };
 
 // All that is rewound. Listing a state here is all it takes for snapshots to copy it and for loads to clear
 // it. Each is made from a Memory&, is copied by assignment into the room that it has, and can be moved.
 inline auto states_of(Parts& parts) noexcept {
-    return std::tie(parts.core.state,              //
-                    parts.messages.store.state,    //
-                    parts.messages.state,          //
-                    parts.machines.state,          //
-                    parts.actions.playback.state,  //
-                    parts.cues.state,              //
-                    parts.timers.state,            //
-                    parts.holds.state);
+    return std::tie(parts.core.state, parts.messages.store.state, parts.messages.state, parts.cues.state,
+                    parts.machine_state, parts.action_state, parts.timer_state, parts.hold_state);
 }
 
 }  // namespace tactus::detail

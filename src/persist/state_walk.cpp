@@ -2,6 +2,7 @@
 
 #include "persist/state_walk.hpp"
 
+#include "action/strand_save.hpp"
 #include "core/report.hpp"
 
 namespace tactus::detail {
@@ -9,7 +10,7 @@ namespace {
 
 constexpr std::size_t max_obstacles_listed = 100;
 
-// The pass's own keys in the memo, beyond those of the kinds.
+// The walk's own keys in the memo, beyond those of the kinds.
 enum class Space : std::uint8_t { obstacles = 1, things, causes, digests };
 
 KeyPair key_of(Space space, KindId kind, std::uint64_t key) noexcept {
@@ -18,13 +19,24 @@ KeyPair key_of(Space space, KindId kind, std::uint64_t key) noexcept {
 
 }  // namespace
 
+AllSavers::AllSavers(Parts& parts) : Savers(parts.core.memory) {
+    add_savers(*this, parts.core);
+    add_savers(*this, parts.core, parts.messages);
+    add_savers(*this, parts.actions());
+    add_savers(*this, parts.core, parts.machines());
+    add_savers(*this, parts.core, parts.processes(), parts.timers(), parts.holds());
+    add_savers(*this, parts.tasks());
+}
+
 StateWalk::StateWalk(Parts& parts, WalkScratch& room, Purpose purpose, Archive& archive, LoadPlan* plan)
-    : StateWalk(parts.core, room, purpose, archive, plan) {
+    : StateWalk(parts.core, parts.savers(), room, purpose, archive, plan) {
     room.memo.clear();
 }
 
-StateWalk::StateWalk(Core& core, WalkScratch& room, Purpose purpose, Archive& archive, LoadPlan* plan)
+StateWalk::StateWalk(Core& core, Savers& savers, WalkScratch& room, Purpose purpose, Archive& archive,
+                     LoadPlan* plan)
     : Codec(core, purpose, archive, room),
+      savers_(savers),
       own_(room),
       plan_(plan),
       obstacles_(&core_.memory),
@@ -90,7 +102,7 @@ void StateWalk::mismatch(std::string_view why, Remedy remedy) {
     while (remedy == Remedy::drop_work && core_.node(core_.node(target).parent).kind == KindId::strand)
         target = core_.work_of(core_.node(target).parent);
     const Node& node = core_.node(target);
-    if (!require(node.kind > KindId::clock, why)) return;
+    if (!require(!has_own_life(node.kind), why)) return;
 
     Fate& fate = plan_->fates[target];
     const Fate wanted = remedy == Remedy::restart_work ? Fate::restarted : Fate::dropped;
@@ -104,7 +116,7 @@ void StateWalk::mismatch(std::string_view why, Remedy remedy) {
 
 void StateWalk::drop_message(Entity receiver, Owner asker) {
     if (asker) askers_.push_back(asker);
-    // Every pass drops the same ones.
+    // Every walk drops the same ones.
     if (plan_->walks == 0) {
         plan_->mismatches.push_back(plan_->losses.size());
         add_loss(0, receiver, false, cause_);
@@ -131,7 +143,7 @@ void StateWalk::table(std::string_view name, KindId users) {
         return;
     }
     // Things are numbered by their first users, whose order is logical state.
-    NodeKind& kind = core_.kind(users);
+    KindSaver& kind = savers_[users];
     room_.things.clear();
     for (Index at = Nodes::root; at != 0; at = core_.state.nodes.walk(Nodes::root, at)) {
         const Index thing = core_.node(at).kind == users ? kind.shared_by(at) : 0;
@@ -153,9 +165,9 @@ void StateWalk::table(std::string_view name, KindId users) {
     current_ = 0;
 }
 
-std::uint64_t StateWalk::digest(NodeKind& kind, Index thing) {
+std::uint64_t StateWalk::digest(KindSaver& kind, Index thing) {
     WireHasher hasher;
-    StateWalk inner(core_, own_, Purpose::hash, hasher, nullptr);
+    StateWalk inner(core_, savers_, own_, Purpose::hash, hasher, nullptr);
     kind.visit_shared(thing, inner);
     return hasher.value();
 }
@@ -164,7 +176,7 @@ void StateWalk::load_thing(KindId users, Index number) {
     const KeyPair key = key_of(Space::things, users, number);
     if (plan_->for_real && plan_->used.find(key) == 0) return;
     Index thing = 0;
-    core_.kind(users).visit_shared(thing, *this);
+    savers_[users].visit_shared(thing, *this);
     if (cause_.empty()) return room_.memo.set(key, thing);
     causes_.push_back(cause_);
     cause_.clear();
@@ -174,7 +186,7 @@ void StateWalk::load_thing(KindId users, Index number) {
 bool StateWalk::shared(std::string_view name, Index& thing) {
     const KindId users = core_.node(current_).kind;
     if (checking()) {
-        if (thing != 0) core_.kind(users).visit_shared(thing, *this);
+        if (thing != 0) savers_[users].visit_shared(thing, *this);
         return true;
     }
     Index saved = loading() ? 0 : room_.memo.find(key_of(Space::things, users, thing));

@@ -55,7 +55,7 @@ public:
     StateWalk(Parts& parts, WalkScratch& room, Purpose purpose, Archive& archive, LoadPlan* plan = nullptr);
 
     void visit_all();
-    // Only this work and what it owns. Precondition: the pass is checking.
+    // Only this work and what it owns.
     void visit_work(Index work);
     // Adds each node's name, to make a difference easier to place.
     void name_nodes() noexcept { names_nodes_ = true; }
@@ -84,13 +84,14 @@ private:
         Index watcher;
     };
 
-    StateWalk(Core& core, WalkScratch& room, Purpose purpose, Archive& archive, LoadPlan* plan);
+    StateWalk(Core& core, Savers& savers, WalkScratch& room, Purpose purpose, Archive& archive,
+              LoadPlan* plan);
 
     void refuse_save(std::string_view why) override;
     std::string_view take_mismatch() override;
     void link_in_order(std::uint64_t order) override;
     void add_loss(Index work, Entity entity, bool restarted, std::string_view why);
-    std::uint64_t digest(NodeKind& kind, Index thing);
+    std::uint64_t digest(KindSaver& kind, Index thing);
     void load_thing(KindId users, Index number);
 
     // In walk_counters.cpp.
@@ -116,11 +117,12 @@ private:
     void check_chains();
     template <class Fields>
     void for_kinds(Fields fields) {
-        for (NodeKind* kind : core_.kinds) {
-            if (kind != nullptr && ok()) fields(*kind);
+        for (const KindTraits& kind : kind_traits) {
+            if (ok()) fields(savers_[kind.id]);
         }
     }
 
+    Savers& savers_;
     WalkScratch& own_;
     LoadPlan* plan_;
     Index current_ = 0;  // the node that faults are about

@@ -16,14 +16,8 @@ public:
     explicit StatesLike(Memory& memory) : held_(State(memory)...) {}
 
     void copy_from(Parts& parts) { held_ = states_of(parts); }
-    void copy_to(Parts& parts) const {
-        states_of(parts) = held_;
-        parts.messages.forget_route();
-    }
-    void swap(Parts& parts) noexcept {
-        swap(states_of(parts), std::index_sequence_for<State...>());
-        parts.messages.forget_route();
-    }
+    void copy_to(Parts& parts) const { states_of(parts) = held_; }
+    void swap(Parts& parts) noexcept { swap(states_of(parts), std::index_sequence_for<State...>()); }
     [[nodiscard]] Store& objects() noexcept { return std::get<CoreState>(held_).objects; }
 
 private:

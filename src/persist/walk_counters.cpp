@@ -19,7 +19,7 @@ void StateWalk::visit_all() {
     visit_clocks();
     visit_free_slots();
     in_tables_ = true;
-    for_kinds([&](NodeKind& kind) { kind.visit_tables(*this); });
+    for_kinds([&](KindSaver& kind) { kind.visit_tables(*this); });
     in_tables_ = false;
     if (check_fields()) visit_nodes();
 
@@ -162,7 +162,7 @@ void StateWalk::visit_free_slots() {
         node.reason = outcome.reason;
         ++nodes.live;
         nodes.census.add(node.kind);
-        nodes.free(slot);
+        nodes.free(slot, node);
     });
 }
 

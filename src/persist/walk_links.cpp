@@ -24,9 +24,9 @@ void StateWalk::link_all() {
     std::sort(links_.begin(), links_.end(), [](const Link& a, const Link& b) {
         return a.order != b.order ? a.order < b.order : a.position < b.position;
     });
-    for_nodes([&](Index node) { core_.kind(node).link(node, *this); });
+    for_nodes([&](Index node) { savers_[core_.node(node).kind].link(node, *this); });
     if (plan_->changed) return;
-    for_kinds([&](NodeKind& kind) { kind.link_tables(*this); });
+    for_kinds([&](KindSaver& kind) { kind.link_tables(*this); });
     for (ClockIndex clock = core_.timeline().clocks.size() - 1; clock != 0 && ok(); --clock)
         core_.timeline().release(clock);
 }
@@ -46,7 +46,7 @@ void StateWalk::link_watchers() {
         if (role == Role::successor) {
             require(!parent.has(Node::chained), "work has two predecessors");
             parent.set(Node::chained);
-        } else if (role < Role::successor) {
+        } else if (is_tie(watcher)) {
             ties_.set({role == Role::tie ? watcher.parent : core_.work_of(index), target}, 1);
         }
     }
@@ -55,7 +55,7 @@ void StateWalk::link_watchers() {
 void StateWalk::link_common(Index index) {
     Node& node = core_.node(index);
     const Node& parent = core_.node(node.parent);
-    if (node.kind <= KindId::clock) {
+    if (has_own_life(node.kind)) {
         require(node.entity == (node.kind == KindId::entity ? index : 0),
                 "a node has an entity that it cannot have");
     } else if (node.entity != parent.entity && expect(node.entity, KindId::entity)) {
@@ -67,9 +67,9 @@ void StateWalk::link_common(Index index) {
     if (!is_part(node.kind)) return;
     require(node.clock == parent.clock && !node.has(Node::paused),
             "a part does not keep time with its owner");
-    require(node.status == Status::running &&
-                (is_tie(node) || core_.kind(node.parent).adopts(node.parent, index)),
-            "a node has a part that it cannot have");
+    require(
+        node.status == Status::running && (is_tie(node) || savers_[parent.kind].adopts(node.parent, index)),
+        "a node has a part that it cannot have");
 }
 
 // Each successor has one predecessor, so following those either ends, or goes round.

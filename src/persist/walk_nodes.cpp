@@ -6,18 +6,11 @@
 namespace tactus::detail {
 namespace {
 
-// These names are in saves.
-constexpr std::array<std::string_view, static_cast<std::size_t>(KindId::count)> kind_names{
-    "scope",   "entity",  "clock",      "play",        "process",  "task",   "timer",  "hold", "request",
-    "machine", "handler", "observer",   "lost",        "watcher",  "poll",   "waiter", "held", "member",
-    "strand",  "nudge",   "activation", "state_timer", "deferral", "change", "branch"};
-static_assert(kind_names[static_cast<std::size_t>(KindId::lost)] == "lost" && !kind_names.back().empty());
-
 // The bits of a node's flags in a save.
-constexpr unsigned running = 1;
-constexpr unsigned begun = 2;
-constexpr unsigned paused = 4;
-constexpr unsigned paces = 8;  // its clock is its own speed
+constexpr unsigned running_flag = 1;
+constexpr unsigned begun_flag = 2;
+constexpr unsigned paused_flag = 4;
+constexpr unsigned paces_flag = 8;  // its clock is its own speed
 
 // Finding a part's work climbs this far at most.
 constexpr std::uint32_t max_part_depth = 2048;
@@ -40,6 +33,7 @@ void StateWalk::visit_nodes() {
 }
 
 void StateWalk::visit_work(Index work) {
+    TACTUS_ASSERT(checking());
     own_.path.clear();
     own_.path.push_back({core_.node(work).parent, 0, false});
     for (Index at = work; at != 0; at = core_.state.nodes.walk(work, at)) visit_node(at);
@@ -61,7 +55,7 @@ void StateWalk::visit_node(Index index) {
 
     if (loading()) {
         visited.kind = kind;
-        visited.flags = 0;
+        visited.flags = {};
         visited.status = Status::not_started;
     }
     visit_common(index);
@@ -69,7 +63,7 @@ void StateWalk::visit_node(Index index) {
     visit_watchers(index);
     restarts_ = false;
     if (kind != KindId::lost && kind != KindId::scope)
-        require(record("data", [&] { core_.kind(kind).visit(index, *this); }), "a node has no data");
+        require(record("data", [&] { savers_[kind].visit(index, *this); }), "a node has no data");
     if (restarts_) own_.path.back().doomed = true;
     if (loading() && ok()) settle_fate(index);
 }
@@ -80,24 +74,22 @@ bool StateWalk::visit_kind(Index index, KindId& kind) {
     const bool owner_stays = owner.doomed && !own_.path[own_.path.size() - 2].doomed &&
                              core_.node(owner.node).kind != KindId::lost;
     const auto lose = [&](bool may_be_tie) {
-        if (owner.doomed && kind > KindId::clock && !(owner_stays && may_be_tie)) kind = KindId::lost;
+        if (owner.doomed && !has_own_life(kind) && !(owner_stays && may_be_tie)) kind = KindId::lost;
     };
     if (!loading()) lose(is_tie(core_.node(index)));
-    std::string_view name = loading() ? "" : kind_names[static_cast<std::size_t>(kind)];
+    std::string_view name = loading() ? "" : traits_of(kind).name;
     text("kind", name);
     if (names_nodes_) {
         // Compilers spell lambdas differently.
         name = core_.kind(index).name(index);
-        if (name.find_first_of("<(") != std::string_view::npos || name.empty())
-            name = kind_names[static_cast<std::size_t>(kind)];
+        if (name.find_first_of("<(") != std::string_view::npos || name.empty()) name = traits_of(kind).name;
         text("name", name);
     }
     if (!loading()) return true;
 
-    const auto number = static_cast<std::size_t>(std::ranges::find(kind_names, name) - kind_names.begin());
-    if (!require(number < kind_names.size() && core_.kinds[number] != nullptr, "a node is of no known kind"))
-        return false;
-    kind = static_cast<KindId>(number);
+    const auto row = std::ranges::find(kind_traits, name, &KindTraits::name);
+    if (!require(row != kind_traits.end(), "a node is of no known kind")) return false;
+    kind = row->id;
     lose(kind == KindId::watcher);
     if (plan_->fates[index] == Fate::dropped) kind = KindId::lost;
     return true;
@@ -107,32 +99,31 @@ void StateWalk::visit_common(Index index) {
     Node& visited = core_.node(index);
     if (visited.ended()) obstacle("it has ended, and cannot be cleaned up");
     const ClockRecord& pace = core_.timeline().clocks[visited.clock];
-    unsigned flags = (visited.status == Status::running ? running : 0U) |
-                     (visited.has(Node::begun) ? begun : 0U) | (visited.has(Node::paused) ? paused : 0U) |
-                     (pace.paces == index ? paces : 0U);
+    unsigned flags = (visited.status == Status::running ? running_flag : 0U) |
+                     (visited.has(Node::begun) ? begun_flag : 0U) |
+                     (visited.has(Node::paused) ? paused_flag : 0U) | (pace.paces == index ? paces_flag : 0U);
     node("entity", visited.entity);
     clock("clock", visited.clock);
-    number("flags", flags, 0, running | begun | paused | paces);
+    number("flags", flags, 0, running_flag | begun_flag | paused_flag | paces_flag);
     std::uint64_t entry = visited.seq & ~parked_seq;
     seq("seq", entry);
     Flicks due = entry != 0 && !loading() ? visited.due : 0;
     if (entry != 0) time("due", due, 0, 2 * max_flicks);
     if (is_work(visited.kind)) {
-        TextId tag = core_.names.label(visited.label).tag;
+        TextId tag = core_.names.label(site_and_tag(visited)).tag;
         interned("tag", tag);
-        if (loading()) visited.label = core_.names.label({}, tag);
+        if (loading()) site_and_tag.set(visited, core_.names.label({}, tag));
     }
     if (!loading()) return;
 
-    const bool has_own_life = visited.kind <= KindId::clock;
-    require(!has_own_life || (flags == running && entry == 0),
+    require(!has_own_life(visited.kind) || (flags == running_flag && entry == 0),
             "an entity, clock or scope has the state of work");
-    if ((flags & running) != 0) visited.status = Status::running;
-    visited.set(Node::begun, (flags & begun) != 0);
-    visited.set(Node::paused, (flags & paused) != 0);
-    visited.set(Node::frozen,
-                !has_own_life && (visited.has(Node::paused) || core_.node(visited.parent).has(Node::frozen)));
-    if ((flags & paces) != 0) {
+    if ((flags & running_flag) != 0) visited.status = Status::running;
+    visited.set(Node::begun, (flags & begun_flag) != 0);
+    visited.set(Node::paused, (flags & paused_flag) != 0);
+    visited.set(Node::frozen, !has_own_life(visited.kind) && (visited.has(Node::paused) ||
+                                                              core_.node(visited.parent).has(Node::frozen)));
+    if ((flags & paces_flag) != 0) {
         ClockRecord& own = core_.timeline().clocks[visited.clock];
         require(own.node == 0 && std::exchange(own.paces, index) == 0, "two nodes are one clock");
     }
@@ -151,7 +142,7 @@ bool StateWalk::place(Index index) {
     placed.serial = ++core_.last_serial;
     ++core_.state.nodes.live;
     core_.state.nodes.census.add(placed.kind);
-    core_.timeline().retain(placed.clock);
+    if (!is_part(placed.kind)) core_.timeline().retain(placed.clock);
     link_last(core_.node(placed.parent).first_child, index,
               [&](Index at) -> Links& { return core_.node(at).siblings; });
     if (placed.seq != 0 && placed.seq < parked_seq)
@@ -175,9 +166,10 @@ void StateWalk::visit_watchers(Index index) {
 void StateWalk::settle_fate(Index index) {
     Node& node = core_.node(index);
     const auto lose = [&](Node& lost) {
+        if (is_part(lost.kind)) core_.timeline().retain(lost.clock);
         core_.state.nodes.census.remove(std::exchange(lost.kind, KindId::lost));
         core_.state.nodes.census.add(KindId::lost);
-        lost.label = 0;
+        site_and_tag.set(lost, 0);
         core_.unschedule(lost);
     };
     if (node.kind == KindId::watcher && own_.path.back().doomed && !is_tie(node)) lose(node);
@@ -194,7 +186,7 @@ void StateWalk::settle_fate(Index index) {
     changed_node_ = 0;
     for (std::size_t i = top; i < own_.path.size(); ++i) {
         own_.path[i].doomed = true;
-        if (Node& doomed = core_.node(own_.path[i].node); doomed.kind > KindId::clock) lose(doomed);
+        if (Node& doomed = core_.node(own_.path[i].node); !has_own_life(doomed.kind)) lose(doomed);
     }
 }
 

@@ -15,22 +15,19 @@ struct Hold {
 // Work that scales a clock while it runs. It is tied to that clock's node.
 class Holds final : public NodeKind {
 public:
-    explicit Holds(Core& core) noexcept : NodeKind(core, KindId::hold), state(core.memory) {}
+    Holds(Core& core, Pool<Hold>& holds) noexcept : NodeKind(core, KindId::hold), state(holds) {}
 
     Handle start(const Launch& launch, Clock clock, double scale, Duration time);
 
     void fire(Index node) override;
     void stop(Index node) override;
     void release(Index node) override;
-    void visit(Index node, Codec& codec) override;
-    void link(Index node, Codec& codec) override;
-    void link_tables(Codec& codec) override;
 
-    Pool<Hold> state;
-
-private:
+    // Enters a hold among those of its clock, and gives a clock the scale that those make.
     void enlist(Index node);
     void apply(ClockIndex clock);
+
+    Pool<Hold>& state;
 };
 
 }  // namespace tactus::detail

@@ -1,5 +1,6 @@
 #include "process/processes.hpp"
 
+#include "core/ending.hpp"
 #include "core/watchers.hpp"
 
 namespace tactus::detail {
@@ -13,6 +14,17 @@ Handle Processes::attach(const Launch& launch, const Source& process) {
     return start_work(core(), KindId::process, launch, [&](Index node) {
         core().node(node).data = core().state.frames.tickers.add({.process = core().keep(process)});
     });
+}
+
+Handle Processes::run_step(Index strand, Index entity, Ref process, Where where) {
+    const Place place{strand, entity, core().node(strand).clock};
+    const Index node = add_work(core(), KindId::process, place, {.origin = {}, .where = where});
+    core().node(node).data = core().state.frames.tickers.add({.process = process});
+    watch(core(), strand, node, Role::resume);
+    const auto handle = core().id<Handle>(node);
+    const Pin pin(core(), node);
+    fire(node);
+    return handle;
 }
 
 void Processes::sleep(Index node, Flicks time) {

@@ -1,15 +1,21 @@
 #pragma once
 
+#include "action/playback.hpp"
 #include "core/starting.hpp"
 
 namespace tactus::detail {
 
+class Holds;
+class Savers;
+class Timers;
+
 // Its `data` is a Ticker. It sleeps while it has begun and has an agenda entry.
-class Processes final : public NodeKind {
+class Processes final : public NodeKind, public StepProcesses {
 public:
     explicit Processes(Core& core) noexcept : NodeKind(core, KindId::process) {}
 
     Handle attach(const Launch& launch, const Source& process);
+    Handle run_step(Index strand, Index entity, Ref process, Where where) override;
     void sleep(Index node, Flicks time);
 
     void fire(Index node) override;
@@ -20,13 +26,13 @@ public:
     Index owner_for(Index node, std::uint32_t part) override;
     [[nodiscard]] std::string_view name(Index node) const override;
     [[nodiscard]] bool skipping(Index node) const override;
-    void visit(Index node, Codec& codec) override;
-    void link(Index index, Codec& codec) override;
 
 private:
     [[nodiscard]] Ticker& ticker(Index node) const noexcept {
         return core().state.frames.tickers[core().node(node).data];
     }
 };
+
+void add_savers(Savers& savers, Core& core, Processes& processes, Timers& timers, Holds& holds);
 
 }  // namespace tactus::detail

@@ -31,8 +31,13 @@ void Timers::launch(Index node) {
     core().schedule(node, state[core().node(node).data].period);
 }
 
+void Timers::prefetch(const Node& node, unsigned link) const noexcept {
+    if (link == 0) return TACTUS_PREFETCH(&state[node.data]);
+    TACTUS_PREFETCH(core().object(state[node.data].callback));
+}
+
 void Timers::fire(Index index) {
-    const Node& node = core().node(index);
+    Node& node = core().node(index);
     Timer& timer = state[node.data];
     if (!node.has(Node::begun)) begin_work(core(), index);
     if (timer.calls_left != INT64_MAX) --timer.calls_left;
@@ -43,7 +48,7 @@ void Timers::fire(Index index) {
                                    core().now(node.clock);
             delay += skipped / timer.period * timer.period;
         }
-        core().schedule(index, std::min(delay, max_flicks));
+        core().schedule({index, &node}, std::min(delay, max_flicks));
     }
     core().call(timer.callback, core().context(index));
     if (timer.calls_left == 0) end(core(), index, succeeded);

@@ -15,18 +15,17 @@ struct Timer {
 // order of the calls that made them. It counts as begun from that first call.
 class Timers final : public NodeKind {
 public:
-    explicit Timers(Core& core) noexcept : NodeKind(core, KindId::timer), state(core.memory) {}
+    Timers(Core& core, Pool<Timer>& timers) noexcept : NodeKind(core, KindId::timer), state(timers) {}
 
     Handle start(const Launch& launch, Interval interval, bool once, const Source& callback);
 
     void launch(Index node) override;
+    void prefetch(const Node& node, unsigned link) const noexcept override;
     void fire(Index index) override;
     void release(Index node) override;
     [[nodiscard]] std::string_view name(Index node) const override;
-    void visit(Index node, Codec& codec) override;
-    [[nodiscard]] Repetition repetition(Index node) const override;
 
-    Pool<Timer> state;
+    Pool<Timer>& state;
 };
 
 }  // namespace tactus::detail

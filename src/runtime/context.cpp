@@ -61,7 +61,7 @@ void Context::sleep(Duration time, Where where) {
                {"only a process can sleep; a task awaits the time instead"});
         return;
     }
-    Internals::engine(*this).processes.sleep(self, time.flicks());
+    Internals::engine(*this).processes().sleep(self, time.flicks());
 }
 
 void Context::mark(std::string_view name, Entity entity) {

@@ -19,8 +19,7 @@ struct Engine final : Parts, Liveness {
     }
 
     [[nodiscard]] bool live(const Entry& entry) const noexcept override {
-        return (entry.index & Entry::message_bit) != 0 ? messages.store.live(entry)
-                                                       : core.node(entry.index).seq == entry.seq;
+        return entry.is_message() ? messages.store.live(entry) : core.node(entry.index).seq == entry.seq;
     }
 
     Scope* first_scope = nullptr;

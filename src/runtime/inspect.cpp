@@ -13,6 +13,8 @@ using detail::Engine;
 using detail::Flicks;
 using detail::Index;
 using detail::Internals;
+using detail::is_part;
+using detail::is_work;
 using detail::KindId;
 using detail::Node;
 using detail::Nodes;
@@ -55,8 +57,8 @@ ItemKind item_kind(KindId kind) noexcept {
 
 // The length of the wait that the node's appointment ends, or zero if that is unknown.
 Flicks length_of_wait(const Engine& engine, const Node& node) noexcept {
-    if (node.kind == KindId::timer) return engine.timers.state[node.data].period;
-    return node.kind == KindId::hold ? engine.holds.state[node.data].time : 0;
+    if (node.kind == KindId::timer) return engine.timer_state[node.data].period;
+    return node.kind == KindId::hold ? engine.hold_state[node.data].time : 0;
 }
 
 void add_timing(const Controller& runtime, const Node& node, Item& item) {
@@ -108,7 +110,7 @@ std::optional<Item> inspect(const Controller& runtime, Owner id) {
     const Index work = core.work_of(index);
     if (!is_work(core.node(work).kind)) return item;
 
-    const detail::Label& label = core.names.label(core.node(work).label);
+    const detail::Label& label = core.names.label(detail::site_and_tag(core.node(work)));
     item.work = core.id<Handle>(work);
     item.where = label.where;
     item.status = node.has(Node::frozen) ? Status::paused : node.status;

@@ -16,7 +16,7 @@ using detail::StateId;
 namespace {
 
 Machines& machines_of(const Starter& starter) noexcept {
-    return Internals::engine(starter).machines;
+    return Internals::engine(starter).machines();
 }
 
 Index machine_on(const Starter& starter, Entity entity) noexcept {
@@ -29,12 +29,26 @@ detail::StateRef caller_state(const Starter& starter) noexcept {
     return machines_of(starter).caller_state(Internals::origin(starter));
 }
 
+// Fails the work of a context that asks for data which it has not, and gives it a stand-in.
+TACTUS_COLD void* lack_data(const Context& context, Index machine, const detail::Type& type, Where where) {
+    Core& core = Internals::core(context);
+    const std::pmr::string text = detail::join(
+        core.memory, {"it asks for ", core.names.type_name(type),
+                      machine != 0 ? ", which is not its machine's data" : ", and has no machine"});
+    if (const Index self = Internals::self(context)) {
+        detail::fail(core, self, ErrorCode::wrong_type, {text, " (", where.file, ":", where.line, ")"});
+    } else {
+        refuse(core, ErrorCode::wrong_type, where, {"a context whose work is over: ", text});
+    }
+    return machines_of(context).stand_in(type);
+}
+
 constexpr std::string_view moved_from = "the chart has been moved from";
 
 }  // namespace
 
 State State::add_play(detail::StepRef step, Where where) const {
-    const auto action = detail::Inner::make<Action>(draft_->core.engine->actions.define({}, step, where));
+    const auto action = detail::Inner::make<Action>(draft_->core.engine->actions().define({}, step, where));
     if (!action) return add_hook(detail::StateHook::body, {}, where);
     return body([action, where](Context& ctx) { return ctx.play(action, PlayOptions(), where); }, where);
 }
@@ -42,7 +56,7 @@ State State::add_play(detail::StepRef step, Where where) const {
 State State::play(std::string_view name, Where where) const {
     detail::Registry& names = draft_->core.names;
     const auto start = [kept = names.text(names.intern(name)), where](Context& ctx) -> Handle {
-        if (const auto action = detail::Inner::make<Action>(Internals::engine(ctx).actions.find(kept)))
+        if (const auto action = detail::Inner::make<Action>(Internals::engine(ctx).actions().find(kept)))
             return ctx.play(action, PlayOptions(), where);
         refuse(Internals::core(ctx), ErrorCode::unknown_name, where, {"no action is called \"", kept, "\""});
         return {};
@@ -85,7 +99,7 @@ Started Starter::start(Machine machine, Entity entity, const Options& options, W
 Started Starter::start_machine(Machine machine, const detail::Source& data, Entity entity,
                                const Options& options, Where where) {
     return Internals::start(*this, entity, options, where, [&](Engine& engine, const detail::Launch& launch) {
-        return engine.machines.start(launch, machine, data);
+        return engine.machines().start(launch, machine, data);
     });
 }
 
@@ -139,21 +153,11 @@ bool Context::is_in(std::string_view name, Where where) const {
     return machines_of(*this).is_in(caller_state(*this).machine, name, where);
 }
 
-void* Context::own_data(const detail::Type& type, Where where) const {
+TACTUS_FLATTEN void* Context::own_data(const detail::Type& type, Where where) const {
     Machines& machines = machines_of(*this);
-    const Index machine = caller_state(*this).machine;
-    if (void* found = machines.data(machine, type)) [[likely]]
-        return found;
-    Core& core = Internals::core(*this);
-    const std::pmr::string text = detail::join(
-        core.memory, {"it asks for ", core.names.type_name(type),
-                      machine != 0 ? ", which is not its machine's data" : ", and has no machine"});
-    if (const Index self = Internals::self(*this)) {
-        detail::fail(core, self, ErrorCode::wrong_type, {text, " (", where.file, ":", where.line, ")"});
-    } else {
-        refuse(core, ErrorCode::wrong_type, where, {"a context whose work is over: ", text});
-    }
-    return machines.stand_in(type);
+    const Index machine = machines.caller_state(Internals::origin(*this)).machine;
+    void* const found = machines.data(machine, type);
+    return found != nullptr ? found : lack_data(*this, machine, type, where);
 }
 
 }  // namespace tactus

@@ -34,60 +34,19 @@ void each_pending(Engine& engine, Entity receiver, Visit visit) {
 
 }  // namespace
 
-MessageId Controller::post(const Entity* receiver, const Letter& letter, const SendOptions& options,
-                           Where where) {
+TACTUS_FLATTEN MessageId Controller::post(const Entity* receiver, const Letter& letter,
+                                          const SendOptions& options, Where where) {
     const detail::Address address{.to = receiver != nullptr ? *receiver : Entity(),
                                   .published = receiver == nullptr};
     return Internals::engine(*this).messages.store.send(address, letter, sender(*this, options.from), options,
                                                         where);
 }
 
-MessageId Controller::post_small(Entity receiver, const detail::Type* type, std::uint64_t low,
-                                 std::uint64_t high, Duration after, Entity from) {
-    detail::MessageStore& store = Internals::engine(*this).messages.store;
-    const detail::Flicks delay = after.flicks();
-    if (!store.is_familiar(type) || !store.has_plain_slot() ||
-        static_cast<std::uint64_t>(delay) > detail::max_flicks) [[unlikely]]
-        return {};
-    return store.send_plain({receiver, sender(*this, from), store.familiar_id(type), {low, high}},
-                            Internals::core(*this), delay);
-}
-
-// This makes no call, and so saves no registers.
-MessageId Controller::post_small(Entity receiver, const detail::Type* type, std::uint64_t low,
-                                 std::uint64_t high) noexcept {
-    const detail::Origin& origin = Internals::origin(*this);
-    Core& core = origin.engine->core;
-    detail::MessageStore& store = origin.engine->messages.store;
-    if (!store.is_familiar(type) || !store.has_plain_slot() || (origin.self && !origin.subject)) [[unlikely]]
-        return {};
-    detail::Entry* place = core.timeline().place_on_sole_clock();
-    if (place == nullptr) [[unlikely]]
-        return {};
-    return store.send_plain({receiver, origin.subject, store.familiar_id(type), {low, high}}, core, *place);
-}
-
-bool Controller::hand_over_small(Entity receiver, const detail::Type* type, Entity from) {
-    Engine& engine = Internals::engine(*this);
-    const detail::Node* entity = engine.core.find_node(receiver);
-    const Index machine = entity != nullptr ? engine.messages.sole_machine(engine.core, *entity) : 0;
-    if (machine == 0 || !engine.messages.store.is_familiar(type)) return false;
-    detail::Node& node = engine.core.node(machine);
-    if (node.flags != detail::Node::begun) return false;
-    detail::Instance& instance = engine.machines.state.instances[node.data];
-    const detail::Hop* hop = instance.find_hop(engine.messages.store.familiar_id(type));
-    if (hop == nullptr) return false;
-    engine.messages.deliver_envelope(
-        engine.core, machine, node, receiver, sender(*this, from), engine.core.now(entity->clock),
-        [&] { engine.machines.take_hop(engine.core, machine, node, instance, *hop); });
-    return true;
-}
-
 MessageId Controller::post_reply(Handle request, const Letter& letter, Where where) {
     return Internals::engine(*this).messages.reply(request, letter, sender(*this, {}), where);
 }
 
-bool Controller::hand_over(Entity receiver, const Letter& letter, Entity from, Where where) {
+TACTUS_FLATTEN bool Controller::hand_over(Entity receiver, const Letter& letter, Entity from, Where where) {
     return Internals::engine(*this).messages.deliver(receiver, letter, sender(*this, from), where);
 }
 

@@ -13,7 +13,7 @@ using detail::Internals;
 namespace {
 
 Actions& actions_of(const Starter& caller) noexcept {
-    return Internals::engine(caller).actions;
+    return Internals::engine(caller).actions();
 }
 
 // Zero for what is not a play, or has ended.
@@ -35,7 +35,7 @@ std::uint32_t Controller::property_id(std::string_view name, const detail::Value
 
 std::optional<PropertyInfo> Runtime::property_info(std::string_view name) const noexcept {
     const detail::Properties& properties = actions_of(*this).playback.properties;
-    const detail::ValueType* type = properties[properties.find(name)].type;
+    const detail::ValueType* type = properties[properties.find(name)].access.type;
     if (type == nullptr) return {};
     return PropertyInfo{type->scalar, type->count};
 }
@@ -43,7 +43,7 @@ std::optional<PropertyInfo> Runtime::property_info(std::string_view name) const 
 void Runtime::list_properties(detail::Each<std::string_view> function) const {
     const detail::Properties& properties = actions_of(*this).playback.properties;
     for (detail::PropertyId id = 1; id < properties.size(); ++id) {
-        if (properties[id].access != nullptr) function(properties.name(id));
+        if (properties[id].name != 0) function(properties.name(id));
     }
 }
 
@@ -59,7 +59,7 @@ Action Controller::find_action(std::string_view name) const noexcept {
 Started Starter::start_play(detail::StepRef step, Entity entity, const PlayOptions& options, Where where) {
     return Internals::start(*this, entity, options, where,
                             [&](detail::Engine& engine, const detail::Launch& launch) {
-                                return engine.actions.play(launch, step, options);
+                                return engine.actions().play(launch, step, options);
                             });
 }
 

@@ -108,7 +108,6 @@ void Runtime::set_mark_hook(const detail::Source& hook) {
 void Runtime::add_tracer(Tracer& tracer) {
     remove_tracer(tracer);
     Internals::core(*this).tracers.push_back(&tracer);
-    Internals::engine(*this).messages.forget_route();
 }
 
 void Runtime::remove_tracer(Tracer& tracer) {

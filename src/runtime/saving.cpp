@@ -75,7 +75,7 @@ Result announce(Core& core, const Result& result, Where where) {
 
 bool admit(Core& core, Index work) {
     // Only a task that restarts can be running, and a save leaves out what that owns.
-    if (core.engine->tasks.owns(work)) return true;
+    if (core.engine->tasks().owns(work)) return true;
     for (const Capture capture : {Capture::snapshots, Capture::saves}) {
         if (core.config.require != capture && core.config.require != Capture::snapshots_and_saves) continue;
         const bool saves = capture == Capture::saves;

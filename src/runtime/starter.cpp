@@ -32,20 +32,20 @@ Owner Starter::owner() {
 
 Started Starter::start_process(const Source& process, Entity entity, const Options& options, Where where) {
     return Internals::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
-        return engine.processes.attach(launch, process);
+        return engine.processes().attach(launch, process);
     });
 }
 
 Started Starter::start_timer(Interval interval, bool once, const Source& callback, Entity entity,
                              const Options& options, Where where) {
     return Internals::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
-        return engine.timers.start(launch, interval, once, callback);
+        return engine.timers().start(launch, interval, once, callback);
     });
 }
 
 Started Starter::hold(Clock clock, double scale, Duration time, const Options& options, Where where) {
     return Internals::start(*this, {}, options, where, [&](Engine& engine, const Launch& launch) {
-        return engine.holds.start(launch, clock, scale, time);
+        return engine.holds().start(launch, clock, scale, time);
     });
 }
 
@@ -82,8 +82,8 @@ Started Started::follow(const Started& next) const {
     const Index successor = core.find(Handle(next));
     if (successor == 0) return next;
     if (const Index first = core.find(Handle(*this))) {
-        std::uint32_t& label = core.node(successor).label;
-        label = core.names.label(core.names.label(label).where, core.names.label(core.node(first).label).tag);
+        const detail::TextId tag = core.names.label(detail::site_and_tag(core.node(first))).tag;
+        detail::site_and_tag.set(core.node(successor), core.names.label(site_of(core, successor), tag));
     }
     chain(core, *this, successor, site_of(core, successor));
     return next;

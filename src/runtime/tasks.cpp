@@ -15,7 +15,7 @@ struct alignas(object_alignment) FramePrefix {
 }  // namespace
 
 void* allocate_frame(const Context& context, std::size_t size) noexcept {
-    Store& store = Internals::engine(context).tasks.frames;
+    Store& store = Internals::engine(context).tasks().frames;
     const Ref ref = store.allocate(sizeof(FramePrefix) + size);
     return ::new (store.get(ref)) FramePrefix{&store, ref} + 1;
 }
@@ -31,7 +31,7 @@ Started Starter::start_task(const detail::Source& function, Entity entity, const
                             Where where) {
     return detail::Internals::start(*this, entity, options, where,
                                     [&](detail::Engine& engine, const detail::Launch& launch) {
-                                        return engine.tasks.spawn(launch, function);
+                                        return engine.tasks().spawn(launch, function);
                                     });
 }
 

@@ -9,7 +9,7 @@ namespace {
 constexpr std::uint32_t watcher_slack = 2;
 constexpr std::int64_t budget_per_node = 16;
 constexpr std::uint32_t max_reported_cuts = 100;
-constexpr Index nodes_worth_fetching = 16'384;
+constexpr std::int64_t loaded_passes_a_second = 1'000'000;
 
 void begin_instant(Core& core) noexcept {
     core.chain.budget = core.config.max_chain_total + (budget_per_node * core.state.nodes.live);
@@ -30,7 +30,7 @@ void report_cut(Core& core, Report report) {
 // Whether it was cut.
 TACTUS_COLD bool cut(Engine& engine, Entry entry) {
     Core& core = engine.core;
-    if ((entry.index & Entry::message_bit) != 0) {
+    if (entry.is_message()) {
         MessageStore& store = engine.messages.store;
         const Index slot = entry.index & ~Entry::message_bit;
         store.arrive(slot);
@@ -52,42 +52,44 @@ TACTUS_COLD bool cut(Engine& engine, Entry entry) {
     return true;
 }
 
-// A link at a time: first the record, then what that points to, and then what that does.
-TACTUS_COLD void fetch_ahead(Engine& engine, Agenda& agenda) noexcept {
-    Core& core = engine.core;
-    const bool many_nodes = core.state.nodes.live > nodes_worth_fetching;
-    // Of more fetches at once, the processor drops some.
-    const std::size_t step = many_nodes ? 2 : 4;
-    for (const Entry& entry : agenda.coming_within(12, step)) {
-        if (entry.index >= Entry::message_bit) {
-            TACTUS_PREFETCH(&engine.messages.store.state.slots[entry.index - Entry::message_bit]);
+// What the timeline needs of its reader.
+struct AgendaReader final : Liveness {
+    explicit AgendaReader(Engine& running) noexcept : engine(running) {}
+
+    [[nodiscard]] bool live(const Entry& entry) const noexcept override { return engine.live(entry); }
+    void begin_instant() const noexcept { detail::begin_instant(engine.core); }
+    // A link at a time: first the record, then what that points to, and then what that does.
+    TACTUS_INLINE void expect(std::span<const Entry> coming) const noexcept {
+        if (coming.size() <= 9) return;
+        const Index index = coming[9].index & ~Entry::message_bit;
+        if (coming[9].is_message()) {
+            TACTUS_PREFETCH(&engine.messages.store.state.slots[index]);
+            TACTUS_PREFETCH(&engine.messages.store.state.by_receiver[index]);
         } else {
-            TACTUS_PREFETCH(&core.node(entry.index));
+            TACTUS_PREFETCH(&engine.core.node(index));
         }
+        follow(coming[5], 0);
+        follow(coming[2], 1);
     }
-    for (unsigned link = 0; link < 2 && many_nodes; ++link) {
-        for (const Entry& entry : agenda.coming_within(link == 0 ? 6 : 2, step)) {
-            if (entry.index >= Entry::message_bit) continue;
-            const Node& node = core.node(entry.index);
-            if (node.seq == entry.seq) core.kind(node.kind).prefetch(node, link);
-        }
+    TACTUS_INLINE void follow(const Entry& entry, unsigned link) const noexcept {
+        if (entry.is_message()) return engine.messages.prefetch(entry.index - Entry::message_bit, link);
+        const Node& node = engine.core.node(entry.index);
+        if (node.seq == entry.seq) engine.core.kind(node.kind).prefetch(node, link);
     }
-    agenda.fetched(step);
-}
+
+    Engine& engine;
+};
 
 void run_agenda(Engine& engine) {
     Core& core = engine.core;
-    Timeline& timeline = core.timeline();
-    Flicks instant = core.now(0);
-    for (Entry entry{}; timeline.pop(core.update_ends_at, engine, entry);) {
-        if (std::exchange(instant, core.now(0)) != core.now(0)) begin_instant(core);
+    AgendaReader reader(engine);
+    for (Entry entry{}; core.timeline().pop(core.update_ends_at, reader, entry);) {
         core.chain.depth = entry.depth + 1;
         if (entry.depth == 0) core.chain.budget += ChainGuard::budget_per_root;
         if (entry.depth > core.config.max_chain_depth && cut(engine, entry)) [[unlikely]]
             continue;
-        if (Agenda& agenda = timeline.running_agenda(); agenda.wants_fetch()) fetch_ahead(engine, agenda);
-        if ((entry.index & Entry::message_bit) != 0) {
-            engine.messages.fire(entry.index & ~Entry::message_bit);
+        if (entry.is_message()) {
+            engine.messages.fire(entry.index - Entry::message_bit);
             continue;
         }
         Node& node = core.node(entry.index);
@@ -96,14 +98,7 @@ void run_agenda(Engine& engine) {
         core.kind(node.kind).fire(entry.index);
     }
     core.chain.depth = 0;
-    timeline.settle(core.update_ends_at);
-}
-
-bool has_frame_work(const Engine& engine) noexcept {
-    const ActionState& actions = engine.actions.playback.state;
-    const FrameState& frames = engine.core.state.frames;
-    return actions.batches.rows != 0 || !actions.unbatched.empty() || !frames.entries.empty() ||
-           !frames.arrivals.empty();
+    core.timeline().settle(core.update_ends_at);
 }
 
 void cancel_doomed(Core& core) {
@@ -135,15 +130,13 @@ UpdateReport update(Engine& engine, Duration dt, Where where) {
     core.update_ends_at = core.now(0) + (core.timeline().clocks[0].paused ? 0 : dt.flicks());
     const std::int64_t seconds_begun = std::min<Flicks>(dt.flicks() / flicks_per_second, 1'000'000) + 1;
     core.loaded_passes_left =
-        (Repetition::most + (ChainGuard::budget_per_root * core.state.nodes.live)) * seconds_begun;
+        (loaded_passes_a_second + (ChainGuard::budget_per_root * core.state.nodes.live)) * seconds_begun;
     begin_instant(core);
     cancel_doomed(core);
     run_agenda(engine);
-    if (has_frame_work(engine)) {
-        engine.actions.write_frame();
-        run_frame(core);
-        run_agenda(engine);
-    }
+    if (NodeKind* plays = core.kinds[static_cast<std::size_t>(KindId::play)]) plays->write_frame();
+    run_frame(core);
+    run_agenda(engine);
     return std::exchange(core.state.tally, {});
 }
 

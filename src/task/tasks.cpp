@@ -109,6 +109,7 @@ void Tasks::wake(Fiber& fiber) {
 
 void Tasks::drive(Fiber& fiber, Ready& ready) {
     const Node& node = core.node(fiber.node);
+    TACTUS_ASSERT(node.has(Node::pinned));
     while (!node.ended()) {
         if (node.has(Node::frozen)) [[unlikely]]
             return core.schedule_urgently(fiber.node);

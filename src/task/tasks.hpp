@@ -17,6 +17,7 @@
 
 namespace tactus::detail {
 
+class Savers;
 class Tasks;
 
 // Tells the end of awaited work from a question that was dropped.
@@ -63,6 +64,9 @@ public:
     // Whether a task that has begun owns `node`, directly or not.
     [[nodiscard]] bool owns(Index node) const noexcept;
 
+    [[nodiscard]] bool has_fiber(Index node) const noexcept { return core.node(node).has(Node::begun); }
+    Fiber& fiber_of(Index node) noexcept { return *static_cast<Fiber*>(frames.get(core.node(node).data)); }
+
     Core& core;
     Messages& messages;
     Store frames;  // and fibers, so that each tends to lie just before its first frame
@@ -81,7 +85,6 @@ private:
         void notify(Index node, std::uint32_t cookie, Outcome outcome) override;
         bool wants(Index node, const Delivery& delivery) override;
         bool hear(Index node, const Delivery& delivery) override;
-        void visit(Index node, Codec& codec) override;
         [[nodiscard]] bool owns_outside_state() const override { return tasks_.fiber_count_ != 0; }
 
     private:
@@ -90,16 +93,12 @@ private:
     // The ids of nodes whose fibers can go on, the first of them on top.
     using Ready = Scratch<std::uint64_t>;
 
-    [[nodiscard]] bool has_fiber(Index node) const noexcept { return core.node(node).has(Node::begun); }
-    Fiber& fiber_of(Index node) noexcept { return *static_cast<Fiber*>(frames.get(core.node(node).data)); }
     Ref function_of(Index task) noexcept {
         return has_fiber(task) ? fiber_of(task).function : core.node(task).data;
     }
     Fiber& add_fiber(Index node, Fiber* task);
     void begin(Index task);
-    void visit_task(Index task, Codec& codec);
 
-    // Precondition of these: the fiber's node is pinned.
     void wake(Fiber& fiber);
     void drive(Fiber& fiber, Ready& ready);
     void start_branches(Fiber& parent, Ready& ready);
@@ -110,6 +109,8 @@ private:
     FiberKind tasks_{*this, KindId::task};
     FiberKind branches_{*this, KindId::branch};
 };
+
+void add_savers(Savers& savers, Tasks& tasks);
 
 // While this lives, what is started through the task's context belongs to `fiber`.
 class Running {

@@ -11,13 +11,9 @@
 #include <cstdint>
 #include <string_view>
 
-namespace tactus {
-class Action;
-}
-
 namespace tactus::detail {
 
-// These numbers are in saves: add to the end.
+// These numbers are in saves: add to the end, with a row in src/action/traits.hpp.
 enum class Op : std::uint8_t {
     tween,
     wait,
@@ -27,7 +23,7 @@ enum class Op : std::uint8_t {
     send,
     mark,
     process,
-    sequence,  // the first that has children
+    sequence,
     parallel,
     race,
     fallback,
@@ -36,7 +32,7 @@ enum class Op : std::uint8_t {
     branch,
 };
 
-// These numbers are in saves: add to the end.
+// These numbers are in saves: add to the end, with a row in src/action/traits.hpp.
 enum class Motion : std::uint8_t { line, jump, bezier, spline, spring, follow, blink, offset, shake, punch };
 
 // What a tween's `to` means.
@@ -88,8 +84,21 @@ struct StepSpec {
     std::string_view name{};  // of a mark, or of the parameter that stands for the message
 };
 
+// Names up to this length are equal if their keys are.
+inline constexpr std::size_t longest_exact_key = 7;
+
+// A name's length and its last letters, so that parameters are found without comparing texts. For a constant
+// name, the compiler works it out.
+constexpr std::uint64_t name_key(std::string_view name) noexcept {
+    std::uint64_t key = name.size() & 0xFFU;
+    if (name.size() > longest_exact_key) name.remove_prefix(name.size() - longest_exact_key), key |= 8U;
+    for (const char letter : name) key = key << 8U | static_cast<unsigned char>(letter);
+    return key;
+}
+
 // The value given for a parameter. Bindings form a stack, and the innermost wins.
 struct Binding {
+    std::uint64_t key = 0;
     std::string_view name{};
     const void* data = nullptr;
     const Type* type = nullptr;
@@ -120,13 +129,10 @@ struct StepRef {
     template <class S>
     explicit StepRef(const S& builder) noexcept
         : step(&builder),
-          emit([](const void* self, Emitter& out) { static_cast<const S*>(self)->emit(out); }) {
-        if constexpr (std::same_as<S, Action>) program = Inner::of(builder);
-    }
+          emit([](const void* self, Emitter& out) { static_cast<const S*>(self)->emit(out); }) {}
 
     const void* step;
     void (*emit)(const void* step, Emitter& out);
-    std::uint32_t program = 0;  // if it is a defined action as it stands
 };
 
 }  // namespace tactus::detail

@@ -2,7 +2,7 @@
 // an active state has no counterpart, the machine starts again, with its data. If it only lacks some states,
 // it enters them through the agenda. States that are merely remembered are forgotten if they are gone.
 
-#include "core/codec.hpp"
+#include "core/saver.hpp"
 #include "core/watchers.hpp"
 #include "machine/counterparts.hpp"
 #include "machine/machines.hpp"
@@ -119,36 +119,60 @@ bool is_body_watcher(const Node& part) noexcept {
     return part.kind == KindId::watcher && label_of(part).role == Role::wake && label_of(part).cookie == 0;
 }
 
-}  // namespace
+class MachineSaver final : public KindSaver {
+public:
+    MachineSaver(Core& core, Machines& machines) noexcept
+        : KindSaver(core), machines_(machines), space_(core.memory) {}
 
-void Machines::visit(Index node, Codec& codec) {
-    const Definition* chart = codec.loading() ? nullptr : instance(node).chart;
-    std::string_view chart_name = codec.loading() ? std::string_view() : name(node);
+    void visit(Index node, Codec& codec) override;
+    [[nodiscard]] bool adopts(Index node, Index part) const override;
+    void link(Index index, Codec& codec) override;
+
+private:
+    Machines& machines_;
+    Workspace space_;
+};
+
+class PartSaver final : public KindSaver {
+public:
+    PartSaver(Core& core, Machines& machines) noexcept : KindSaver(core), machines_(machines) {}
+
+    void visit(Index index, Codec& codec) override;
+    [[nodiscard]] bool adopts(Index node, Index part) const override;
+    void link(Index index, Codec& codec) override;
+
+private:
+    Machines& machines_;
+};
+
+void MachineSaver::visit(Index node, Codec& codec) {
+    const Definition* chart = codec.loading() ? nullptr : machines_.instance(node).chart;
+    std::string_view chart_name = codec.loading() ? std::string_view() : machines_.name(node);
     codec.text("chart", chart_name);
-    if (codec.loading() && (chart = newest(find(chart_name))) == nullptr)
+    if (codec.loading() && (chart = machines_.newest(machines_.find(chart_name))) == nullptr)
         return codec.unknown("machine", chart_name);
 
-    Ref object = codec.loading() ? 0 : instance(node).data;
+    Ref object = codec.loading() ? 0 : machines_.instance(node).data;
     if (chart->data != nullptr && !codec.object("data", object, Use::data(chart->data).or_none())) return;
     if (codec.checking()) return;
     if (codec.loading()) {
-        core().node(node).data =
-            state.instances.add({.data = object != 0 ? object : core().keep({.type = chart->data})});
-        lay_out(instance(node), *chart);
+        core().node(node).data = machines_.state.instances.add(
+            {.data = object != 0 ? object : core().keep({.type = chart->data}), .behind = true});
+        machines_.lay_out(machines_.instance(node), *chart);
         if (codec.restarting()) return;
     }
 
-    const Configuration sets = configuration(instance(node));
+    const Configuration sets = machines_.configuration(machines_.instance(node));
     const SetCodec fields(core(), codec, *chart);
-    fields.active(sets, base_);
+    fields.active(sets, space_);
     fields.members("previous", sets.previous(), 0, [&](StateId counterpart, std::string_view /*name*/) {
         inherit_previous(sets, counterpart);
     });
     fields.histories(sets);
-    fields.pushes(*this, node);
+    fields.pushes(machines_, node);
 }
 
-bool Machines::adopts(Index /*node*/, Index part) const {
+bool MachineSaver::adopts(Index /*node*/, Index part) const {
     switch (core().node(part).kind) {
         case KindId::activation:
         case KindId::state_timer:
@@ -160,7 +184,7 @@ bool Machines::adopts(Index /*node*/, Index part) const {
     }
 }
 
-void Machines::link(Index index, Codec& codec) {
+void MachineSaver::link(Index index, Codec& codec) {
     const Node& node = core().node(index);
     if (!codec.require(node.entity != 0, "a machine has no entity") ||
         !codec.expect(node.entity, KindId::entity))
@@ -169,8 +193,8 @@ void Machines::link(Index index, Codec& codec) {
                        "an entity has two machines"))
         return;
     if (codec.restarting()) return;
-    Instance& loaded = instance(index);
-    const Configuration sets = configuration(loaded);
+    Instance& loaded = machines_.instance(index);
+    const Configuration sets = machines_.configuration(loaded);
     const bool begun = node.has(Node::begun);
     if (!codec.require(begun || !sets.active().any(0, sets.chart().size()),
                        "a machine is in a state before it has begun"))
@@ -184,34 +208,38 @@ void Machines::link(Index index, Codec& codec) {
             codec.require(std::exchange(loaded.poll, at) == 0, "a machine has two polls");
         if (part.kind != KindId::deferral) continue;
         loaded.may_defer = true;
-        if (part.label != no_state && !sets.active().has(part.label)) part.label = no_state;
-        recalls = recalls || part.label == no_state;
+        const StateId keeper = deferring_state(part);
+        if (keeper != no_state && sets.active().has(keeper)) continue;
+        deferring_state.set(part, no_state);
+        recalls = true;
     }
     loaded.behind =
-        begun && (node.seq != 0 || recalls || !whole(sets) || (sets.chart().has_frames && loaded.poll == 0));
-    if (loaded.behind && node.seq == 0) core().schedule(index, 0);
+        !begun || node.seq != 0 || recalls || !whole(sets) || (sets.chart().has_frames && loaded.poll == 0);
+    if (begun && loaded.behind && node.seq == 0) core().schedule(index, 0);
 }
 
-void Machines::PartKind::visit(Index index, Codec& codec) {
+void PartSaver::visit(Index index, Codec& codec) {
     Node& node = core().node(index);
     if (codec.checking()) return;
-    if (node.kind == KindId::state_timer) return codec.number("timeout", node.label, 0, UINT32_MAX);
+    if (node.kind == KindId::state_timer) return codec.label("timeout", node, timeout_number, UINT32_MAX);
     if (!codec.require(core().node(node.parent).kind == KindId::machine, "a part of a machine is not in one"))
         return;
     const Definition* chart = machines_.instance(node.parent).chart;
     const SetCodec fields(core(), codec, *chart);
     if (node.kind == KindId::activation) {
-        const std::string_view state_name = fields.state("state", node.label);
-        if (node.label == 0) return codec.unknown("state", state_name, Remedy::restart_work);
+        StateId id = activated_state(node);
+        const std::string_view state_name = fields.state("state", id);
+        activated_state.set(node, id);
+        if (id == 0) return codec.unknown("state", state_name, Remedy::restart_work);
         Flicks passed = codec.loading() ? 0 : node.due;
         codec.time("passed", passed);
         if (codec.require(node.seq == 0, "a state is on the agenda")) node.due = passed;
     } else if (node.kind == KindId::deferral) {
-        bool kept = node.label != no_state;
+        bool kept = deferring_state(node) != no_state;
         codec("kept", kept);
-        StateId keeper = kept ? node.label : 0;
+        StateId keeper = kept ? deferring_state(node) : 0;
         const bool gone = !fields.state("by", keeper).empty() && keeper == 0;
-        node.label = kept && !gone ? keeper : no_state;
+        deferring_state.set(node, kept && !gone ? keeper : no_state);
     } else {
         NamedRequest request = NamedRequest::of(node);
         codec.choice("change", request.change, Change::forget);
@@ -228,21 +256,22 @@ void Machines::PartKind::visit(Index index, Codec& codec) {
     }
 }
 
-bool Machines::PartKind::adopts(Index node, Index part) const {
+bool PartSaver::adopts(Index node, Index part) const {
     const Node& child = core().node(part);
     if (core().node(node).kind == KindId::deferral) return child.kind == KindId::held;
     return core().node(node).kind == KindId::activation &&
            (child.kind == KindId::state_timer || is_body_watcher(child));
 }
 
-void Machines::PartKind::link(Index index, Codec& codec) {
-    const Node& node = core().node(index);
+void PartSaver::link(Index index, Codec& codec) {
+    Node& node = core().node(index);
+    if (node.kind == KindId::state_timer) node.data = core().node(core().work_of(index)).data;
     if (node.kind == KindId::activation) {
-        const bool active = machines_.configuration(machines_.instance(node.parent)).active().has(node.label);
-        if (codec.require(active && machines_.find_activation({node.parent, node.label}) == 0,
-                          "a state owns work though it is not active, or is there twice")) {
-            machines_.enlist(index);
-        }
+        const Configuration sets = machines_.configuration(machines_.instance(node.parent));
+        const StateId id = activated_state(node);
+        if (codec.require(sets.active().has(id) && sets.activation(id) == 0,
+                          "a state owns work though it is not active, or is there twice"))
+            sets.set_activation(id, index);
     } else if (node.kind == KindId::deferral) {
         const Node& held = core().node(node.first_child);
         const bool lone = held.siblings.next == 0 && held.seq == 0 && held.kind == KindId::held;
@@ -250,6 +279,14 @@ void Machines::PartKind::link(Index index, Codec& codec) {
     } else {
         codec.require(node.first_child == 0, "a timeout or a change of state owns something");
     }
+}
+
+}  // namespace
+
+void add_savers(Savers& savers, Core& core, Machines& machines) {
+    savers.add<MachineSaver>(KindId::machine, core, machines);
+    for (const KindId kind : {KindId::activation, KindId::state_timer, KindId::deferral, KindId::change})
+        savers.add<PartSaver>(kind, core, machines);
 }
 
 }  // namespace tactus::detail

@@ -1,7 +1,7 @@
 // A task that has not begun is only its function, and is captured like any other work. A coroutine cannot be,
 // so of a task that restarts, a save holds the function alone.
 
-#include "core/codec.hpp"
+#include "core/saver.hpp"
 #include "task/tasks.hpp"
 
 namespace tactus::detail {
@@ -13,13 +13,12 @@ bool required(Capture require, const Codec& codec) noexcept {
            require == (codec.for_save() ? Capture::saves : Capture::snapshots);
 }
 
-}  // namespace
-
-void Tasks::visit_task(Index task, Codec& codec) {
+void visit_task(Tasks& tasks, Index task, Codec& codec) {
+    Core& core = tasks.core;
     Node& node = core.node(task);
     const bool begun = node.has(Node::begun);
     if (codec.loading()) node.set(Node::begun, false);
-    Ref& function = has_fiber(task) ? fiber_of(task).function : node.data;
+    Ref& function = tasks.has_fiber(task) ? tasks.fiber_of(task).function : node.data;
 
     const bool runs = begun || required(core.config.require, codec);
     if (runs && codec.purpose() == Purpose::check_snapshot) return codec.obstacle("it is a coroutine");
@@ -32,13 +31,28 @@ void Tasks::visit_task(Index task, Codec& codec) {
         codec.mismatch("a task that had begun is no longer a RestartingTask", Remedy::drop_work);
 }
 
-void Tasks::FiberKind::visit(Index node, Codec& codec) {
-    if (core().node(node).kind == KindId::task) {
-        tasks_.visit_task(node, codec);
-    } else {
-        codec.corrupt("it holds a branch of a coroutine");
+class FiberSaver final : public KindSaver {
+public:
+    explicit FiberSaver(Tasks& tasks) noexcept : KindSaver(tasks.core), tasks_(tasks) {}
+
+    void visit(Index node, Codec& codec) override {
+        if (core().node(node).kind == KindId::task) {
+            visit_task(tasks_, node, codec);
+        } else {
+            codec.corrupt("it holds a branch of a coroutine");
+        }
+        if (codec.hashing() && tasks_.has_fiber(node))
+            codec("frames_left", tasks_.fiber_of(node).frames_left);
     }
-    if (codec.hashing() && tasks_.has_fiber(node)) codec("frames_left", tasks_.fiber_of(node).frames_left);
+
+private:
+    Tasks& tasks_;
+};
+
+}  // namespace
+
+void add_savers(Savers& savers, Tasks& tasks) {
+    for (const KindId kind : {KindId::task, KindId::branch}) savers.add<FiberSaver>(kind, tasks);
 }
 
 }  // namespace tactus::detail

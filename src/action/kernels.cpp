@@ -1,0 +1,165 @@
+#include "action/kernels.hpp"
+
+namespace tactus::detail {
+namespace {
+
+// Each of these is a row's constants.
+
+struct LineRow {
+    LineRow(const TweenStep& shape, const TweenRun& run) noexcept
+        : from(decode(shape.step.format, run.from.data())),
+          way(maths::operator-(decode(shape.step.format, run.to.data()), from)) {}
+
+    static void points(std::span<const LineRow> rows, const Column<double>& t, Column<Point>& out) noexcept {
+        lanes::vectorised([&, rows] {
+            for (std::size_t i = 0; i < rows.size(); ++i)
+                out[i] = maths::operator+(rows[i].from, maths::operator*(rows[i].way, t[i]));
+        });
+    }
+
+    Point from;
+    Point way;
+};
+
+struct BlendRow {
+    BlendRow(const TweenStep& shape, const TweenRun& run) noexcept
+        : scale(full_scale(shape.step.format, shape.step.blend)),
+          blending(shape.step.blend, decode_scaled(shape.step.format, run.from.data(), scale),
+                   decode_scaled(shape.step.format, run.to.data(), scale)) {}
+
+    static void points(std::span<const BlendRow> rows, const Column<double>& t, Column<Point>& out) noexcept {
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            out[i] = maths::operator*(rows[i].blending.at(t[i]), rows[i].scale);
+    }
+
+    double scale;
+    Blending blending;
+};
+
+struct SpringRow : Swing {
+    SpringRow(const TweenStep& shape, const TweenRun& run) noexcept
+        : Swing(spring_of(shape), {way_back(shape, run), run.velocity}) {
+        goal = decode(shape.step.format, run.to.data());
+    }
+
+    static void points(std::span<const SpringRow> rows, const Column<double>& t,
+                       Column<Point>& out) noexcept {
+        swing_points({static_cast<const Swing*>(rows.data()), rows.size()}, t, out);
+    }
+};
+static_assert(sizeof(SpringRow) == sizeof(Swing));
+
+// Its path points into the program, which never moves, and outlives the row.
+struct PathRow {
+    PathRow(const TweenStep& shape, const TweenRun& run) noexcept
+        : path(path_of(shape)), origin(path_origin(shape, run, path)) {}
+
+    static void points(std::span<const PathRow> rows, const Column<double>& t, Column<Point>& out) noexcept {
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            out[i] = maths::operator+(rows[i].origin, path_point(rows[i].path, t[i]));
+    }
+
+    Path path;
+    Point origin;
+};
+
+template <class Constants>
+constexpr KernelTraits kernel_of(bool by_seconds = false) noexcept {
+    return {sizeof(Constants),
+            [](const TweenStep& shape, const TweenRun& run, void* at) noexcept {
+                ::new (at) Constants(shape, run);
+            },
+            [](const void* rows, const Column<double>& t, std::size_t count, Column<Point>& out) noexcept {
+                Constants::points({static_cast<const Constants*>(rows), count}, t, out);
+            },
+            by_seconds};
+}
+
+constexpr std::array kernel_traits{
+    /* floats */ KernelTraits{},
+    /* line */ kernel_of<LineRow>(),
+    /* blend */ kernel_of<BlendRow>(),
+    /* spring */ kernel_of<SpringRow>(true),
+    /* path */ kernel_of<PathRow>(),
+    /* one_by_one */ KernelTraits{},
+    /* offset */ KernelTraits{},
+    /* still */ KernelTraits{},
+};
+
+// What `value_at` goes by, or zero for a row that is at an end of its way.
+void find_progress(const Block& rows, const Lines& lines, bool by_seconds, Column<double>& out) noexcept {
+    lanes::vectorised([&, by_seconds] {
+        const Column<double>& lengths = rows.runs().length;
+        Column<double> t;
+        Column<float> eased;
+        in_strides(lines.count, [&](std::size_t i) {
+            const double since = to_double(lines.now - (*lines.start)[i]);
+            const double phase = rows.rate[i] < 0 ? -since : since;
+            const double begun = phase > 0 ? phase : 0;
+            t[i] = phase < lengths[i] ? begun : 0;
+            eased[i] = static_cast<float>(t[i] * std::abs(rows.rate[i]));
+        });
+        if (by_seconds) {
+            in_strides(lines.count, [&](std::size_t i) { t[i] /= flicks_per_second; });
+        } else if (rows.ease == Ease::linear) {
+            in_strides(lines.count, [&](std::size_t i) { t[i] /= lanes::larger(lengths[i], 1.0); });
+        } else {
+            ease_column(rows.ease, eased, lines.count);
+            in_strides(lines.count, [&](std::size_t i) {
+                const double progress = eased[i];
+                t[i] = progress == 1 ? 0 : progress;
+            });
+        }
+        out = t;
+    });
+}
+
+}  // namespace
+
+const KernelTraits& traits_of(Kernel kernel) noexcept {
+    return kernel_traits[static_cast<std::size_t>(kernel)];
+}
+
+std::size_t block_size(Kernel kernel, const Format& format) noexcept {
+    if (kernel == Kernel::floats) return sizeof(Block) + (sizeof(Column<float>) * 2 * format.count);
+    return sizeof(Block) + sizeof(Block::Runs) + (block_rows * traits_of(kernel).constants_size);
+}
+
+Kernel kernel_for(const Instruction& step, bool has_address, bool plain_easing, bool flipbook) noexcept {
+    if (traits_of(step.motion).additive) return Kernel::offset;
+    if (!has_address || !plain_easing || !step.format.numeric()) return Kernel::one_by_one;
+    if (step.is_path) return Kernel::path;
+    if (step.motion == Motion::spring && !is_rotation(step.blend)) return Kernel::spring;
+    if (step.motion != Motion::line || flipbook) return Kernel::one_by_one;
+    if (step.blend != Blend::linear) return Kernel::blend;
+    // A double does not hold every 64-bit integer.
+    if (step.format.scalar == Scalar::i64) return Kernel::one_by_one;
+    return step.format.scalar == Scalar::f32 ? Kernel::floats : Kernel::line;
+}
+
+std::uint64_t write_points(const Block& rows, const Lines& lines) noexcept {
+    const KernelTraits& kernel = traits_of(rows.kernel);
+    const std::size_t count = lines.count;
+    Column<double> t;
+    find_progress(rows, lines, kernel.by_seconds, t);
+    Column<Point> points;
+    kernel.points(rows.constants(0), t, count, points);
+    for (std::size_t i = count; i % stride != 0; ++i) points[i] = {};
+    std::array<std::byte, sizeof points> values;
+    const Format format = rows.format;
+    encode_column(format.scalar, points, count, values.data());
+
+    const std::size_t spacing = std::size_t{4} * format.size / format.count;
+    std::byte* const* fields = lines.fields;
+    std::uint64_t left = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        if (t[i] == 0 || fields[i] == nullptr) [[unlikely]] {
+            left |= std::uint64_t{1} << i;
+        } else {
+            copy_value(fields[i] + format.offset, &values[i * spacing], format.size);
+        }
+    }
+    return left;
+}
+
+}  // namespace tactus::detail

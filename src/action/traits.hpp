@@ -1,0 +1,88 @@
+#pragma once
+
+// What each operation and each motion is like. Nothing goes by the order of their enums.
+
+#include <tactus/detail/emitter.hpp>
+
+namespace tactus::detail {
+
+struct OpTraits {
+    static constexpr int any = -1;
+
+    int children = 0;          // how many steps it holds
+    bool in_timeline = false;  // it is fit for one, unless it has a condition or follows a goal
+    bool effect = false;       // it tells the game something, and takes no time
+    bool counts = false;       // its strand counts passes or running children
+    bool runs_all = false;     // each of its children runs to its end, unless one fails
+    bool needs_object = false;
+    bool has_message = false;
+};
+
+inline constexpr std::array op_traits{
+    /* tween */ OpTraits{.in_timeline = true},
+    /* wait */ OpTraits{.in_timeline = true},
+    /* wait_for */ OpTraits{.has_message = true},
+    /* wait_until */ OpTraits{.needs_object = true},
+    /* call */ OpTraits{.in_timeline = true, .effect = true, .needs_object = true},
+    /* send */ OpTraits{.in_timeline = true, .effect = true, .has_message = true},
+    /* mark */ OpTraits{.in_timeline = true, .effect = true},
+    /* process */ OpTraits{.needs_object = true},
+    /* sequence */ OpTraits{.children = OpTraits::any, .in_timeline = true, .runs_all = true},
+    /* parallel */ OpTraits{.children = OpTraits::any, .in_timeline = true, .counts = true, .runs_all = true},
+    /* race */ OpTraits{.children = OpTraits::any, .counts = true},
+    /* fallback */ OpTraits{.children = OpTraits::any},
+    /* repeat */ OpTraits{.children = 1, .in_timeline = true, .counts = true, .runs_all = true},
+    /* timeout */ OpTraits{.children = 1},
+    /* branch */ OpTraits{.children = 2, .needs_object = true},
+};
+inline constexpr auto last_op = static_cast<Op>(op_traits.size() - 1);
+
+constexpr const OpTraits& traits_of(Op op) noexcept {
+    return op_traits[static_cast<std::size_t>(op)];
+}
+constexpr bool has_children(Op op) noexcept {
+    return traits_of(op).children != 0;
+}
+
+struct MotionTraits {
+    bool direct = false;       // it goes from one value to another, so it can have a `from` and any aim
+    bool path = false;         // it goes through points
+    bool travels = false;      // it covers a distance, so it can have a speed
+    bool retargets = false;    // it can be given a new goal
+    bool only_blends = false;  // it needs no numbers
+    bool rotates = false;      // it can move a quaternion
+    bool additive = false;     // it is an offset on top of other tweens, and owns nothing
+};
+
+inline constexpr std::array motion_traits{
+    /* line */ MotionTraits{
+        .direct = true, .travels = true, .retargets = true, .only_blends = true, .rotates = true},
+    /* jump */ MotionTraits{.direct = true, .travels = true, .retargets = true},
+    /* bezier */ MotionTraits{.path = true, .travels = true},
+    /* spline */ MotionTraits{.path = true, .travels = true},
+    /* spring */ MotionTraits{.retargets = true, .rotates = true},
+    /* follow */ MotionTraits{.travels = true, .only_blends = true, .rotates = true},
+    /* blink */ MotionTraits{.only_blends = true, .rotates = true},
+    /* offset */ MotionTraits{.additive = true},
+    /* shake */ MotionTraits{.additive = true},
+    /* punch */ MotionTraits{.additive = true},
+};
+inline constexpr auto last_motion = static_cast<Motion>(motion_traits.size() - 1);
+
+constexpr const MotionTraits& traits_of(Motion motion) noexcept {
+    return motion_traits[static_cast<std::size_t>(motion)];
+}
+
+// How a row of running tweens is evaluated. Each has a row in the table of kernels.cpp.
+enum class Kernel : std::uint8_t {
+    floats,  // a straight line through ordinary floats
+    line,    // one through other numbers
+    blend,   // through angles, light or rotations
+    spring,
+    path,
+    one_by_one,  // by `value_at`: what needs the game's code, or is not smooth
+    offset,      // one by one, after all the others
+    still,       // not at all, since its play stands still
+};
+
+}  // namespace tactus::detail

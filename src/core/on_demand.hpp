@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/hints.hpp"
+
+#include <memory>
+
+namespace tactus::detail {
+
+// Room for an object that is made when it is first asked for. Only `get` refers to the object's code, so the
+// linker can leave that out of a program that never calls it.
+template <class T>
+class OnDemand {
+public:
+    OnDemand() noexcept {}
+    OnDemand(const OnDemand&) = delete;
+    OnDemand& operator=(const OnDemand&) = delete;
+    ~OnDemand() {
+        if (destroy_ != nullptr) destroy_(&object_);
+    }
+
+    template <class... Arguments>
+    TACTUS_INLINE T& get(Arguments&... arguments) {
+        if (destroy_ == nullptr) [[unlikely]]
+            make(arguments...);
+        return object_;
+    }
+
+private:
+    template <class... Arguments>
+    TACTUS_COLD void make(Arguments&... arguments) {
+        std::construct_at(&object_, arguments...);
+        destroy_ = [](T* object) { std::destroy_at(object); };
+    }
+
+    void (*destroy_)(T*) = nullptr;
+    union {
+        T object_;
+    };
+};
+
+}  // namespace tactus::detail
