@@ -244,6 +244,8 @@ TEST_F(AgendaSize, AClockThatIsGoneLeavesNoEntries) {
 TEST(Agenda, LosesNoEntryIfAForgedSaveRepeatsASequenceNumber) {
     struct AllLive final : tc::detail::Liveness {
         [[nodiscard]] bool live(const tc::detail::Entry& /*entry*/) const noexcept override { return true; }
+        static void begin_instant() noexcept {}
+        static void expect(std::span<const tc::detail::Entry> /*coming*/) noexcept {}
     } const all;
     tc::detail::Timeline timeline(*std::pmr::new_delete_resource());
     for (tc::detail::Index i = 0; i < 100; ++i) timeline.push(0, {second * (1 + (i / 4)), 7, i, 0}, 0);

@@ -14,7 +14,7 @@ Chaos::Chaos(unsigned seed)
       owned_(std::make_unique<tc::Runtime>(
           tc::Config{.memory = &memory_, .seed = seed, .max_chain_depth = seed % 4 == 0 ? 4U : 100U})),
       rt_(*owned_) {
-    if (seed % 3 != 0) rt_.add_tracer(ledger_);  // without one, the runtime takes short cuts
+    if (seed % 3 != 0) rt_.add_tracer(ledger_);
     rt_.on_error([this](tc::Context& ctx, const tc::Error& error) {
         static constexpr std::array provoked{
             ErrorCode::wrong_kind, ErrorCode::wrong_state, ErrorCode::not_a_timeline, ErrorCode::needs_entity,

@@ -1,5 +1,5 @@
-// Runs of like messages, hops and simple plays take short ways, which a tracer switches off. Callbacks do all
-// that might upset those ways, and the two runs must not differ.
+// A tracer only watches. Callbacks meddle with messages, machines and plays in mid-delivery, and a run with a
+// tracer must not differ from one without.
 
 #include "support/fixture.hpp"
 
@@ -156,20 +156,20 @@ private:
         "step", tc::sequence(tc::by(value_, 2).over(30ms), tc::wait(10ms), tc::to(value_, 1).over(25ms)));
 };
 
-TEST(ShortWays, ChangeNothing) {
+TEST(Tracer, ChangesNothing) {
     for (unsigned seed = 0; seed < 30; ++seed) {
-        const std::vector<std::string> short_run = Crowd(seed, false).play();
-        const std::vector<std::string> long_run = Crowd(seed, true).play();
-        ASSERT_GT(short_run.size(), 500U);
-        ASSERT_EQ(short_run.size(), long_run.size()) << "seed " << seed;
-        for (std::size_t i = 0; i < short_run.size(); ++i)
-            ASSERT_EQ(short_run[i], long_run[i]) << "seed " << seed << ", line " << i;
+        const std::vector<std::string> plain = Crowd(seed, false).play();
+        const std::vector<std::string> traced = Crowd(seed, true).play();
+        ASSERT_GT(plain.size(), 500U);
+        ASSERT_EQ(plain.size(), traced.size()) << "seed " << seed;
+        for (std::size_t i = 0; i < plain.size(); ++i)
+            ASSERT_EQ(plain[i], traced[i]) << "seed " << seed << ", line " << i;
     }
 }
 
 struct Delivered : support::RuntimeTest {};
 
-TEST_F(Delivered, NestingThroughCleanUpIsCutWhetherOrNotTheTypeIsFamiliar) {
+TEST_F(Delivered, NestingThroughCleanUpIsCutEachTime) {
     std::vector<tc::Entity> dominoes(300);
     tc::Chart chart = rt.chart("domino");
     chart.state("up").on<Nudge>().to("down");
