@@ -79,13 +79,13 @@ public:
         if (!near_.empty() && near_[0].before(*best)) best = near_.begin();
         return *best;
     }
-    // The same, once the stale entries before it are dropped.
+    // The same, once the stale entries before it are dropped. `counted` says that `cancelled` was told of all.
     template <class Judge>
-    const Entry& front(const Judge& judge, Chunks& chunks) {
+    const Entry& front(const Judge& judge, Chunks& chunks, bool counted = true) {
         if (cluttered()) drop_stale(judge, chunks);
         for (;;) {
             const Entry& entry = first();
-            if (stale_ == 0 || entry.seq == 0 || judge.live(entry)) return entry;
+            if ((counted && stale_ == 0) || entry.seq == 0 || judge.live(entry)) return entry;
             pop(entry);
             dropped_stale();
         }

@@ -115,7 +115,8 @@ TACTUS_INLINE Flicks Timeline::choose_leader(Flicks limit, const Liveness& liven
     }
     for (;;) {
         const Entry bid = bid_of(leader_, liveness);
-        const Entry& rival = rivals_.front(Ranking(*this), wheels_.chunks);
+        // A clock that returns to an earlier rank has it twice, and the second goes stale without notice.
+        const Entry& rival = rivals_.front(Ranking(*this), wheels_.chunks, false);
         const Flicks due = std::min(bid.due, rival.due);
         if (due > limit) return due;
         if (rival.before(bid)) {
