@@ -33,12 +33,12 @@ public:
     // Inlined, or g++ takes a template operator new for a mismatch with its delete.
     template <class... Parameters>
     TACTUS_ALWAYS_INLINE static void* operator new(std::size_t size, const Parameters&... parameters) {
-        return allocate_frame(*context_among(parameters...), size);
+        return allocate_coroutine(*context_among(parameters...), size);
     }
-    static void operator delete(void* memory) noexcept { free_frame(memory); }
+    static void operator delete(void* memory) noexcept { free_coroutine(memory); }
 
     Result get_return_object() noexcept {
-        this->coroutine = std::coroutine_handle<Promise>::from_promise(*this).address();
+        this->address = std::coroutine_handle<Promise>::from_promise(*this).address();
         return Result(this);
     }
 };
@@ -70,12 +70,12 @@ public:
     /// Not API.
     using promise_type = detail::Returning<T>;
     /// Not API.
-    explicit Task(detail::Frame* frame) noexcept : frame_(frame) {}
+    explicit Task(detail::Coroutine* coroutine) noexcept : coroutine_(coroutine) {}
 
 private:
     friend struct detail::Inner;
 
-    detail::OwnedFrame frame_;
+    detail::OwnedCoroutine coroutine_;
 };
 
 /// A `Task<>` that can be saved while it runs: loading calls its function afresh. The function is a

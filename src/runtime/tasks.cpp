@@ -1,4 +1,4 @@
-// Spawning tasks, and the memory of their frames.
+// Spawning tasks, and the memory of their coroutines.
 
 #include "runtime/engine.hpp"
 
@@ -6,22 +6,22 @@ namespace tactus {
 namespace detail {
 namespace {
 
-// Before each frame, since operator delete is given no context.
-struct alignas(object_alignment) FramePrefix {
+// Before each coroutine, since operator delete is given no context.
+struct alignas(object_alignment) CoroutinePrefix {
     Store* store;
     Ref ref;
 };
 
 }  // namespace
 
-void* allocate_frame(const Context& context, std::size_t size) noexcept {
-    Store& store = Internals::engine(context).tasks().frames;
-    const Ref ref = store.allocate(sizeof(FramePrefix) + size);
-    return ::new (store.get(ref)) FramePrefix{&store, ref} + 1;
+void* allocate_coroutine(const Context& context, std::size_t size) noexcept {
+    Store& store = Internals::engine(context).tasks().storage;
+    const Ref ref = store.allocate(sizeof(CoroutinePrefix) + size);
+    return ::new (store.get(ref)) CoroutinePrefix{&store, ref} + 1;
 }
 
-void free_frame(void* memory) noexcept {
-    const FramePrefix& prefix = static_cast<const FramePrefix*>(memory)[-1];
+void free_coroutine(void* memory) noexcept {
+    const CoroutinePrefix& prefix = static_cast<const CoroutinePrefix*>(memory)[-1];
     prefix.store->free(prefix.ref);
 }
 

@@ -11,11 +11,11 @@
 namespace tactus::detail {
 namespace {
 
-std::coroutine_handle<> coroutine_of(const Frame& frame) noexcept {
-    return std::coroutine_handle<>::from_address(frame.coroutine);
+std::coroutine_handle<> handle_of(const Coroutine& coroutine) noexcept {
+    return std::coroutine_handle<>::from_address(coroutine.address);
 }
 
-// From just before `object`, where a frame keeps its own header. The addresses need not be valid.
+// From just before `object`, where a coroutine keeps its own header. The addresses need not be valid.
 void prefetch_lines(const void* object, std::uintptr_t count) noexcept {
     const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(object) - 16;
     for (std::uintptr_t line = 0; line < count; ++line)
@@ -37,8 +37,8 @@ void bequeath(Core& core, Index from) noexcept {
 
 }  // namespace
 
-void destroy_frame(Frame& frame) noexcept {
-    coroutine_of(frame).destroy();
+void destroy_coroutine(Coroutine& coroutine) noexcept {
+    handle_of(coroutine).destroy();
 }
 
 Handle Tasks::spawn(const Launch& launch, const Source& function) {
@@ -58,9 +58,9 @@ bool Tasks::owns(Index node) const noexcept {
 
 Fiber& Tasks::add_fiber(Index node, Fiber* task) {
     core.node(node).set(Node::begun);
-    core.node(node).data = frames.allocate(sizeof(Fiber));
+    core.node(node).data = storage.allocate(sizeof(Fiber));
     ++fiber_count_;
-    Fiber& fiber = *::new (frames.get(core.node(node).data)) Fiber();
+    Fiber& fiber = *::new (storage.get(core.node(node).data)) Fiber();
     fiber.node = node;
     fiber.tasks = this;
     fiber.task = task != nullptr ? task : &fiber;
@@ -79,7 +79,7 @@ void Tasks::begin(Index task) {
     if (!core.type_of(function)->invoke(core.object(function), fiber.context, nullptr,
                                         static_cast<void*>(&made)))
         return;
-    fiber.top = static_cast<Frame*>(made);
+    fiber.top = static_cast<Coroutine*>(made);
     if (fiber.top == nullptr) {
         return fail(core, task, ErrorCode::wrong_state,
                     {"its function returned a Task that had been moved from"});
@@ -113,18 +113,18 @@ void Tasks::drive(Fiber& fiber, Ready& ready) {
     while (!node.ended()) {
         if (node.has(Node::frozen)) [[unlikely]]
             return core.schedule_urgently(fiber.node);
-        // Until here a frame that has returned stays on top, so that a cancellation finds it.
+        // Until here a coroutine that has returned stays on top, so that a cancellation finds it.
         if (fiber.step == Fiber::Step::returned) fiber.top = fiber.top->caller;
         fiber.step = Fiber::Step::resume;
-        const std::coroutine_handle<> coroutine = coroutine_of(*fiber.top);
+        const std::coroutine_handle<> handle = handle_of(*fiber.top);
         {
             const Running running(fiber);
-            coroutine.resume();
+            handle.resume();
         }
         if (fiber.step == Fiber::Step::call) continue;
         if (node.ended()) return;
         if (fiber.step == Fiber::Step::fork) return start_branches(fiber, ready);
-        if (!coroutine.done()) return;
+        if (!handle.done()) return;
         if (fiber.top->caller == nullptr) {
             return fiber.task == &fiber ? end(core, fiber.node, succeeded) : finish_branch(fiber, ready);
         }
@@ -137,7 +137,7 @@ void Tasks::start_branches(Fiber& parent, Ready& ready) {
     for (Branch& branch : fork.branches) {
         Fiber& fiber = add_fiber(core.add_part(KindId::branch, parent.node), parent.task);
         fiber.position = static_cast<Index>(fork.running++);
-        fiber.top = branch.frame.release();
+        fiber.top = branch.coroutine.release();
         fiber.top->fiber = &fiber;
         branch.node = core.id<Owner>(fiber.node);
     }
@@ -148,7 +148,7 @@ void Tasks::finish_branch(Fiber& branch, Ready& ready) {
     Fiber& parent = fiber_of(core.node(branch.node).parent);
     Fork& fork = *parent.fork;
     const bool decides = --fork.running == 0 || fork.first_wins || branch.top->threw;
-    fork.branches[branch.position].frame = OwnedFrame(std::exchange(branch.top, nullptr));
+    fork.branches[branch.position].coroutine = OwnedCoroutine(std::exchange(branch.top, nullptr));
     bequeath(core, branch.node);
     if (!decides) return end(core, branch.node);
 
@@ -164,10 +164,10 @@ void Tasks::finish_branch(Fiber& branch, Ready& ready) {
     }
 }
 
-void Tasks::destroy_frames(Fiber& fiber) {
+void Tasks::destroy_coroutines(Fiber& fiber) {
     if (fiber.top == nullptr) return;
     const Running running(fiber);
-    while (fiber.top != nullptr) destroy_frame(*std::exchange(fiber.top, fiber.top->caller));
+    while (fiber.top != nullptr) destroy_coroutine(*std::exchange(fiber.top, fiber.top->caller));
     if (fiber.task == &fiber) return;
     Fiber& parent = fiber_of(core.node(fiber.node).parent);
     if (--parent.fork->running == 0 && parent.step == Fiber::Step::join && !core.node(parent.node).ended()) {
@@ -186,7 +186,7 @@ std::string_view Tasks::FiberKind::name(Index node) const {
 
 void Tasks::FiberKind::prefetch(const Node& node, unsigned link) const noexcept {
     if (!node.has(Node::begun)) return;
-    const Fiber& fiber = *static_cast<const Fiber*>(tasks_.frames.get(node.data));
+    const Fiber& fiber = *static_cast<const Fiber*>(tasks_.storage.get(node.data));
     if (link == 0) return prefetch_lines(&fiber.node, 2);
     prefetch_lines(fiber.top, 4);
 }
@@ -199,9 +199,9 @@ void Tasks::FiberKind::fire(Index node) {
 void Tasks::FiberKind::release(Index node) {
     if (!tasks_.has_fiber(node)) return core().discard(core().node(node).data);
     Fiber& fiber = tasks_.fiber_of(node);
-    tasks_.destroy_frames(fiber);
+    tasks_.destroy_coroutines(fiber);
     core().discard(fiber.function);
-    tasks_.frames.free(core().node(node).data);
+    tasks_.storage.free(core().node(node).data);
     --tasks_.fiber_count_;
 }
 

@@ -3,7 +3,7 @@
 // Running coroutines.
 //
 // A task is a node, and each branch of an `any` or an `all` is a part under it. Once begun, each of these has
-// a fiber, which is outside the rewound state, as the coroutines' frames are. A fiber waits for one thing:
+// a fiber, which is outside the rewound state, as its coroutines are. A fiber waits for one thing:
 // its node's own agenda entry is its sleep or timeout, and a poll, waiter or watcher under it stands for the
 // rest.
 //
@@ -13,7 +13,7 @@
 #include "core/starting.hpp"
 #include "message/messages.hpp"
 
-#include <tactus/detail/frame.hpp>
+#include <tactus/detail/coroutine.hpp>
 
 namespace tactus::detail {
 
@@ -49,7 +49,7 @@ struct Fiber {
     Index helper = 0;  // the poll, waiter or watcher of its wait
     Step step = Step::resume;
     bool filtering = false;
-    Frame* top = nullptr;  // null for a branch that has handed its frame back
+    Coroutine* top = nullptr;  // null for a branch that has handed its coroutine back
     Tasks* tasks = nullptr;
     Fiber* task = nullptr;     // the outermost fiber of its task
     Fiber* running = nullptr;  // of a task: the fiber whose code is running, if any
@@ -58,18 +58,18 @@ struct Fiber {
 // The `data` of a task is its function until it begins, and then its fiber; that of a branch is its fiber.
 class Tasks {
 public:
-    Tasks(Core& shared, Messages& store) noexcept : core(shared), messages(store), frames(shared.memory) {}
+    Tasks(Core& shared, Messages& store) noexcept : core(shared), messages(store), storage(shared.memory) {}
 
     Handle spawn(const Launch& launch, const Source& function);
     // Whether a task that has begun owns `node`, directly or not.
     [[nodiscard]] bool owns(Index node) const noexcept;
 
     [[nodiscard]] bool has_fiber(Index node) const noexcept { return core.node(node).has(Node::begun); }
-    Fiber& fiber_of(Index node) noexcept { return *static_cast<Fiber*>(frames.get(core.node(node).data)); }
+    Fiber& fiber_of(Index node) noexcept { return *static_cast<Fiber*>(storage.get(core.node(node).data)); }
 
     Core& core;
     Messages& messages;
-    Store frames;  // and fibers, so that each tends to lie just before its first frame
+    Store storage;  // of coroutines and fibers, so that a fiber tends to lie just before its first coroutine
 
 private:
     class FiberKind final : public NodeKind {
@@ -103,7 +103,7 @@ private:
     void drive(Fiber& fiber, Ready& ready);
     void start_branches(Fiber& parent, Ready& ready);
     void finish_branch(Fiber& branch, Ready& ready);
-    void destroy_frames(Fiber& fiber);
+    void destroy_coroutines(Fiber& fiber);
 
     std::size_t fiber_count_ = 0;
     FiberKind tasks_{*this, KindId::task};

@@ -27,8 +27,8 @@ bool check_patience(Core& core, const Patience& patience) {
     return check_time(core, patience.timeout, "a timeout", patience.where);
 }
 
-bool check_task(Core& core, const Frame* frame, Where where) {
-    return frame != nullptr ||
+bool check_task(Core& core, const Coroutine* coroutine, Where where) {
+    return coroutine != nullptr ||
            refuse(core, ErrorCode::wrong_state, where, {"the task has been awaited already, or moved from"});
 }
 
@@ -56,8 +56,8 @@ Context& context_of(Fiber& fiber) noexcept {
     return fiber.task->context;
 }
 
-bool is_outermost(const Frame& frame) noexcept {
-    return frame.caller == nullptr && frame.fiber->task == frame.fiber;
+bool is_outermost(const Coroutine& coroutine) noexcept {
+    return coroutine.caller == nullptr && coroutine.fiber->task == coroutine.fiber;
 }
 
 void await_time(Fiber& fiber, Duration time, Where where) noexcept {
@@ -119,7 +119,7 @@ void await_work(Fiber& fiber, Handle work, Outcome& outcome, Where where) noexce
     fiber.helper = watch_work(core, fiber.node, work, Role::wake, work_cookie);
 }
 
-void await_call(Fiber& fiber, Frame* callee, Where where) noexcept {
+void await_call(Fiber& fiber, Coroutine* callee, Where where) noexcept {
     if (callee != nullptr) {
         callee->fiber = &fiber;
         callee->caller = std::exchange(fiber.top, callee);
@@ -130,7 +130,7 @@ void await_call(Fiber& fiber, Frame* callee, Where where) noexcept {
 
 void await_fork(Fiber& fiber, Fork& fork, Where where) noexcept {
     for (const Branch& branch : fork.branches) {
-        if (!admitted(fiber, check_task(core_of(fiber), branch.frame.get(), where))) return;
+        if (!admitted(fiber, check_task(core_of(fiber), branch.coroutine.get(), where))) return;
     }
     fiber.fork = &fork;
     fiber.step = Fiber::Step::fork;

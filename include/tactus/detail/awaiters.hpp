@@ -1,8 +1,8 @@
 #pragma once
 
-// One awaiter for each kind of wait. It lives in the waiting coroutine's frame, and collects the result.
+// One awaiter for each kind of wait. It lives in the waiting coroutine, and collects the result.
 
-#include <tactus/detail/frame.hpp>
+#include <tactus/detail/coroutine.hpp>
 #include <tactus/received.hpp>
 
 #include <concepts>

@@ -14,7 +14,7 @@ struct Inner {
     }
     template <class Task>
     static void* release(Task&& task) noexcept {
-        return task.frame_.release();
+        return task.coroutine_.release();
     }
 };
 

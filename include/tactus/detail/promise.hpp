@@ -46,7 +46,7 @@ struct NotAWait {
     NotAWait(const T& /*anything*/) noexcept {}
 };
 
-class PromiseBase : public Frame {
+class PromiseBase : public Coroutine {
 public:
     class Parked : public Suspends {
     public:
@@ -110,7 +110,7 @@ public:
     }
     template <class T>
     CallAwaiter<T> await_transform(Task<T>&& task, Where where = Where::here()) const noexcept {
-        return {static_cast<Frame*>(Inner::release(task)), where};
+        return {static_cast<Coroutine*>(Inner::release(task)), where};
     }
     template <class T>
     Parked await_transform(const Task<T>& /*task*/) const noexcept {
@@ -181,15 +181,15 @@ const Context* context_among(const First& first, [[maybe_unused]] const Rest&...
 template <class T>
 class CallAwaiter : public Awaiter<CallAwaiter<T>> {
 public:
-    CallAwaiter(Frame* callee, Where where) noexcept : callee_(callee), where_(where) {}
+    CallAwaiter(Coroutine* callee, Where where) noexcept : callee_(callee), where_(where) {}
     void begin(Fiber& fiber) const noexcept { await_call(fiber, callee_, where_); }
     T await_resume() const {
-        const OwnedFrame returned(callee_);
+        const OwnedCoroutine returned(callee_);
         return static_cast<Returning<T>*>(callee_)->take();
     }
 
 private:
-    Frame* callee_;
+    Coroutine* callee_;
     Where where_;
 };
 
@@ -199,7 +199,7 @@ using Filled = std::conditional_t<std::is_void_v<T>, std::monostate, T>;
 
 template <class T>
 Filled<T> take_from(const Branch& branch) {
-    auto& promise = *static_cast<Returning<T>*>(branch.frame.get());
+    auto& promise = *static_cast<Returning<T>*>(branch.coroutine.get());
     if constexpr (std::is_void_v<T>) {
         promise.take();
         return {};
@@ -213,7 +213,7 @@ class ForkAwaiter : public Awaiter<ForkAwaiter<FirstWins, Results...>> {
 public:
     explicit ForkAwaiter(Where where, Task<Results>... tasks) noexcept : where_(where) {
         auto branch = branches_.begin();
-        ((branch++->frame = OwnedFrame(static_cast<Frame*>(Inner::release(tasks)))), ...);
+        ((branch++->coroutine = OwnedCoroutine(static_cast<Coroutine*>(Inner::release(tasks)))), ...);
     }
 
     void begin(Fiber& fiber) noexcept {
@@ -222,7 +222,7 @@ public:
     }
     auto await_resume() {
         const Branches branches = std::move(branches_);
-        static_cast<PromiseBase*>(branches[fork_.last].frame.get())->rethrow();
+        static_cast<PromiseBase*>(branches[fork_.last].coroutine.get())->rethrow();
         return collect(branches, std::index_sequence_for<Results...>());
     }
 

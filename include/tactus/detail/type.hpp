@@ -69,7 +69,7 @@ struct Type {
     bool (*invoke)(void* callback, Context& context, const void* argument, void* result) noexcept = nullptr;
     Takes takes = Takes::nothing;
     const Type* argument = nullptr;  // for Takes::object
-    bool makes_task = false;         // `result` gets the address of a coroutine's frame
+    bool makes_task = false;         // `result` gets the address of a Coroutine
     bool restarts = false;           // the task may be started afresh by a load
     std::uint32_t result_size = 0;   // `result` gets this many bytes
     const Hooks* hooks = nullptr;

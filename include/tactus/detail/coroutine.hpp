@@ -17,37 +17,37 @@ namespace tactus::detail {
 struct Fiber;
 
 // The part of every promise that does not depend on its result.
-struct Frame {
-    void* coroutine = nullptr;
-    Fiber* fiber = nullptr;  // null until it is awaited
-    Frame* caller = nullptr;
+struct Coroutine {
+    void* address = nullptr;  // of its std::coroutine_handle
+    Fiber* fiber = nullptr;   // null until it is awaited
+    Coroutine* caller = nullptr;
     const Context* borrowed = nullptr;  // its context, if it takes that by reference
     bool threw = false;
 };
 
-void* allocate_frame(const Context& context, std::size_t size) noexcept;
-void free_frame(void* memory) noexcept;
-void destroy_frame(Frame& frame) noexcept;
+void* allocate_coroutine(const Context& context, std::size_t size) noexcept;
+void free_coroutine(void* memory) noexcept;
+void destroy_coroutine(Coroutine& coroutine) noexcept;
 
 // Owns a coroutine that has not begun, or has returned. In between, its fiber does.
-class OwnedFrame {
+class OwnedCoroutine {
 public:
-    OwnedFrame() noexcept = default;
-    explicit OwnedFrame(Frame* frame) noexcept : frame_(frame) {}
-    OwnedFrame(OwnedFrame&& other) noexcept : frame_(other.release()) {}
-    OwnedFrame& operator=(OwnedFrame&& other) noexcept {
-        const OwnedFrame old(std::exchange(frame_, other.release()));
+    OwnedCoroutine() noexcept = default;
+    explicit OwnedCoroutine(Coroutine* coroutine) noexcept : coroutine_(coroutine) {}
+    OwnedCoroutine(OwnedCoroutine&& other) noexcept : coroutine_(other.release()) {}
+    OwnedCoroutine& operator=(OwnedCoroutine&& other) noexcept {
+        const OwnedCoroutine old(std::exchange(coroutine_, other.release()));
         return *this;
     }
-    ~OwnedFrame() {
-        if (frame_ != nullptr) destroy_frame(*frame_);
+    ~OwnedCoroutine() {
+        if (coroutine_ != nullptr) destroy_coroutine(*coroutine_);
     }
 
-    [[nodiscard]] Frame* get() const noexcept { return frame_; }
-    Frame* release() noexcept { return std::exchange(frame_, nullptr); }
+    [[nodiscard]] Coroutine* get() const noexcept { return coroutine_; }
+    Coroutine* release() noexcept { return std::exchange(coroutine_, nullptr); }
 
 private:
-    Frame* frame_ = nullptr;
+    Coroutine* coroutine_ = nullptr;
 };
 
 // A wait for a condition or a message. The contents are null for a condition.
@@ -58,7 +58,7 @@ struct Probe {
 };
 
 struct Branch {
-    OwnedFrame frame;
+    OwnedCoroutine coroutine;
     Owner node{};
 };
 
@@ -66,14 +66,14 @@ struct Branch {
 struct Fork {
     std::span<Branch> branches{};
     bool first_wins = false;
-    std::size_t running = 0;  // how many branches still have their frames
+    std::size_t running = 0;  // how many branches still have their coroutines
     std::size_t last = 0;     // the branch that let the wait end
 };
 
 // The context of the task that the fiber is part of.
 Context& context_of(Fiber& fiber) noexcept;
-// Whether an exception that leaves `frame` has no coroutine to go to.
-bool is_outermost(const Frame& frame) noexcept;
+// Whether an exception that leaves `coroutine` has no coroutine to go to.
+bool is_outermost(const Coroutine& coroutine) noexcept;
 
 // Each of these begins the fiber's one wait. If an argument is bad, it reports that and fails the task.
 void await_time(Fiber& fiber, Duration time, Where where) noexcept;
@@ -84,7 +84,7 @@ void await_message(Fiber& fiber, Topic topic, bool published, Probe& probe,
 void await_answer(Fiber& fiber, Entity receiver, const Letter& question, Topic answer, Probe& probe,
                   const Patience& patience) noexcept;
 void await_work(Fiber& fiber, Handle work, Outcome& outcome, Where where) noexcept;
-void await_call(Fiber& fiber, Frame* callee, Where where) noexcept;
+void await_call(Fiber& fiber, Coroutine* callee, Where where) noexcept;
 void await_fork(Fiber& fiber, Fork& fork, Where where) noexcept;
 
 }  // namespace tactus::detail
