@@ -116,6 +116,22 @@ TEST_F(Clocks, PausingTheRootInMidUpdateStopsItThere) {
     EXPECT_THAT(log, ElementsAre("same instant@1000", "later@2000"));
 }
 
+TEST_F(Clocks, PausingTheRootInMidUpdateHoldsBackWhatIsDueJustAfterInALargeAgenda) {
+    const tc::Entity inbox = rt.create();
+    rt.on(inbox, [this](const int& /*number*/) { note("message"); });
+    for (int i = 0; i < 1000; ++i) rt.after(1h, [] {});
+    rt.after(1s, [](Context& ctx) { ctx.pause(ctx.root_clock()); });
+    rt.after(1s, noting("same instant"));
+    rt.after(1001ms, noting("timer"));
+    rt.send(inbox, 0, {.after = 1002ms});
+    run(10s, 5s);
+    EXPECT_EQ(rt.now(), 1s);
+    EXPECT_THAT(log, ElementsAre("same instant@1000"));
+    rt.resume(rt.root_clock());
+    rt.update(1s);
+    EXPECT_THAT(log, ElementsAre("same instant@1000", "timer@1001", "message@1002"));
+}
+
 TEST_F(Clocks, SteppedByHandRunEachTurnAtItsOwnTime) {
     const Clock turns = rt.create_clock({.scale = 0});
     std::vector<Duration> seen;

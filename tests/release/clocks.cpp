@@ -35,7 +35,9 @@ void act_on_clocks(World& w, tc::Controller& caller) {
     if (!w.has(clock_changes)) return print("read_clock", clock, caller.now(clock), caller.scale(clock));
     if (caller.paused(caller.root_clock())) return print("resume_root", caller.resume(caller.root_clock()));
     if (caller.paused(clock)) return print("resume_clock", clock, caller.resume(clock));
-    if (w.sometimes(pauses, 60)) return print("pause_root", caller.pause(caller.root_clock()));
+    const bool may_pause_root = &caller == &w.rt || w.has(root_pauses_in_callbacks);
+    if (may_pause_root && w.sometimes(pauses, 60))
+        return print("pause_root", caller.pause(caller.root_clock()));
     if (w.sometimes(pauses, 4)) return print("pause_clock", clock, caller.pause(clock));
     if (w.sometimes(destruction, 6)) return print("destroy_clock", clock, caller.destroy(clock));
     print("set_scale", clock, caller.set_scale(clock, some_scale(w)));
