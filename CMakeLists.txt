@@ -46,6 +46,17 @@ target_compile_definitions(tactus PRIVATE $<$<BOOL:${TACTUS_ASSERTIONS}>:TACTUS_
 target_compile_options(tactus PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-psabi>)
 tactus_publish_library(tactus tactus)
 
+# A program that links the static library leaves out the parts that it does not use.
+include(CheckLinkerFlag)
+set(tactus_link_option "")
+if(NOT BUILD_SHARED_LIBS AND NOT MSVC)
+    check_linker_flag(CXX "-Wl,--gc-sections" TACTUS_HAS_GC_SECTIONS)
+    if(TACTUS_HAS_GC_SECTIONS)
+        set(tactus_link_option "-Wl,--gc-sections")
+        target_link_options(tactus INTERFACE ${tactus_link_option})
+    endif()
+endif()
+
 if(TACTUS_BUILD_TESTS)
     enable_testing()
     tactus_prepare_tests()

@@ -59,6 +59,12 @@ function(tactus_publish_library target name)
             WINDOWS_EXPORT_ALL_SYMBOLS ON)
         tactus_warnings(${target})
         tactus_exact_floats(${target})
+        # With a section each, a linker can leave out the functions and data that a program does not use.
+        if(MSVC)
+            target_compile_options(${target} PRIVATE /Gy /Gw)
+        else()
+            target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+        endif()
     endif()
     target_compile_features(${target} ${scope} cxx_std_20)
     target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"

@@ -4,6 +4,7 @@
 #include <tactus/config.hpp>
 #include <tactus/context.hpp>
 #include <tactus/cue.hpp>
+#include <tactus/detail/always_inline.hpp>
 #include <tactus/save.hpp>
 #include <tactus/trace.hpp>
 
@@ -32,7 +33,8 @@ struct UpdateReport {
 class Runtime : public Controller {
 public:
     /// An empty timeline, at time zero.
-    explicit Runtime(const Config& config = {});
+    TACTUS_ALWAYS_INLINE explicit Runtime(const Config& config = {})
+        : Runtime(config, config.require != Capture::nothing ? &Runtime::require_capture : nullptr) {}
     /// Cancels all work, running its clean-up hooks but writing no property. Not from a callback.
     ~Runtime();
     Runtime(const Runtime&) = delete;
@@ -204,6 +206,10 @@ public:
     using Controller::random;
 
 private:
+    // The inlined constructor chooses `prepare`, so a game that requires nothing links no code for saving.
+    Runtime(const Config& config, void (*prepare)(Runtime& runtime));
+    static void require_capture(Runtime& runtime) noexcept;
+
     std::uint32_t add_property(std::string_view name, const detail::Access& access,
                                const detail::Source& accessor, Blend blend, Where where);
     void list_properties(detail::Each<std::string_view> function) const;

@@ -3,6 +3,7 @@
 // Tasks: work that is written from top to bottom, as a coroutine.
 
 #include <tactus/context.hpp>
+#include <tactus/detail/always_inline.hpp>
 #include <tactus/detail/promise.hpp>
 #include <tactus/received.hpp>
 
@@ -12,12 +13,6 @@
 #include <tuple>
 #include <type_traits>
 #include <utility>
-
-#if defined(__GNUC__)
-#define TACTUS_ALWAYS_INLINE [[gnu::always_inline]]
-#else
-#define TACTUS_ALWAYS_INLINE
-#endif
 
 namespace tactus {
 namespace detail {
@@ -175,5 +170,3 @@ struct std::coroutine_traits<tactus::Task<T>, Parameters...>
 template <class... Parameters>
 struct std::coroutine_traits<tactus::RestartingTask, Parameters...>
     : tactus::detail::TraitsOf<tactus::RestartingTask, Parameters...> {};
-
-#undef TACTUS_ALWAYS_INLINE

@@ -9,14 +9,9 @@ namespace tactus::detail {
 
 struct SnapshotData;
 
-// For Core::admit.
-bool admit(Core& core, Index work);
-
 // What a Runtime points to.
 struct Engine final : Parts, Liveness {
-    explicit Engine(const Config& config) : Parts(config, *this) {
-        if (config.require != Capture::nothing) core.admit = admit;
-    }
+    explicit Engine(const Config& config) : Parts(config, *this) {}
 
     [[nodiscard]] bool live(const Entry& entry) const noexcept override {
         return entry.is_message() ? messages.store.live(entry) : core.node(entry.index).seq == entry.seq;
@@ -29,6 +24,8 @@ struct Engine final : Parts, Liveness {
 };
 
 UpdateReport update(Engine& engine, Duration dt, Where where);
+// For the tests' validator. If assertions are on, every update of every runtime ends by calling `check`.
+void call_after_updates(void (*check)(Engine& engine)) noexcept;
 
 // Whether no callback is running; else this refuses `call`.
 bool check_outside_callbacks(Core& core, const char* call, Where where);

@@ -17,7 +17,10 @@ detail::Engine* make_engine(const Config& config) {
 
 }  // namespace
 
-Runtime::Runtime(const Config& config) : Controller({.engine = make_engine(config)}) {}
+Runtime::Runtime(const Config& config, void (*prepare)(Runtime& runtime))
+    : Controller({.engine = make_engine(config)}) {
+    if (prepare != nullptr) prepare(*this);
+}
 
 Runtime::~Runtime() {
     detail::Engine& engine = Internals::engine(*this);

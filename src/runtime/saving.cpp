@@ -73,6 +73,8 @@ Result announce(Core& core, const Result& result, Where where) {
     return {result.code, join(core.memory.source(), {result.message})};
 }
 
+namespace {
+
 bool admit(Core& core, Index work) {
     // Only a task that restarts can be running, and a save leaves out what that owns.
     if (core.engine->tasks().owns(work)) return true;
@@ -92,11 +94,16 @@ bool admit(Core& core, Index work) {
     return true;
 }
 
+}  // namespace
 }  // namespace detail
 
 using detail::Core;
 using detail::Engine;
 using detail::Internals;
+
+void Runtime::require_capture(Runtime& runtime) noexcept {
+    Internals::core(runtime).admit = detail::admit;
+}
 
 std::uint64_t Runtime::hash(GameData game, Where where) {
     Engine& engine = Internals::engine(*this);

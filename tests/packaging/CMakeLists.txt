@@ -32,6 +32,7 @@ endif()
 
 foreach(property IN ITEMS COMPILE_OPTIONS COMPILE_DEFINITIONS LINK_OPTIONS LINK_LIBRARIES)
     get_target_property(value tactus::tactus INTERFACE_${property})
+    list(REMOVE_ITEM value "-Wl,--gc-sections")
     if(value)
         message(FATAL_ERROR "tactus::tactus passes ${property} to its users: ${value}")
     endif()
