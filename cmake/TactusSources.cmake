@@ -21,7 +21,6 @@ set(tactus_sources
     src/action/travel.cpp
     src/action/tweening.cpp
     src/action/tweens.cpp
-    src/action/validate.cpp
     src/action/values.cpp
     src/core/agenda.cpp
     src/core/clocks.cpp
@@ -96,4 +95,13 @@ set(tactus_sources
     src/task/task_save.cpp
     src/task/tasks.cpp
     src/task/waits.cpp
+)
+
+# The validator, which only the tests link.
+set(tactus_validator_sources
+    src/action/validate.cpp
+    src/core/validator.cpp
+    src/core/validator_time.cpp
+    src/message/validate.cpp
+    src/runtime/validate.cpp
 )

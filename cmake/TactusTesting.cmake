@@ -5,6 +5,14 @@ function(tactus_prepare_tests)
     set(TACTUS_TEST_SEED 1 CACHE STRING "The seed of the property tests")
     # Debian's Python modules belong to the system's interpreter, which need not be the first on the PATH.
     find_program(TACTUS_PYTHON NAMES python3 python HINTS /usr/bin)
+
+    # A program that links this validates its runtimes after their updates.
+    add_library(tactus_validator OBJECT ${tactus_validator_sources} tests/support/validation.cpp)
+    target_include_directories(tactus_validator PRIVATE src)
+    target_link_libraries(tactus_validator PRIVATE tactus::tactus)
+    target_compile_options(tactus_validator PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-psabi>)
+    tactus_warnings(tactus_validator)
+
     find_package(GTest CONFIG QUIET)
     find_package(rapidcheck CONFIG QUIET)
     find_package(glm CONFIG QUIET)
@@ -17,6 +25,7 @@ function(tactus_prepare_tests)
     set(anchor "${PROJECT_BINARY_DIR}/test_support_anchor.cpp")
     file(CONFIGURE OUTPUT "${anchor}" CONTENT "")
     file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/support/*.cpp")
+    list(FILTER sources EXCLUDE REGEX "/validation\\.cpp$")
     add_library(tactus_test_support OBJECT "${anchor}" ${sources})
     target_include_directories(tactus_test_support PUBLIC "${PROJECT_SOURCE_DIR}/src"
                                                           "${PROJECT_SOURCE_DIR}/tests")
@@ -37,7 +46,8 @@ function(tactus_add_test name)
     endif()
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
     set(target ${name}_tests)
-    tactus_add_program(${target} SOURCES ${arg_SOURCES} LIBRARIES tactus_test_support ${arg_LIBRARIES})
+    tactus_add_program(${target} SOURCES ${arg_SOURCES}
+                       LIBRARIES tactus_test_support tactus_validator ${arg_LIBRARIES})
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
         target_precompile_headers(${target} REUSE_FROM tactus_test_support)
         set_source_files_properties(${arg_SOURCES} PROPERTIES COMPILE_FLAGS -Wno-error=invalid-pch)

@@ -79,7 +79,7 @@ public:
         if (!near_.empty() && near_[0].before(*best)) best = near_.begin();
         return *best;
     }
-    // The same, once the stale entries before it are dropped. `counted` says that `cancelled` was told of all.
+    // The same, once the stale entries before it are dropped. `counted`: `cancelled` was told of each.
     template <class Judge>
     const Entry& front(const Judge& judge, Chunks& chunks, bool counted = true) {
         if (cluttered()) drop_stale(judge, chunks);
@@ -116,6 +116,8 @@ public:
     void prefetch_heap() const noexcept { TACTUS_PREFETCH(near_.begin()); }
 
 private:
+    friend class Validator;
+
     static constexpr unsigned bucket_bits = 23;  // 12 ms
     static constexpr std::uint32_t bucket_count = 2048;
     // The size from which a wheel is worth its memory.

@@ -37,6 +37,8 @@ public:
     Index remove(Index chunk) noexcept { return std::exchange(links_[chunk], std::exchange(free_, chunk)); }
 
 private:
+    friend class Validator;
+
     TACTUS_COLD void grow() {
         // Chunk zero stands for none.
         while (free_ == 0) {

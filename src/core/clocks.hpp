@@ -85,6 +85,8 @@ public:
     static Flicks rate_of(const ClockRecord& record) noexcept;
 
 private:
+    friend class Validator;
+
     [[nodiscard]] Flicks read_afresh(ClockIndex clock) const noexcept;
     [[nodiscard]] Flicks to_root_time(ClockIndex clock, Flicks due) const noexcept;
 

@@ -61,6 +61,8 @@ public:
     [[nodiscard]] bool plain() const noexcept { return managed_.empty(); }
 
 private:
+    friend class Validator;
+
     struct alignas(object_alignment) Header {
         const Type* type;
         std::uint32_t size_class;

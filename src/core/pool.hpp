@@ -92,6 +92,8 @@ public:
     void reserve(std::size_t count) { items_.reserve(count); }
 
 private:
+    friend class Validator;
+
     Paged<T> items_;
     Index free_ = 0;
 };

@@ -109,6 +109,8 @@ public:
     std::uint64_t next_urgent_seq = 1;
 
 private:
+    friend class Validator;
+
     static constexpr Flicks no_horizon = -1;
 
     // Its entry among the rivals has the clock as `index`, and one more than its first entry's `seq`.

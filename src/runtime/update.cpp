@@ -109,7 +109,13 @@ void cancel_doomed(Core& core) {
     end_all(core, nodes, cancelled(Reason::requested));
 }
 
+[[maybe_unused]] void (*check_after_updates)(Engine& engine) = nullptr;
+
 }  // namespace
+
+void call_after_updates(void (*check)(Engine& engine)) noexcept {
+    check_after_updates = check;
+}
 
 bool check_outside_callbacks(Core& core, const char* call, Where where) {
     return core.callers == 0 ||
@@ -137,6 +143,9 @@ UpdateReport update(Engine& engine, Duration dt, Where where) {
     if (NodeKind* plays = core.kinds[static_cast<std::size_t>(KindId::play)]) plays->write_frame();
     run_frame(core);
     run_agenda(engine);
+#ifdef TACTUS_ASSERTIONS
+    if (check_after_updates != nullptr) check_after_updates(engine);
+#endif
     return std::exchange(core.state.tally, {});
 }
 

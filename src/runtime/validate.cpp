@@ -1,0 +1,77 @@
+// Runs the checks of every layer. Each may take for granted what those before it have checked.
+
+#include "runtime/validate.hpp"
+
+#include "message/validate.hpp"
+
+namespace tactus::detail {
+namespace {
+
+void check_holds(Validator& validator, const Pool<Hold>& holds) {
+    const Core& core = validator.core;
+    std::size_t begun = 0;
+    for (const Index index : validator.nodes()) {
+        const Node& node = core.node(index);
+        if (node.kind != KindId::hold) continue;
+        validator.count_use(holds[node.data].clock, index);
+        if (node.has(Node::begun)) ++begun;
+    }
+    std::size_t listed = 0;
+    const Clocks& clocks = core.timeline().clocks;
+    const auto links = [&](Index at) { return holds[at].links; };
+    for (ClockIndex clock = 0; clock < clocks.size(); ++clock) {
+        validator.each_in_list(clocks[clock].first_hold, Validator::size_of(holds), links, [&](Index at) {
+            validator.require(holds[at].clock == clock, "a clock lists another's hold", clock);
+            ++listed;
+        });
+    }
+    validator.require(listed == begun, "the clocks do not list just the holds that have begun");
+}
+
+// An entry whose slot is not there counts as stale.
+struct CheckedLiveness final : Liveness {
+    explicit CheckedLiveness(const Engine& checked) noexcept : engine(checked) {}
+
+    [[nodiscard]] bool live(const Entry& entry) const noexcept override {
+        const Index slots = entry.is_message() ? engine.messages.store.state.slots.size()
+                                               : engine.core.state.nodes.slots.size();
+        return (entry.index & ~Entry::message_bit) < slots && engine.live(entry);
+    }
+
+    const Engine& engine;
+};
+
+}  // namespace
+
+Finding validate(Engine& engine) {
+    Validator validator(engine.core);
+    validator.check_tree();
+    if (!validator.ok()) return validator.finding();
+
+    validator.check_entities();
+    validator.check_watchers();
+    validator.check_per_frame_work();
+    validator.check_objects();
+    validator.check_pool(engine.action_state.strands, {KindId::play, KindId::strand});
+    validator.check_pool(engine.machine_state.instances, {KindId::machine});
+    validator.check_pool(engine.timer_state, {KindId::timer});
+    validator.check_pool(engine.hold_state, {KindId::hold});
+    if (!validator.ok()) return validator.finding();
+
+    const MessageState& messages = engine.messages.store.state;
+    check_messages(validator, messages);
+    check_listeners(validator, engine.messages.state);
+    check_holds(validator, engine.hold_state);
+    validator.check_clocks();
+    if (!validator.ok()) return validator.finding();
+
+    Vec<Entry> message_entries(validator.memory);
+    validator.check_agenda(CheckedLiveness(engine), message_entries);
+    check_message_entries(validator, messages, message_entries);
+    // Asking for a layer that was never used would make it.
+    const bool has_actions = engine.core.kinds[static_cast<std::size_t>(KindId::play)] != nullptr;
+    if (!validator.ok() || !has_actions) return validator.finding();
+    return {find_fault(engine.actions().playback)};
+}
+
+}  // namespace tactus::detail
