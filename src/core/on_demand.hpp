@@ -34,7 +34,7 @@ private:
 
     void (*destroy_)(T*) = nullptr;
     union {
-        T object_;
+        T object_;  // NOLINT(readability-identifier-naming): it is private to the class
     };
 };
 
