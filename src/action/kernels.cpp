@@ -90,7 +90,7 @@ constexpr std::array kernel_traits{
 void find_progress(const Block& rows, const Lines& lines, bool by_seconds, Column<double>& out) noexcept {
     lanes::vectorised([&, by_seconds] {
         const Column<double>& lengths = rows.runs().length;
-        Column<double> t;
+        Column<double> t{};
         Column<float> eased;
         in_strides(lines.count, [&](std::size_t i) {
             const double since = to_double(lines.now - (*lines.start)[i]);
