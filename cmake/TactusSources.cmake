@@ -85,6 +85,7 @@ set(tactus_sources
     src/runtime/machines.cpp
     src/runtime/messaging.cpp
     src/runtime/playing.cpp
+    src/runtime/prefetch.cpp
     src/runtime/runtime.cpp
     src/runtime/saving.cpp
     src/runtime/scope.cpp

@@ -13,7 +13,7 @@ Actions::Actions(Core& core, Messages& messages, StepProcesses& processes, Actio
       by_name_(core.memory),
       survey_(core.memory) {}
 
-TACTUS_COLD void Actions::refuse_fault(const Fault& fault, std::string_view name, Where where) {
+TACTUS_RARE void Actions::refuse_fault(const Fault& fault, std::string_view name, Where where) {
     const bool named = !name.empty();
     const bool about = !fault.subject.empty();
     refuse(core_, fault.code, where,
@@ -48,7 +48,7 @@ TACTUS_INLINE bool Actions::check_place(const Program& program, const Place& pla
 }
 
 // Gives a new play the program and the arguments of a step that is not defined.
-TACTUS_COLD Fault Actions::compile(StepRef step, Strand& root) {
+TACTUS_NOINLINE Fault Actions::compile(StepRef step, Strand& root) {
     Compiler compiler(core_, playback.properties, compiler_scratch, Compiler::Goal::play);
     step.emit(step.step, compiler);
     if (compiler.fault()) return compiler.fault();
@@ -81,7 +81,7 @@ Handle Actions::play(const Launch& launch, StepRef step, const PlayOptions& opti
 
     root.flags |= static_cast<std::uint16_t>(Strand::stilled | (options.carry_on ? Strand::carries_on : 0) |
                                              (options.keep ? Strand::kept : 0));
-    const Index play = add_work(core_, KindId::play, place, launch);
+    const NodeRef play = add_work(core_, KindId::play, place, launch);
     core_.node(play).data = record;
     if (options.speed != 1) set_speed(core_, play, options.speed, launch.where);
     return launch_work(core_, play);

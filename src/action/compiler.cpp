@@ -6,10 +6,6 @@ namespace {
 constexpr std::size_t most_shared_programs = 256;
 constexpr std::size_t longest_shared_program = 32;
 
-constexpr std::uint32_t padded(std::size_t size, std::size_t unit) noexcept {
-    return static_cast<std::uint32_t>((size + unit - 1) / unit * unit);
-}
-
 }  // namespace
 
 Compiler::Compiler(Core& core, Properties& properties, CompilerScratch& scratch, Goal goal) noexcept
@@ -31,7 +27,7 @@ bool Compiler::has_room() noexcept {
     return !fault_;
 }
 
-Operand Compiler::reserve(std::size_t size) noexcept {
+TACTUS_NOINLINE Operand Compiler::reserve(std::size_t size) noexcept {
     const std::size_t offset = constants_.size() * 8;
     if (size > max_constant_bytes - offset) {
         reject(ErrorCode::limit_reached, "an action's values take at most 256 MiB");
@@ -47,14 +43,7 @@ Operand Compiler::add_constant(const void* data, std::size_t size) noexcept {
     return operand;
 }
 
-Operand Compiler::add_slot(Slot slot) noexcept {
-    slot.operand = in_locals + parameters_size_;
-    parameters_size_ += padded(slot.format.size, 4);
-    slots_.push_back(slot);
-    return slot.operand;
-}
-
-Operand Compiler::add_parameter(Slot slot, std::string_view name) noexcept {
+TACTUS_NOINLINE Operand Compiler::add_parameter(Slot slot, std::string_view name) noexcept {
     if (goal_ == Goal::play) reject(unbound.code, unbound.text, name);
     if (fault_) return 0;
     slot.name = core_.names.intern(name);
@@ -70,19 +59,8 @@ Operand Compiler::add_parameter(Slot slot, std::string_view name) noexcept {
     return add_slot(slot);
 }
 
-Operand Compiler::add_argument(const Input& input, const Slot& slot, const ValueType* type) noexcept {
-    const Binding given{.data = input.data, .value = type, .is_time = true, .is_entity = true};
-    const Binding* binding =
-        input.data != nullptr ? &given : find_binding(bindings, name_key(input.parameter), input.parameter);
-    if (binding == nullptr) return add_parameter(slot, input.parameter);
-    const bool is_local = goal_ == Goal::play && slots_.size() < unnamed_parameters.size() &&
-                          parameters_size_ + slot.format.size <= arguments_.size();
-    const Operand operand = is_local ? add_slot(slot) : reserve(slot.format.size);
-    if (operand == 0) return 0;
-    void* out = is_local ? &arguments_[operand - in_locals] : constant(operand);
-    if (const Fault* fault = convert_argument(properties_, slot, *binding, out))
-        reject(fault->code, fault->text, binding->name);
-    return operand;
+TACTUS_NOINLINE Operand Compiler::add_entity() noexcept {
+    return argument(entity, {.use = Slot::Use::entity});
 }
 
 Ref Compiler::keep(const Source& source) noexcept {
@@ -91,8 +69,8 @@ Ref Compiler::keep(const Source& source) noexcept {
     return goal_ == Goal::define ? core_.keep_for_good(source) : core_.keep(source);
 }
 
-void Compiler::add_leaf(Instruction step, bool needs_entity) noexcept {
-    step.entity = argument(entity, {.use = Slot::Use::entity});
+void Compiler::add_leaf(Instruction& step, bool needs_entity) noexcept {
+    if (entity.given()) step.entity = add_entity();
     if (needs_entity && step.entity == 0) traits_ |= Program::uses_own_entity;
     step.end = static_cast<std::uint32_t>(steps_.size()) + 1;
     steps_.push_back(step);
@@ -108,7 +86,7 @@ void Compiler::add_message(const StepSpec& spec, Instruction& step) noexcept {
     const Type* type = core_.names.type(step.subject).type;
     const void* contents = spec.message.object;
     if (!spec.name.empty()) {
-        const Binding* binding = find_binding(bindings, name_key(spec.name), spec.name);
+        const Binding* binding = find_binding(bindings, spec.name);
         if (binding == nullptr) {
             step.value = add_parameter({.use = Slot::Use::message, .subject = step.subject}, spec.name);
             traits_ |= Program::binds_messages;
@@ -154,7 +132,7 @@ bool Compiler::open(const StepSpec& spec) noexcept {
     }
     if (fault_) return false;
     if (spec.op == Op::repeat || traits_of(spec.op).needs_object) step.object = keep(spec.object);
-    if (step.object != 0) step.entity = argument(entity, {.use = Slot::Use::entity});
+    if (step.object != 0) step.entity = add_entity();
     steps_.push_back(step);
     open_ = static_cast<std::uint32_t>(steps_.size());
     if (step.object != 0 || !traits_of(spec.op).in_timeline) note_no_timeline();

@@ -49,7 +49,7 @@ public:
     }
 
 private:
-    void reject(ErrorCode code, const char* text, std::string_view subject = {}) noexcept {
+    TACTUS_RARE void reject(ErrorCode code, const char* text, std::string_view subject = {}) noexcept {
         if (!fault_) fault_ = {code, text, subject};
     }
     // The step that was added last is not fit for one.
@@ -61,16 +61,40 @@ private:
     Operand reserve(std::size_t size) noexcept;
     void* constant(Operand operand) noexcept { return &constants_[(operand - in_constants) / 8]; }
     Operand add_constant(const void* data, std::size_t size) noexcept;
-    Operand add_slot(Slot slot) noexcept;
+    static constexpr std::uint32_t padded(std::size_t size, std::size_t unit) noexcept {
+        return static_cast<std::uint32_t>((size + unit - 1) / unit * unit);
+    }
+    TACTUS_INLINE Operand add_slot(Slot slot) noexcept {
+        slot.operand = in_locals + parameters_size_;
+        parameters_size_ += padded(slot.format.size, 4);
+        slots_.push_back(slot);
+        return slot.operand;
+    }
     Operand add_parameter(Slot slot, std::string_view name) noexcept;
-    Operand add_argument(const Input& input, const Slot& slot, const ValueType* type) noexcept;
     TACTUS_INLINE Operand argument(const Input& input, const Slot& slot,
                                    const ValueType* type = nullptr) noexcept {
-        return input.given() ? add_argument(input, slot, type) : 0;
+        if (!input.given()) return 0;
+        Binding binding{.data = input.data, .value = type, .is_time = true, .is_entity = true};
+        if (input.data == nullptr) {
+            const Binding* bound = find_binding(bindings, input.parameter);
+            if (bound == nullptr) return add_parameter(slot, input.parameter);
+            binding = *bound;
+        }
+        const bool is_local = goal_ == Goal::play && slots_.size() < unnamed_parameters.size() &&
+                              parameters_size_ + slot.format.size <= arguments_.size();
+        const Operand operand = is_local ? add_slot(slot) : reserve(slot.format.size);
+        if (operand == 0) return 0;
+        void* out = is_local ? &arguments_[operand - in_locals] : constant(operand);
+        if (const Fault* fault = convert_argument(properties_, slot, binding, out))
+            reject(fault->code, fault->text, input.parameter);
+        return operand;
     }
-    Operand time(const Input& input) noexcept { return argument(input, {.use = Slot::Use::time}); }
+    TACTUS_INLINE Operand time(const Input& input) noexcept {
+        return argument(input, {.use = Slot::Use::time});
+    }
+    Operand add_entity() noexcept;
     Ref keep(const Source& source) noexcept;
-    void add_leaf(Instruction step, bool needs_entity) noexcept;
+    void add_leaf(Instruction& step, bool needs_entity) noexcept;
     void add_message(const StepSpec& spec, Instruction& step) noexcept;
     Program lay_out(TextId name) noexcept;
     [[nodiscard]] bool equals(const Program& header, const Program& program) noexcept;

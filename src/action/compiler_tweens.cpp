@@ -11,7 +11,7 @@ bool within(double number, double least, double most) noexcept {
 
 }  // namespace
 
-void Compiler::tween(const TweenSpec& spec) noexcept {
+TACTUS_FLATTEN void Compiler::tween(const TweenSpec& spec) noexcept {
     if (!has_room()) return;
     const TweenShape& shape = *spec.shape;
     const Target& target = shape.target;
@@ -89,7 +89,7 @@ void Compiler::check_motion(const TweenSpec& spec, Instruction& step) noexcept {
     }
 }
 
-void Compiler::add_details(const TweenSpec& spec, Instruction& step) noexcept {
+TACTUS_NOINLINE void Compiler::add_details(const TweenSpec& spec, Instruction& step) noexcept {
     const Format& format = step.format;
     traits_ |= Program::has_details;
     const TweenShape& shape = *spec.shape;

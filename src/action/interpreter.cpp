@@ -18,7 +18,7 @@ Interpreter* Interpreters::find(Index play) const noexcept {
 }
 
 void Interpreter::begin_play() {
-    begin_work(core_, play_);
+    begin_work(core_, {play_, &play_node_});
     if (root_.has(Strand::seeks_first) || root_.has(Strand::backward)) {
         root_.set(Strand::seeks_first, false);
         request_seek(-root_.origin, root_.has(Strand::backward) ? Direction::backward : Direction::forward);
@@ -38,11 +38,11 @@ Index Interpreter::spawn(Index parent, std::uint32_t pc, std::uint32_t stop) {
     return child;
 }
 
-TACTUS_COLD Progress Interpreter::sleep(Index node, Doing doing, Flicks time) {
+TACTUS_NOINLINE Progress Interpreter::sleep(Index node, Doing doing, Flicks time) {
     return sleep(node, strand(node), doing, time);
 }
 
-Progress Interpreter::run(Index node, Strand& own) {
+TACTUS_NOINLINE TACTUS_FLATTEN Progress Interpreter::run(Index node, Strand& own) {
     for (const std::uint32_t stop = stop_of(node);;) {
         if (must_pause()) return sleep(node, Doing::ready, 0);
         while (own.pc < stop && script_[own.pc].op == Op::sequence) ++own.pc;
@@ -55,7 +55,7 @@ Progress Interpreter::run(Index node, Strand& own) {
 }
 
 // The strand's whole range has gone as `result` says.
-void Interpreter::climb(Index node, Progress result) {
+TACTUS_NOINLINE void Interpreter::climb(Index node, Progress result) {
     while (result.ended()) {
         if (node == play_) return end_play(result);
         const Index child = std::exchange(node, core_.node(node).parent);
@@ -73,14 +73,14 @@ void Interpreter::climb(Index node, Progress result) {
 
 void Interpreter::end_play(Progress result) {
     if (result == Progress::failure) return end(core_, play_, failed(result.reason));
-    if (!root_.has(Strand::kept)) return end(core_, play_, succeeded);
+    if (!root_.has(Strand::kept)) return end(core_, {play_, &play_node_}, succeeded);
     root_.doing = Doing::resting;
     root_.set(Strand::finishing, false);
     tweens_.update_stillness(play_);
 }
 
 // Ends all that the strand's step has under way, and returns `result`.
-TACTUS_COLD Progress Interpreter::leave(Index node, Progress result) {
+TACTUS_NOINLINE Progress Interpreter::leave(Index node, Progress result) {
     Strand& own = strand(node);
     core_.unschedule(core_.node(node));
     if (mode_ != Mode::live) core_.node(node).due = -1;
@@ -91,7 +91,7 @@ TACTUS_COLD Progress Interpreter::leave(Index node, Progress result) {
     return core_.node(node).first_child != 0 ? end_children(node, result) : result;
 }
 
-TACTUS_COLD Progress Interpreter::end_children(Index node, Progress result) {
+TACTUS_NOINLINE Progress Interpreter::end_children(Index node, Progress result) {
     // A play's other children are not its steps'.
     Scratch<Index> children(core_.scratch);
     for (Index at = core_.node(node).first_child; at != 0; at = core_.node(at).siblings.next) {
@@ -120,11 +120,11 @@ void Interpreter::wake(Index node, Strand& own) {
     if (result.ended()) climb(node, result);
 }
 
-void Interpreters::fire(Index node) {
+TACTUS_NOINLINE TACTUS_FLATTEN void Interpreters::fire(NodeRef node) {
     const Node& due = playback.core.node(node);
     Strand& own = playback.state.strands[due.data];
     const bool is_play = due.kind == KindId::play;
-    interpret(is_play ? node : own.play, [&](Interpreter& interpreter) {
+    interpret(is_play ? node : playback.core.at(own.play), [&](Interpreter& interpreter) {
         is_play && !due.has(Node::begun) ? interpreter.begin_play() : interpreter.wake(node, own);
     });
 }
@@ -138,7 +138,7 @@ void Interpreter::conclude_step(Index node, Progress result) {
     climb(node, result);
 }
 
-TACTUS_COLD Progress Interpreter::begin_group(Index node, const Instruction& step) {
+TACTUS_NOINLINE Progress Interpreter::begin_group(Index node, const Instruction& step) {
     Strand& own = strand(node);
     own.doing = Doing::grouping;
     if (traits_of(step.op).counts) own.count() = 0;
@@ -180,7 +180,7 @@ Progress Interpreter::begin_together(Index node, const Instruction& step) {
 }
 
 // Returns how the step of `node` has gone.
-TACTUS_COLD Progress Interpreter::child_ended(Index node, Index child, Progress result) {
+TACTUS_NOINLINE Progress Interpreter::child_ended(Index node, Index child, Progress result) {
     Strand& own = strand(node);
     if (own.doing == Doing::replaying) return leave(node, result);
     const Op op = script_[own.pc].op;
@@ -203,7 +203,7 @@ Progress Interpreter::try_next(Index node, Index child, Progress result) {
 }
 
 // A pass has gone as `result` says. `child` is zero if it was replayed.
-TACTUS_COLD Progress Interpreter::repeat(Index node, Index child, Progress result) {
+TACTUS_NOINLINE Progress Interpreter::repeat(Index node, Index child, Progress result) {
     Strand& own = strand(node);
     const Instruction& step = script_[own.pc];
     const auto passes = script_.get<std::int64_t>(step.value);
@@ -229,7 +229,7 @@ TACTUS_COLD Progress Interpreter::repeat(Index node, Index child, Progress resul
 }
 
 // False if the play has been cut.
-TACTUS_COLD bool Interpreter::count_pass(bool endless_repeat) {
+TACTUS_NOINLINE bool Interpreter::count_pass(bool endless_repeat) {
     const bool limited = (mode_ == Mode::live && !root_.has(Strand::finishing)) || endless_repeat;
     if (++instant_passes_ >= core_.config.max_chain_depth && limited) {
         fail(core_, play_, ErrorCode::runaway, {"it made ", instant_passes_, " passes without waiting"});

@@ -49,9 +49,9 @@ struct Interpreters {
 
     // Calls `verb` with an interpreter for a play, and then does the seek that it or a callback asked for.
     template <class Verb>
-    void interpret(Index play, Verb verb);
+    void interpret(auto play, Verb verb);
     // The same, for the commonest verb: a strand's entry is due.
-    void fire(Index node);
+    void fire(NodeRef node);
     // Null unless the play is busy.
     [[nodiscard]] Interpreter* find(Index play) const noexcept;
 
@@ -198,7 +198,7 @@ TACTUS_INLINE Interpreter::Interpreter(Interpreters& shared, Index play, Node& n
       core_(playback_.core),
       tweens_(shared.tweens),
       play_(play),
-      pin_(core_, play, node),
+      pin_(core_, {play, &node}),
       play_node_(node),
       root_(playback_.state.strands[node.data]),
       script_(playback_.script(root_)),
@@ -213,7 +213,7 @@ TACTUS_INLINE Interpreter::~Interpreter() {
 }
 
 template <class Verb>
-TACTUS_INLINE void Interpreters::interpret(Index play, Verb verb) {
+TACTUS_INLINE void Interpreters::interpret(auto play, Verb verb) {
     Interpreter interpreter(*this, play, playback.core.node(play));
     verb(interpreter);
     if (interpreter.seeks()) interpreter.seek_as_asked();

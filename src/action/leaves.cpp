@@ -15,7 +15,7 @@ Context Interpreter::context(const Instruction& step) const noexcept {
     return core_.context(play_, step.entity != 0 ? script_.get<Entity>(step.entity) : Entity());
 }
 
-TACTUS_COLD bool Interpreter::ask(const Instruction& step) {
+TACTUS_NOINLINE bool Interpreter::ask(const Instruction& step) {
     return core_.call(step.object, context(step));
 }
 
@@ -47,13 +47,13 @@ Progress Interpreter::begin_leaf(Index node, Strand& own, const Instruction& ste
 }
 
 // The play's step will have nodes under it, which must not mix with those that the play owns.
-TACTUS_COLD Progress Interpreter::begin_below(const Instruction& step) {
+TACTUS_NOINLINE Progress Interpreter::begin_below(const Instruction& step) {
     root_.doing = Doing::grouping;
     const Progress result = run(spawn(play_, root_.pc, step.end));
     return result.ended() ? leave(play_, result) : result;
 }
 
-TACTUS_COLD Progress Interpreter::perform(const Instruction& step) {
+TACTUS_NOINLINE Progress Interpreter::perform(const Instruction& step) {
     Index target = 0;
     if (step.op != Op::send && !playback_.find_target(play_node_, script_, step, target)) return entity_gone;
     if (mode_ == Mode::silent) return Progress::done;
@@ -78,7 +78,7 @@ TACTUS_COLD Progress Interpreter::perform(const Instruction& step) {
     return checked(Progress::of(outcome));
 }
 
-TACTUS_COLD Progress Interpreter::begin_waiting(Index node, const Instruction& step) {
+TACTUS_NOINLINE Progress Interpreter::begin_waiting(Index node, const Instruction& step) {
     if (mode_ != Mode::live) return Progress::done;
     Strand& own = strand(node);
     own.doing = Doing::waiting;
@@ -100,19 +100,19 @@ TACTUS_COLD Progress Interpreter::begin_waiting(Index node, const Instruction& s
     return checked(core_.find(process) != 0 ? Progress::waiting : Progress::of(outcome_of(core_, process)));
 }
 
-TACTUS_COLD Progress Interpreter::missing(const Instruction& step) {
+TACTUS_RARE Progress Interpreter::missing(const Instruction& step) {
     complain(core_, play_, ErrorCode::missing_target,
              {"the accessor of \"", playback_.properties.name(step.subject), "\" found nothing"});
     return checked({Progress::failure, Reason::error});
 }
 
-TACTUS_COLD Progress Interpreter::bad_value(Pieces text) {
+TACTUS_RARE Progress Interpreter::bad_value(Pieces text) {
     complain(core_, play_, ErrorCode::bad_value, text);
     return checked({Progress::failure, Reason::error});
 }
 
 template <std::size_t Floats>
-TACTUS_COLD Progress Interpreter::begin_tween(Index node, Strand& own, const Instruction& step) {
+TACTUS_NOINLINE Progress Interpreter::begin_tween(Index node, Strand& own, const Instruction& step) {
     const TweenView view = view_of(node, own, step);
     const bool claimed = tweens_.is_claimed(view.field);
     Value current;
@@ -144,7 +144,7 @@ TACTUS_COLD Progress Interpreter::begin_tween(Index node, Strand& own, const Ins
 }
 
 // Drawn from no stream, so that a seek makes the same noise, and shifts nobody's numbers.
-TACTUS_COLD std::uint64_t Interpreter::shake_seed(const TweenView& view, Flicks start) const noexcept {
+TACTUS_NOINLINE std::uint64_t Interpreter::shake_seed(const TweenView& view, Flicks start) const noexcept {
     if (view.details().seed != 0) return view.details().seed;
     return mix(core_.state.nodes.id(play_) + mix(view.strand.pc + mix(static_cast<std::uint64_t>(start)))) ^
            mix(core_.state.seed);
@@ -175,7 +175,7 @@ Progress Interpreter::restart_run(const TweenView& view, const TweenRun& run) {
     return start_run<0>(view, run, tweens_.is_claimed(view.field), true);
 }
 
-TACTUS_COLD Progress Interpreter::end_instant(Index node) {
+TACTUS_NOINLINE Progress Interpreter::end_instant(Index node) {
     return end_timed(node, strand(node), script_[strand(node).pc]);
 }
 
@@ -199,7 +199,7 @@ Progress Interpreter::end_timed(Index node, Strand& own, const Instruction& step
                                                               : Progress::done;
 }
 
-TACTUS_COLD Progress Interpreter::read_goal(Index node, Value& goal) {
+TACTUS_NOINLINE Progress Interpreter::read_goal(Index node, Value& goal) {
     const TweenView view = TweenView::of(playback_, node);
     if (view.step.object != 0) {
         core_.call(view.step.object, context(view.step), nullptr, goal.data());

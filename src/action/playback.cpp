@@ -15,7 +15,7 @@ void Playback::drop_program(Strand& root) const noexcept {
     release_program(core, root.program);
 }
 
-TACTUS_COLD TweenView TweenView::of(const Playback& playback, Index node) noexcept {
+TACTUS_NOINLINE TweenView TweenView::of(const Playback& playback, Index node) noexcept {
     const Node& own = playback.core.node(node);
     Strand& strand = playback.strand(node);
     Strand& root = own.kind == KindId::play ? strand : playback.strand(strand.play);

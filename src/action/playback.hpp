@@ -117,7 +117,8 @@ protected:
 
 // What the parts of the action layer share.
 struct Playback {
-    Playback(Core& shared_core, Messages& shared_messages, StepProcesses& shared_processes, ActionState& action_state)
+    Playback(Core& shared_core, Messages& shared_messages, StepProcesses& shared_processes,
+             ActionState& action_state)
         : core(shared_core),
           messages(shared_messages),
           processes(shared_processes),
@@ -126,7 +127,7 @@ struct Playback {
           rows(core, properties, state.rows),
           open_runs(core.memory) {}
 
-    [[nodiscard]] TACTUS_INLINE Strand& strand(Index node) const noexcept {
+    [[nodiscard]] TACTUS_INLINE Strand& strand(auto node) const noexcept {
         TACTUS_ASSERT(core.node(node).kind == KindId::play || core.node(node).kind == KindId::strand);
         return state.strands[core.node(node).data];
     }

@@ -80,6 +80,7 @@ struct Slot {
     std::uint64_t key = 0;  // of its name
     TextId name = 0;
     Use use = Use::value;
+
     Format format{value_type<double>};
     std::uint32_t subject = 0;  // a property, or a message's type
     Operand operand = 0;

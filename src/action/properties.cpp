@@ -66,7 +66,7 @@ PropertyId Properties::resolve(const Target& target) {
     return converts(*target.type, Format(type, target.component), &type) ? target.property : 0;
 }
 
-TACTUS_COLD bool Properties::get(const Field& field, void* value) const noexcept {
+TACTUS_NOINLINE bool Properties::get(const Field& field, void* value) const noexcept {
     const PropertyRecord& record = records_[field.property];
     Value whole;
     if (!record.access.get(record.accessor, field.key, whole.data())) return false;
@@ -74,7 +74,7 @@ TACTUS_COLD bool Properties::get(const Field& field, void* value) const noexcept
     return true;
 }
 
-TACTUS_COLD bool Properties::set(const Field& field, const void* value) const noexcept {
+TACTUS_NOINLINE bool Properties::set(const Field& field, const void* value) const noexcept {
     const PropertyRecord& record = records_[field.property];
     Value whole;
     const bool is_component = field.format.size != record.access.type->size;

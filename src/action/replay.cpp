@@ -22,7 +22,7 @@ void Interpreter::begin_replay(Index node, bool backward) {
 }
 
 // Goes on with the pass until it must wait, or is over.
-TACTUS_COLD Progress Interpreter::replay(Index node) {
+TACTUS_NOINLINE Progress Interpreter::replay(Index node) {
     Strand& own = strand(node);
     for (Log& log = core_.object<Log>(own.log);;) {
         if (must_pause()) return sleep(node, Doing::replaying, 0);
@@ -76,7 +76,7 @@ Progress Interpreter::replay_begin(Index node, Log& log, LogEvent& begin) {
 }
 
 // Records a leap if a run begins elsewhere than its field is, as a replayed one too may.
-TACTUS_COLD void Interpreter::note_leap(const TweenView& view, TweenRun run) {
+TACTUS_NOINLINE void Interpreter::note_leap(const TweenView& view, TweenRun run) {
     const Flicks now = playback_.elapsed(play_);
     // Turned round, it shows the value that it would be undone to.
     run.start = now + (now - run.start);

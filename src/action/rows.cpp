@@ -9,7 +9,7 @@ constexpr std::size_t blocks_worth_prefetching = 64;
 
 }  // namespace
 
-TACTUS_COLD void Rows::turn_to(std::uint64_t key) {
+TACTUS_NOINLINE void Rows::turn_to(std::uint64_t key) {
     Index position = state_.by_key.find(key);
     if (position == 0) {
         state_.batches.push_back({});
@@ -19,7 +19,7 @@ TACTUS_COLD void Rows::turn_to(std::uint64_t key) {
     state_.last_position = position - 1;
 }
 
-TACTUS_COLD void Rows::set_clock(Block& rows, std::size_t lane, ClockIndex clock) {
+TACTUS_NOINLINE void Rows::set_clock(Block& rows, std::size_t lane, ClockIndex clock) {
     if (rows.clocks == 0 && rows.count == 1) {
         rows.clock = clock;
         return;
@@ -32,7 +32,7 @@ TACTUS_COLD void Rows::set_clock(Block& rows, std::size_t lane, ClockIndex clock
 }
 
 // To the batch that was turned to last.
-TACTUS_COLD Block& Rows::add_block(const Instruction& step, Kernel kernel) {
+TACTUS_NOINLINE Block& Rows::add_block(const Instruction& step, Kernel kernel) {
     Batch& batch = state_.batches[state_.last_position];
     Ref fresh = std::exchange(batch.spare, 0);
     if (fresh == 0) {
@@ -51,7 +51,7 @@ TACTUS_COLD Block& Rows::add_block(const Instruction& step, Kernel kernel) {
     return added;
 }
 
-TACTUS_COLD void Rows::remove_block(Batch& batch) noexcept {
+TACTUS_NOINLINE void Rows::remove_block(Batch& batch) noexcept {
     Block& last = block(batch.last);
     core_.discard(std::exchange(last.clocks, 0));
     const Ref newest = last.kernel != Kernel::still ? state_.blocks.pop_back() : batch.last;
@@ -59,14 +59,15 @@ TACTUS_COLD void Rows::remove_block(Batch& batch) noexcept {
     core_.discard(std::exchange(batch.spare, std::exchange(batch.last, last.earlier)));
 }
 
-TACTUS_COLD void Rows::keep_run(Block& rows, std::size_t lane, const TweenStep& shape, const TweenRun& run) {
+TACTUS_NOINLINE void Rows::keep_run(Block& rows, std::size_t lane, const TweenStep& shape,
+                                    const TweenRun& run) {
     rows.runs().length[lane] = static_cast<double>(run.length);
     rows.runs().run[lane] = keep(core_, run);
     if (const auto prepare = traits_of(rows.kernel).prepare) prepare(shape, run, rows.constants(lane));
 }
 
-TACTUS_COLD void Rows::replace_run(Block& gap, std::size_t place, const Block& last,
-                                   std::size_t lane) noexcept {
+TACTUS_NOINLINE void Rows::replace_run(Block& gap, std::size_t place, const Block& last,
+                                       std::size_t lane) noexcept {
     core_.discard(std::exchange(gap.runs().run[place], last.runs().run[lane]));
     gap.runs().length[place] = last.runs().length[lane];
     std::memmove(gap.constants(place), last.constants(lane), traits_of(gap.kernel).constants_size);

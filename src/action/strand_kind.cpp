@@ -2,22 +2,13 @@
 
 namespace tactus::detail {
 
-void StrandKind::launch(Index node) {
+void StrandKind::launch(NodeRef node) {
     core().schedule(node, 0);
     if (playback_.strand(node).has(Strand::finishing)) FinishRequestKind::add(core(), node);
 }
 
-void StrandKind::prefetch(const Node& node, unsigned link) const noexcept {
-    const Strand& strand = playback_.state.strands[node.data];
-    const Node& entity = core().node(node.entity);
-    if (link == 0) {
-        TACTUS_PREFETCH(&strand);
-        TACTUS_PREFETCH(&entity);
-    } else if (node.entity != 0) {
-        TACTUS_PREFETCH(&core().state.entities[entity.data]);
-        if (node.kind == KindId::play && strand.has(Strand::locals_are_apart))
-            TACTUS_PREFETCH(core().state.objects.get(strand.locals_apart()));
-    }
+void StrandKind::prefetch(Fetched<const Node*> nodes) const noexcept {
+    for (const Node* node : nodes) TACTUS_PREFETCH(&playback_.state.strands[node->data]);
 }
 
 void StrandKind::write_frame() {
@@ -36,7 +27,7 @@ void StrandKind::write_frame() {
     }
 }
 
-void FinishRequestKind::fire(Index node) {
+void FinishRequestKind::fire(NodeRef node) {
     const Index play = core().node(node).parent;
     end(core(), node);
     if (core().node(play).has(Node::begun) && interpreters_.playback.strand(play).has(Strand::finishing)) {
@@ -62,14 +53,14 @@ bool StrandKind::may_write_on_stop(const TweenView& view) const noexcept {
     return keeps_memory && (entity == 0 || !core().node(entity).ended());
 }
 
-void StrandKind::stop(Index node) {
+void StrandKind::stop(NodeRef node) {
     if (!playback_.strand(node).writes()) return;
     const TweenView view = TweenView::of(playback_, node);
     interpreters_.tweens.stop(view, may_write_on_stop(view));
 }
 
-void StrandKind::release(Index node) {
-    const Index record = core().node(node).data;
+void StrandKind::release(NodeRef node) {
+    const Index record = node->data;
     Strand& strand = playback_.state.strands[record];
     TACTUS_ASSERT(!strand.writes() && !strand.has(Strand::busy));
     if (strand.log != 0) discard_log(core(), strand.log);
@@ -91,7 +82,7 @@ void StrandKind::tick(Index node, std::uint32_t /*cookie*/, Flicks dt) {
 }
 
 // The process of its step has ended.
-void StrandKind::notify(Index node, std::uint32_t /*cookie*/, Outcome outcome) {
+void StrandKind::notify(NodeRef node, std::uint32_t /*cookie*/, Outcome outcome) {
     interpreters_.interpret(playback_.play_of(node),
                             [&](Interpreter& it) { it.conclude_step(node, Progress::of(outcome)); });
 }
@@ -104,7 +95,7 @@ bool StrandKind::wants(Index node, const Delivery& delivery) {
     return core().call(filter, core().context(play, core().id<Entity>(strand.target)), delivery.contents);
 }
 
-bool StrandKind::hear(Index node, const Delivery& /*delivery*/) {
+bool StrandKind::hear(NodeRef node, const Delivery& /*delivery*/) {
     Strand& strand = playback_.strand(node);
     const Strand& root = playback_.root_of(node);
     if (!root.has(Strand::busy)) {

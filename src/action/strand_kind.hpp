@@ -14,18 +14,18 @@ public:
           playback_(interpreters.playback),
           id_(id) {}
 
-    void launch(Index node) override;
-    void prefetch(const Node& node, unsigned link) const noexcept override;
-    void fire(Index node) override { interpreters_.fire(node); }
+    void launch(NodeRef node) override;
+    void prefetch(Fetched<const Node*> nodes) const noexcept override;
+    void fire(NodeRef node) override { interpreters_.fire(node); }
     void write_frame() override;
-    void stop(Index node) override;
-    void release(Index node) override;
+    void stop(NodeRef node) override;
+    void release(NodeRef node) override;
     void suspend(Index node) override;
     void resume(Index node) override;
     void tick(Index node, std::uint32_t cookie, Flicks dt) override;
-    void notify(Index node, std::uint32_t cookie, Outcome outcome) override;
+    void notify(NodeRef node, std::uint32_t cookie, Outcome outcome) override;
     bool wants(Index node, const Delivery& delivery) override;
-    bool hear(Index node, const Delivery& delivery) override;
+    bool hear(NodeRef node, const Delivery& delivery) override;
     void conclude(Index node, Outcome outcome) override;
     [[nodiscard]] std::string_view name(Index node) const override;
     [[nodiscard]] bool skipping(Index node) const override {
@@ -47,7 +47,7 @@ public:
         : NodeKind(interpreters.playback.core, KindId::finish_request), interpreters_(interpreters) {}
 
     static void add(Core& core, Index play) { core.schedule(core.add_part(KindId::finish_request, play), 0); }
-    void fire(Index node) override;
+    void fire(NodeRef node) override;
 
 private:
     Interpreters& interpreters_;

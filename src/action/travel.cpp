@@ -28,7 +28,7 @@ void Interpreter::book(Index node, Flicks due, std::uint64_t order) {
     std::push_heap(all.begin() + first_appointment_, all.end(), comes_later);
 }
 
-TACTUS_COLD void Interpreter::book_after(Index node, Flicks time) {
+TACTUS_NOINLINE void Interpreter::book_after(Index node, Flicks time) {
     book(node, std::min(playback_.elapsed(play_) + time, max_flicks), next_order_++);
 }
 
@@ -133,7 +133,7 @@ Progress Interpreter::restore_first_values() {
     return checked(Progress::done);
 }
 
-TACTUS_COLD void Interpreter::seek_as_asked() {
+TACTUS_NOINLINE void Interpreter::seek_as_asked() {
     // A seek can interrupt a play whose clean-up asks for another; that has to stop somewhere.
     for (int round = 0; seeks() && !play_node_.ended(); ++round) {
         if (round == 100)

@@ -93,7 +93,8 @@ bool plan_spring(const TweenStep& shape, TweenRun& run) noexcept {
     return set_length(run, std::min(seconds, forever.seconds() / 2));
 }
 
-void value_on_way(const TweenStep& shape, const TweenRun& run, Flicks phase, void* value) noexcept {
+TACTUS_NOINLINE void value_on_way(const TweenStep& shape, const TweenRun& run, Flicks phase,
+                                  void* value) noexcept {
     const auto& [script, step] = shape;
     const Format& format = step.format;
     // A row of floats holds a run from its first instant, and writes no negative zero.

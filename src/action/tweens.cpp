@@ -2,11 +2,11 @@
 
 namespace tactus::detail {
 
-TACTUS_COLD Index Tweens::first_pointer_claim(Key address) const noexcept {
+TACTUS_NOINLINE Index Tweens::first_pointer_claim(Key address) const noexcept {
     return playback_.state.pointer_claims.find(address);
 }
 
-TACTUS_COLD void Tweens::set_first_pointer_claim(Key address, Index node) {
+TACTUS_NOINLINE void Tweens::set_first_pointer_claim(Key address, Index node) {
     playback_.state.pointer_claims.set(address, node);
 }
 
@@ -32,7 +32,8 @@ void Tweens::each_claim(const Field& field, Visit visit) const {
     }
 }
 
-TACTUS_COLD bool Tweens::value(const Field& field, Value& value, bool with_offsets) const noexcept {
+TACTUS_NOINLINE TACTUS_FLATTEN bool Tweens::value(const Field& field, Value& value,
+                                                  bool with_offsets) const noexcept {
     Field all = field;
     all.format = playback_.properties.format(field.property, whole_value);
     Value whole{};
@@ -57,7 +58,7 @@ TACTUS_COLD bool Tweens::value(const Field& field, Value& value, bool with_offse
 }
 
 // Tells the additive tweens over a field of its base; and with `shows`, writes the sum if there are any.
-TACTUS_COLD bool Tweens::rebase(const Field& field, const void* value, bool shows) noexcept {
+TACTUS_NOINLINE bool Tweens::rebase(const Field& field, const void* value, bool shows) noexcept {
     bool has_offsets = false;
     each_claim(field, [&](Index, const Strand& strand, const Block& rows) {
         if (rows.kernel != Kernel::offset) return;
@@ -74,7 +75,7 @@ TACTUS_COLD bool Tweens::rebase(const Field& field, const void* value, bool show
            (this->value(field, sum) && playback_.properties.store(field, sum.data()));
 }
 
-TACTUS_COLD std::size_t Tweens::take(const Field& field, Index by) {
+TACTUS_NOINLINE std::size_t Tweens::take(const Field& field, Index by) {
     std::size_t losers = 0;
     each_claim(field, [&](Index node, const Strand&, const Block& rows) {
         if (rows.kernel == Kernel::offset) return;
@@ -90,7 +91,7 @@ TACTUS_COLD std::size_t Tweens::take(const Field& field, Index by) {
     return losers;
 }
 
-TACTUS_COLD Point Tweens::velocity(const Field& field) const noexcept {
+TACTUS_NOINLINE Point Tweens::velocity(const Field& field) const noexcept {
     Point velocity{};
     each_claim(field, [&](Index node, const Strand& strand, const Block& rows) {
         const TweenView view = TweenView::of(playback_, node);
@@ -100,14 +101,14 @@ TACTUS_COLD Point Tweens::velocity(const Field& field) const noexcept {
     return velocity;
 }
 
-TACTUS_COLD bool Tweens::start_offset(const TweenView& view, TweenRun run) {
+TACTUS_NOINLINE bool Tweens::start_offset(const TweenView& view, TweenRun run) {
     if (!base(view.field, run.from)) return false;
     run.order = core_.timeline().next_seq++;
     start_loaded(view, run);
     return true;
 }
 
-TACTUS_COLD void Tweens::start_loaded(const TweenView& view, const TweenRun& run) {
+TACTUS_NOINLINE void Tweens::start_loaded(const TweenView& view, const TweenRun& run) {
     place<0>(view, run);
     Strand* before = nullptr;
     Index after = first_claim(view.field);
@@ -133,13 +134,13 @@ TACTUS_INLINE void Tweens::displace(Strand& strand, Block& rows) noexcept {
     strand.block = 0;
 }
 
-TACTUS_COLD TweenRun Tweens::run_of(const TweenView& view) const noexcept {
+TACTUS_NOINLINE TweenRun Tweens::run_of(const TweenView& view) const noexcept {
     TACTUS_ASSERT(view.strand.writes());
     TweenRun room{};
     return rows_.run(rows_.block(view.strand.block), view.strand.lane, view.root.origin, room);
 }
 
-TACTUS_COLD bool Tweens::show(const TweenView& view) noexcept {
+TACTUS_NOINLINE bool Tweens::show(const TweenView& view) noexcept {
     Value now;
     if (view.step.additive())
         return value(view.field, now) && playback_.properties.store(view.field, now.data());
@@ -149,14 +150,14 @@ TACTUS_COLD bool Tweens::show(const TweenView& view) noexcept {
     return write(view.field, now.data());
 }
 
-TACTUS_COLD bool Tweens::stop(Index node, bool leave_value) {
+TACTUS_NOINLINE bool Tweens::stop(Index node, bool leave_value) {
     if (playback_.strand(node).writes()) return stop(TweenView::of(playback_, node), leave_value);
     if (playback_.root_of(node).has(Strand::carries_on)) record_late_end(playback_, node);
     return true;
 }
 
 template <std::size_t Floats>
-TACTUS_COLD bool Tweens::release_as(const TweenView& view, bool leave_value) {
+TACTUS_NOINLINE bool Tweens::release_as(const TweenView& view, bool leave_value) {
     Strand& strand = view.strand;
     TACTUS_ASSERT(strand.writes());
     Block& rows = rows_.block(strand.block);
@@ -183,16 +184,16 @@ TACTUS_COLD bool Tweens::release_as(const TweenView& view, bool leave_value) {
     return view.step.additive() || next == 0 || rebase(view.field, left.data(), false);
 }
 
-bool Tweens::release(const TweenView& view, bool leave_value) {
+TACTUS_NOINLINE bool Tweens::release(const TweenView& view, bool leave_value) {
     return with_floats(view.field.format, [&](auto floats) { return release_as<floats>(view, leave_value); });
 }
 
-TACTUS_COLD void Tweens::move_row(const TweenView& view, const TweenRun& run) {
+TACTUS_NOINLINE void Tweens::move_row(const TweenView& view, const TweenRun& run) {
     displace<0>(view.strand, rows_.block(view.strand.block));
     place<0>(view, run);
 }
 
-TACTUS_COLD void Tweens::move_rows(Index play) {
+TACTUS_NOINLINE void Tweens::move_rows(Index play) {
     playback_.each_strand(play, [&](Index node) {
         if (!playback_.strand(node).writes()) return;
         const TweenView view = TweenView::of(playback_, node);
@@ -206,7 +207,7 @@ void Tweens::replace(const TweenView& view, const TweenRun& run) {
     record(playback_, view.node, LogEvent::What::begin, &run);
 }
 
-TACTUS_COLD void Tweens::update_stillness(Index play) {
+TACTUS_NOINLINE void Tweens::update_stillness(Index play) {
     update_stillness(play, core_.node(play), playback_.strand(play));
 }
 

@@ -25,6 +25,13 @@ bool insertion_sort(std::span<Entry> entries) noexcept {
     return true;
 }
 
+// Puts an entry into a heap, at a gap or above it.
+TACTUS_INLINE void lift(Entry* heap, std::size_t gap, Entry entry) noexcept {
+    for (; gap != 0 && entry.before(heap[(gap - 1) / 2]); gap = (gap - 1) / 2)
+        heap[gap] = heap[(gap - 1) / 2];
+    heap[gap] = entry;
+}
+
 Entry entry_of(const WheelEntry& kept, Flicks bucket_start) noexcept {
     return {bucket_start + kept.offset, kept.seq, kept.index, 0};
 }
@@ -41,19 +48,31 @@ Agenda::Agenda(Memory& memory) noexcept
 
 void Agenda::push_heap(Vec<Entry>& heap, const Entry& entry) {
     heap.push_back(entry);
-    std::push_heap(heap.begin(), heap.end(), later);
+    lift(heap.begin(), heap.size() - 1, entry);
 }
 
-TACTUS_COLD void Agenda::pop_heap(Vec<Entry>& heap) noexcept {
-    std::pop_heap(heap.begin(), heap.end(), later);
-    heap.pop_back();
+// Like std::pop_heap, it leaves the first entry behind the heap. It chooses each child without a branch,
+// since that choice cannot be predicted.
+TACTUS_NOINLINE void Agenda::pop_heap(Vec<Entry>& heap) noexcept {
+    Entry* const entries = heap.begin();
+    const Entry last = heap.pop_back();
+    const std::size_t size = heap.size();
+    entries[size] = entries[0];
+    if (size == 0) return;
+    std::size_t gap = 0;
+    for (std::size_t child = 1; child < size; child = (2 * gap) + 1) {
+        child += static_cast<std::size_t>((child + 1 < size) & entries[child + 1].before(entries[child]));
+        entries[gap] = entries[child];
+        gap = child;
+    }
+    lift(entries, gap, last);
 }
 
 void Agenda::expect(Flicks due) noexcept {
     next_bucket_.due = std::min(next_bucket_.due, due >> bucket_bits << bucket_bits);
 }
 
-TACTUS_COLD void Agenda::add_chunk(Bucket& bucket, Flicks due, Chunks& chunks) {
+TACTUS_NOINLINE void Agenda::add_chunk(Bucket& bucket, Flicks due, Chunks& chunks) {
     if (bucket.last == 0) {
         const std::uint32_t slot = slot_of(due >> bucket_bits);
         occupied_[slot / 64] |= std::uint64_t{1} << (slot % 64);
@@ -63,7 +82,7 @@ TACTUS_COLD void Agenda::add_chunk(Bucket& bucket, Flicks due, Chunks& chunks) {
     TACTUS_PREFETCH(&chunks[bucket.last].back());
 }
 
-TACTUS_COLD void Agenda::push_elsewhere(const Entry& entry, Flicks now, Chunks& chunks) {
+TACTUS_NOINLINE void Agenda::push_elsewhere(const Entry& entry, Flicks now, Chunks& chunks) {
     if (entry.due <= now) return push_heap(near_, entry);
     if (window_ == 0) {
         // What the heap holds by now stays there.
@@ -147,7 +166,7 @@ Flicks Agenda::next_bucket_start() const noexcept {
     return far_start;
 }
 
-TACTUS_COLD void Agenda::open_bucket(WheelStorage& storage) {
+TACTUS_NOINLINE void Agenda::open_bucket(WheelStorage& storage) {
     TACTUS_ASSERT(&first() == &next_bucket_ && next_bucket_.due != never);
     const bool in_wheel = in_window(next_bucket_.due);
     cursor_ = next_bucket_.due >> bucket_bits;
@@ -155,7 +174,7 @@ TACTUS_COLD void Agenda::open_bucket(WheelStorage& storage) {
     next_bucket_.due = next_bucket_start();
 }
 
-TACTUS_COLD void Agenda::drop_stale(const Liveness& liveness, Chunks& chunks) {
+TACTUS_NOINLINE void Agenda::drop_stale(const Liveness& liveness, Chunks& chunks) {
     const auto stale = [&](const Entry& entry) {
         if (liveness.live(entry)) return false;
         --size_;

@@ -86,18 +86,20 @@ public:
         for (;;) {
             const Entry& entry = first();
             if ((counted && stale_ == 0) || entry.seq == 0 || judge.live(entry)) return entry;
-            pop(entry);
+            pop(entry, [](const Queue<Entry>& /*rest*/) {});
             dropped_stale();
         }
     }
-    // Removes what `first` gave, and returns the entries that are likely to come next.
-    TACTUS_INLINE std::span<const Entry> pop(const Entry& entry) noexcept {
+    // Removes what `first` gave. If that was in a queue, `expect` is shown the rest, which is likely to be
+    // next.
+    template <class Expect>
+    TACTUS_INLINE void pop(const Entry& entry, Expect expect) noexcept {
         TACTUS_ASSERT(&entry == &first() && entry.seq != 0);
         --size_;
-        if (&entry == near_.begin()) return pop_heap(near_), std::span<const Entry>();
+        if (&entry == near_.begin()) return pop_heap(near_);
         Queue<Entry>& source = &entry == run_.begin() ? run_ : queue_;
         source.pop_front();
-        return source;
+        expect(source);
     }
     // Replaces the placeholder with the entries that it stands for.
     void open_bucket(WheelStorage& storage);

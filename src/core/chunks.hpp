@@ -16,7 +16,7 @@ struct WheelEntry {
 // The storage of all wheels' buckets. The links lie apart, so that a whole bucket can be fetched at once.
 class Chunks {
 public:
-    static constexpr std::uint32_t capacity = 8;
+    static constexpr std::uint32_t capacity = 16;
     using Chunk = std::array<WheelEntry, capacity>;
 
     explicit Chunks(Memory& memory) noexcept : chunks_(memory), links_(memory) {}
@@ -39,7 +39,7 @@ public:
 private:
     friend class Validator;
 
-    TACTUS_COLD void grow() {
+    TACTUS_RARE void grow() {
         // Chunk zero stands for none.
         while (free_ == 0) {
             chunks_.push_back({});

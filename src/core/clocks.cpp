@@ -85,7 +85,7 @@ ClockIndex Clocks::walk(ClockIndex top, ClockIndex at) const noexcept {
     return at == top ? 0 : records_[at].siblings.next;
 }
 
-TACTUS_COLD Flicks Clocks::read_afresh(ClockIndex clock) const noexcept {
+TACTUS_NOINLINE Flicks Clocks::read_afresh(ClockIndex clock) const noexcept {
     const ClockRecord& record = records_[clock];
     record.cached_at = version_;
     return record.cached_reading =
@@ -116,7 +116,7 @@ std::uint64_t Clocks::spare_readings(ClockIndex clock) const noexcept {
     std::uint64_t readings = 1;
     for (; clock != 0; clock = records_[clock].parent) {
         readings *= 1 + (static_cast<std::uint64_t>(std::max<Flicks>(records_[clock].rate - 1, 0)) /
-                       flicks_per_second);
+                         flicks_per_second);
         if (readings > many) return max_flicks;
     }
     return readings - 1;

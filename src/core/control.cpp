@@ -195,7 +195,7 @@ Index detach_successor(Core& core, Index work) {
     end(core, watcher);
     core.node(successor).set(Node::chained, false);
     pause(core, successor);
-    core.kind(successor).launch(successor);
+    core.kind(successor).launch(core.at(successor));
     return successor;
 }
 

@@ -44,7 +44,7 @@ Core::Core(const Config& settings, Engine& owner)
     state.random = mix(config.seed);
 }
 
-TACTUS_COLD void Core::schedule(NodeRef due, Flicks delay, std::uint64_t seq) {
+TACTUS_INLINE void Core::book(NodeRef due, Flicks delay, std::uint64_t seq) {
     Node& own = *due.node;
     unschedule(own);
     if (own.has(Node::frozen)) [[unlikely]] {
@@ -52,8 +52,20 @@ TACTUS_COLD void Core::schedule(NodeRef due, Flicks delay, std::uint64_t seq) {
         own.seq = seq | parked_seq;
     } else {
         own.seq = seq;
-        own.due = enter(own.clock, due.index, delay, seq);
+        own.due = enter(own.clock, Index(due), delay, seq);
     }
+}
+
+TACTUS_NOINLINE void Core::schedule(NodeRef due, Flicks delay) {
+    book(due, delay, timeline().next_seq++);
+}
+
+TACTUS_NOINLINE void Core::schedule_urgently(NodeRef due) {
+    book(due, 0, timeline().next_urgent_seq++);
+}
+
+void Core::schedule(NodeRef due, Flicks delay, std::uint64_t seq) {
+    book(due, delay, seq);
 }
 
 std::string_view Core::object_name(Ref ref) const noexcept {
@@ -80,12 +92,12 @@ NodeKind::NodeKind(Core& core, KindId id) noexcept : core_(core) {
     core.kinds[static_cast<std::size_t>(id)] = this;
 }
 
-void NodeKind::launch(Index node) {
+void NodeKind::launch(NodeRef node) {
     core_.schedule(node, 0);
 }
 
-Index NodeKind::owner_for(Index node, std::uint32_t /*part*/) {
-    return core_.node(core_.work_of(node)).parent;
+Index NodeKind::owner_for(NodeRef node, std::uint32_t /*part*/) {
+    return core_.work_above(node)->parent;
 }
 
 void NodeKind::conclude(Index node, Outcome outcome) {

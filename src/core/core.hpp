@@ -70,16 +70,19 @@ struct Core {
 
     TACTUS_INLINE Node& node(Index i) noexcept { return state.nodes[i]; }
     [[nodiscard]] const Node& node(Index i) const noexcept { return state.nodes[i]; }
+    static Node& node(NodeRef known) noexcept { return *known.node; }
+    TACTUS_INLINE NodeRef at(Index i) noexcept { return {i, &node(i)}; }
     [[nodiscard]] NodeKind& kind(KindId id) const noexcept {
         TACTUS_ASSERT(kinds[static_cast<std::size_t>(id)] != nullptr);
         return *kinds[static_cast<std::size_t>(id)];
     }
     [[nodiscard]] NodeKind& kind(Index i) const noexcept { return kind(node(i).kind); }
-    [[nodiscard]] const EntityRecord& entity(Index entity) const noexcept {
+    [[nodiscard]] NodeKind& kind(NodeRef known) const noexcept { return kind(known->kind); }
+    [[nodiscard]] const EntityRecord& entity(auto entity) const noexcept {
         TACTUS_ASSERT(node(entity).kind == KindId::entity && !node(entity).has(Node::released));
         return state.entities[node(entity).data];
     }
-    EntityRecord& entity(Index entity) noexcept {
+    EntityRecord& entity(auto entity) noexcept {
         return const_cast<EntityRecord&>(std::as_const(*this).entity(entity));
     }
 
@@ -93,6 +96,17 @@ struct Core {
     template <class IdType>
     [[nodiscard]] IdType id(Index i) const noexcept {
         return IdType::from_integer(state.nodes.id(i));
+    }
+    template <class IdType>
+    [[nodiscard]] static IdType id(NodeRef known) noexcept {
+        return IdType::from_integer(known.id());
+    }
+    // The node of a context, which may have ended; node zero if it is released.
+    [[nodiscard]] TACTUS_INLINE NodeRef self(const Origin& origin) noexcept {
+        const auto slot = static_cast<Index>(origin.self.integer());
+        if (slot >= state.nodes.slots.size()) return at(0);
+        const NodeRef found = at(slot);
+        return found.id() == origin.self.integer() && !found->has(Node::released) ? found : at(0);
     }
     // The node that an id names, if that has not ended and is of the id's sort; else zero.
     [[nodiscard]] Index find(Owner id) const noexcept { return state.nodes.find(id.integer()); }
@@ -127,7 +141,7 @@ struct Core {
     }
 
     // A node under `parent`. Its `entity` and `clock` are as given, with no tie made.
-    TACTUS_INLINE NodeRef add_node(KindId id, Index parent, Index entity, ClockIndex clock) {
+    TACTUS_INLINE NodeRef add_node(KindId id, auto parent, Index entity, ClockIndex clock) {
         const NodeRef added = add_child(id, {parent, &node(parent)}, entity, clock);
         if (id == KindId::entity) peak.entities = std::max(peak.entities, state.nodes.census.entities);
         if (is_work(id)) peak.work = std::max(peak.work, state.nodes.census.work);
@@ -142,7 +156,7 @@ struct Core {
         return added;
     }
     TACTUS_INLINE Index add_part(KindId id, Index parent) {
-        return add_part(id, {parent, &node(parent)}).index;
+        return Index(add_part(id, {parent, &node(parent)}));
     }
 
     // ---- Time
@@ -167,10 +181,11 @@ struct Core {
     // Makes `fire` be called after `delay` on the node's clock, instead of any earlier appointment. For a
     // frozen node, the delay starts when it thaws.
     void schedule(Index i, Flicks delay) { schedule({i, &node(i)}, delay); }
-    void schedule(NodeRef due, Flicks delay) { schedule(due, delay, timeline().next_seq++); }
+    void schedule(NodeRef due, Flicks delay);
     // The same, for now and ahead of everything ordinary.
-    void schedule_urgently(Index i) { schedule({i, &node(i)}, 0, timeline().next_urgent_seq++); }
-    
+    void schedule_urgently(NodeRef due);
+    void schedule_urgently(Index i) { schedule_urgently(at(i)); }
+
     void schedule(NodeRef due, Flicks delay, std::uint64_t seq);
     TACTUS_INLINE void unschedule(Node& due) {
         if (due.seq == 0) return;
@@ -211,7 +226,7 @@ struct Core {
 
     // ---- Calling the user
 
-    [[nodiscard]] Context context(Index self, Entity subject = {}, std::uint32_t part = 0) const noexcept {
+    [[nodiscard]] Context context(auto self, Entity subject = {}, std::uint32_t part = 0) const noexcept {
         return Context({.engine = engine, .self = id<Owner>(self), .subject = subject, .part = part});
     }
     // The callback's own bool, or true. If it throws, its work has failed, and this is false.
@@ -247,16 +262,17 @@ struct Core {
     bool (*admit)(Core& core, Index work) = nullptr;
 
 private:
+    void book(NodeRef due, Flicks delay, std::uint64_t seq);
     TACTUS_INLINE NodeRef add_child(KindId id, NodeRef parent, Index entity, ClockIndex clock) {
         TACTUS_ASSERT(!parent.node->has(Node::released));
         const NodeRef added = state.nodes.allocate(id);
         Node& child = *added.node;
-        child.parent = parent.index;
+        child.parent = Index(parent);
         child.entity = entity;
         child.clock = clock;
         child.serial = ++last_serial;
         child.set(Node::frozen, !has_own_life(id) && parent.node->has(Node::frozen));
-        link_last(parent.node->first_child, added.index, child.siblings, state.nodes.siblings());
+        link_last(parent.node->first_child, Index(added), child.siblings, state.nodes.siblings());
         return added;
     }
     [[nodiscard]] const Store& store_of(Ref ref) const noexcept {

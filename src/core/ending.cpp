@@ -6,138 +6,130 @@
 namespace tactus::detail {
 namespace {
 
-using Marked = Scratch<NodeRef>;
+// What is being ended is on the stack `core.ending`, from `first` on.
 
-TACTUS_INLINE void mark_one(Core& core, Index index, Node& node, Outcome outcome) {
-    node.status = outcome.status;
-    node.reason = outcome.reason;
-    core.unschedule(node);
-    if (!is_work(node.kind)) return;
-    if (is_activity(node.kind)) {
+TACTUS_INLINE void mark_one(Core& core, NodeRef at, Outcome outcome) {
+    at->status = outcome.status;
+    at->reason = outcome.reason;
+    core.unschedule(*at.node);
+    if (!is_work(at->kind)) return;
+    if (is_activity(at->kind)) {
         UpdateReport& tally = core.state.tally;
         ++(outcome ? tally.succeeded : outcome.status == Status::failed ? tally.failed : tally.cancelled);
     }
     if (core.tracing()) [[unlikely]]
-        trace_work(core, EventKind::work_ended, index);
+        trace_work(core, EventKind::work_ended, at);
 }
 
-// Marks a subtree, parents first.
-TACTUS_INLINE void mark(Core& core, Index top, Outcome outcome, Marked& marked) {
-    for (Index at = top;; outcome = cancelled(Reason::owner_ended)) {
-        Node* node = &core.node(at);
-        if (!node->ended()) {
-            mark_one(core, at, *node, outcome);
-            marked.push_back({at, node});
-            if (node->first_child != 0) {
-                at = node->first_child;
+// Marks a subtree, parents first, and returns whether any of it is watched.
+TACTUS_INLINE bool mark(Core& core, NodeRef top, Outcome outcome) {
+    Index watchers = 0;
+    for (NodeRef at = top;; outcome = cancelled(Reason::owner_ended)) {
+        if (!at->ended()) {
+            mark_one(core, at, outcome);
+            core.ending.push_back(at);
+            watchers |= at->first_watcher;
+            if (at->first_child != 0) {
+                at = core.at(at->first_child);
                 continue;
             }
         }
-        while (at != top && node->siblings.next == 0) node = &core.node(at = node->parent);
-        if (at == top) return;
-        at = node->siblings.next;
+        while (at != top && at->siblings.next == 0) at = at->parent == top ? top : core.at(at->parent);
+        if (at == top) return watchers != 0;
+        at = core.at(at->siblings.next);
     }
 }
 
-TACTUS_COLD void mark_more(Core& core, Index top, Outcome outcome, Marked& marked) {
-    mark(core, top, outcome, marked);
+TACTUS_NOINLINE void mark_more(Core& core, Index top, Outcome outcome) {
+    mark(core, core.at(top), outcome);
 }
 
-TACTUS_INLINE bool kept(const Core& core, Index index, const Node& node) noexcept {
-    return node.first_child != 0 || node.has(Node::pinned) || index == core.ticking ||
-           (node.kind == KindId::entity && core.state.entities[node.data].users != 0);
-}
-
-// Returns its parent.
-TACTUS_INLINE Node& release(Core& core, Index index, Node& node) {
-    node.set(Node::lingering, false);
-    node.set(Node::pinned);
-    core.kind(node.kind).release(index);
-    if (!is_part(node.kind)) {
-        if (node.has(Node::tied)) --core.entity(node.entity).users;
-        Index& paces = core.timeline().clocks[node.clock].paces;
-        if (paces == index) paces = {};
-        core.timeline().release(node.clock);
-    }
-    Node& parent = core.node(node.parent);
-    unlink(parent.first_child, index, node.siblings, core.state.nodes.siblings());
-    core.state.nodes.free(index, node);
-    return parent;
-}
-
-// Releases a node and the ancestors that only it kept. It adds the entities that they kept to `freed`.
-TACTUS_INLINE void release_upward(Core& core, Index index, Node* node, Scratch<std::uint64_t>& freed) {
-    while (!kept(core, index, *node)) {
-        const bool tied = node->has(Node::tied);
-        Node& parent = release(core, index, *node);
-        if (tied && core.node(node->entity).has(Node::lingering))
-            freed.push_back(core.state.nodes.id(node->entity));
-        if (!parent.has(Node::lingering)) return;
-        index = node->parent;
-        node = &parent;
-    }
-    node->set(Node::lingering);
-}
-
-// Releases each of `marked`, the last first.
-TACTUS_INLINE void clean_up_all(Core& core, Marked& marked) {
-    const Calling calling(core);
-    Scratch<std::uint64_t> freed(core.id_scratch);
-    while (!marked.empty()) {
-        const NodeRef next = marked.pop_back();
-        release_upward(core, next.index, next.node, freed);
-        while (!freed.empty()) {
-            const Index entity = core.state.nodes.recall(freed.pop_back());
-            if (core.node(entity).has(Node::lingering)) clean_up(core, entity);
-        }
-    }
-}
-
-TACTUS_INLINE void finish_ending(Core& core, Marked& marked) {
-    for (std::size_t i = 0; i < marked.size(); ++i) {
-        for (Node& target = *marked[i].node; target.first_watcher != 0;) {
+// Marks all that is tied or chained to what has been marked, and tells those who wait for any of it.
+TACTUS_NOINLINE TACTUS_FLATTEN void trip_watchers(Core& core, std::size_t first) {
+    for (std::size_t i = first; i < core.ending.size(); ++i) {
+        for (Node& target = *core.ending[i].node; target.first_watcher != 0;) {
             const Consequence next = trip_first_watcher(core, target);
-            if (next.node != 0) mark_more(core, next.node, cancelled(next.reason), marked);
+            if (next.node != 0) mark_more(core, next.node, cancelled(next.reason));
         }
     }
-    for (const NodeRef one : marked) core.kind(one.node->kind).stop(one.index);
-    clean_up_all(core, marked);
 }
 
-TACTUS_COLD void end_subtree(Core& core, Index index, Outcome outcome) {
-    Marked marked(core.ending);
-    mark(core, index, outcome, marked);
-    finish_ending(core, marked);
+TACTUS_INLINE bool kept(const Core& core, NodeRef at) noexcept {
+    return at->first_child != 0 || at->has(Node::pinned) || at == core.ticking ||
+           (at->kind == KindId::entity && core.state.entities[at->data].users != 0);
+}
+
+// Releases a node that nothing keeps, and the ancestors that only it kept. It pushes the entities that those
+// kept on `core.id_scratch`, and counts them.
+TACTUS_NOINLINE std::size_t release_upward(Core& core, NodeRef at) {
+    std::size_t freed = 0;
+    do {
+        if (!is_bare(at->kind)) {
+            const Calling calling(core);
+            at->set(Node::lingering, false);
+            at->set(Node::pinned);
+            core.kind(at).release(at);
+        }
+        if (!is_part(at->kind)) {
+            if (at->has(Node::tied)) [[unlikely]] {
+                --core.entity(at->entity).users;
+                if (core.node(at->entity).has(Node::lingering)) {
+                    core.id_scratch.push_back(core.state.nodes.id(at->entity));
+                    ++freed;
+                }
+            }
+            Index& paces = core.timeline().clocks[at->clock].paces;
+            if (paces == at) paces = {};
+            core.timeline().release(at->clock);
+        }
+        const NodeRef parent = core.at(at->parent);
+        unlink(parent->first_child, Index(at), at->siblings, core.state.nodes.siblings());
+        core.state.nodes.free(at, *at.node);
+        at = parent;
+    } while (at->has(Node::lingering) && !kept(core, at));
+    return freed;
+}
+
+TACTUS_NOINLINE void release_freed_entities(Core& core, std::size_t count) {
+    for (; count != 0; --count) {
+        const NodeRef entity = core.at(core.state.nodes.recall(core.id_scratch.pop_back()));
+        if (entity->has(Node::lingering) && !kept(core, entity)) count += release_upward(core, entity);
+    }
+}
+
+TACTUS_INLINE void release_or_linger(Core& core, NodeRef node) {
+    if (kept(core, node)) return node->set(Node::lingering);
+    if (const std::size_t freed = release_upward(core, node)) release_freed_entities(core, freed);
+}
+
+// Stops the last `count` that were marked, and then releases them, the last first.
+TACTUS_INLINE void finish_ending(Core& core, std::size_t count) {
+    for (const NodeRef one : std::span(core.ending.end() - count, count)) {
+        if (!is_bare(one->kind)) core.kind(one).stop(one);
+        if (one->kind == KindId::watcher && one->data != 0) withdraw_watcher(core, one);
+    }
+    for (; count != 0; --count) release_or_linger(core, core.ending.pop_back());
 }
 
 }  // namespace
 
-TACTUS_COLD void clean_up(Core& core, Index index) {
-    const Calling calling(core);
-    Scratch<std::uint64_t> freed(core.id_scratch);
-    while (index != 0) {
-        release_upward(core, index, &core.node(index), freed);
-        for (index = {}; index == 0 && !freed.empty();) {
-            index = core.state.nodes.recall(freed.pop_back());
-            if (!core.node(index).has(Node::lingering)) index = {};
-        }
-    }
+TACTUS_NOINLINE void clean_up(Core& core, NodeRef node) {
+    release_or_linger(core, node);
 }
 
-TACTUS_COLD void end(Core& core, Index index, Outcome outcome) {
-    Node& node = core.node(index);
-    if (node.ended()) return;
-    if (node.first_child != 0 || node.first_watcher != 0) return end_subtree(core, index, outcome);
-    mark_one(core, index, node, outcome);
-    core.kind(node.kind).stop(index);
-    if (node.has(Node::pinned)) return node.set(Node::lingering);
-    clean_up(core, index);
+TACTUS_NOINLINE void end(Core& core, NodeRef node, Outcome outcome) {
+    if (node->ended()) return;
+    const std::size_t first = core.ending.size();
+    if (mark(core, node, outcome)) trip_watchers(core, first);
+    finish_ending(core, core.ending.size() - first);
 }
 
 void end_all(Core& core, Scratch<Index>& nodes, Outcome outcome) {
-    Marked marked(core.ending);
-    for (std::size_t i = 0; i < nodes.size(); ++i) mark_more(core, nodes[i], outcome, marked);
-    finish_ending(core, marked);
+    const std::size_t first = core.ending.size();
+    for (std::size_t i = 0; i < nodes.size(); ++i) mark_more(core, nodes[i], outcome);
+
+    trip_watchers(core, first);
+    finish_ending(core, core.ending.size() - first);
 }
 
 void end_children(Core& core, Index parent, Outcome outcome) {

@@ -18,7 +18,18 @@ constexpr Outcome cancelled(Reason reason) noexcept {
 }
 
 // Runs user code. It does nothing to a node that has ended; below that, the reason is `owner_ended`.
-void end(Core& core, Index index, Outcome outcome = cancelled(Reason::requested));
+void end(Core& core, NodeRef node, Outcome outcome = cancelled(Reason::requested));
+inline void end(Core& core, Index index, Outcome outcome = cancelled(Reason::requested)) {
+    end(core, core.at(index), outcome);
+}
+// Ends a part whose entry is running, and which has no children and needs no `stop`.
+inline void end_fired(NodeRef part) noexcept {
+    TACTUS_ASSERT(is_part(part->kind) && part->has(Node::pinned) && part->first_child == 0 && part->seq == 0);
+    if (part->ended()) return;
+    part->status = Status::cancelled;
+    part->reason = Reason::requested;
+    part->set(Node::lingering);
+}
 // Ends them all at once.
 void end_all(Core& core, Scratch<Index>& nodes, Outcome outcome);
 // Ends all children of `parent` at once.
@@ -27,32 +38,29 @@ void end_children(Core& core, Index parent, Outcome outcome = cancelled(Reason::
 void end_quietly(Core& core, Index node, Reason reason);
 
 // Releases a node that has ended, or leaves it lingering.
-void clean_up(Core& core, Index index);
+void clean_up(Core& core, NodeRef node);
 
 // Keeps a node, its ancestors and their data in place while user code runs, though they may end.
 class Pin {
 public:
-    Pin(Core& core, Index index) noexcept : Pin(core, index, core.node(index)) {}
-    Pin(Core& core, NodeRef node) noexcept : Pin(core, node.index, *node.node) {}
-    TACTUS_INLINE Pin(Core& core, Index index, Node& node) noexcept
-        : core_(core), node_(node), index_(index), outermost_(!node_.has(Node::pinned)) {
-        node_.set(Node::pinned);
+    Pin(Core& core, Index index) noexcept : Pin(core, core.at(index)) {}
+    TACTUS_INLINE Pin(Core& core, NodeRef node) noexcept
+        : core_(core), node_(node), kept_flags_(static_cast<std::uint8_t>(node->flags | ~Node::pinned)) {
+        node->set(Node::pinned);
         ++core.callers;
     }
     Pin(const Pin&) = delete;
     Pin& operator=(const Pin&) = delete;
     TACTUS_INLINE ~Pin() {
         --core_.callers;
-        if (!outermost_) return;
-        node_.set(Node::pinned, false);
-        if (node_.has(Node::lingering)) clean_up(core_, index_);
+        node_->flags = static_cast<Node::Flag>(node_->flags & kept_flags_);
+        if (node_->has(Node::lingering)) clean_up(core_, node_);
     }
 
 private:
     Core& core_;
-    Node& node_;
-    Index index_;
-    bool outermost_;
+    NodeRef node_;
+    std::uint8_t kept_flags_;  // with `pinned` if an outer Pin has it
 };
 
 }  // namespace tactus::detail

@@ -21,12 +21,13 @@ struct KeyPair {
     friend constexpr bool operator==(KeyPair, KeyPair) noexcept = default;
 };
 
-// The high bits of a hash are the good ones.
+// The high bits of a hash are the good ones. Each half of the factor is the golden ratio, which spreads keys
+// that differ in only one of their own halves.
 constexpr std::uint64_t hash_of(std::uint64_t key) noexcept {
-    return (key ^ (key >> 29)) * 0x9E3779B97F4A7C15U;
+    return key * 0x9E3779B99E3779B9U;
 }
 constexpr std::uint64_t hash_of(KeyPair key) noexcept {
-    return hash_of(key.first + hash_of(key.second));
+    return hash_of(key.first + std::rotl(key.second, 29));
 }
 constexpr std::uint64_t hash_of(std::string_view text) noexcept {
     std::uint64_t hash = text.size();
@@ -44,9 +45,7 @@ public:
     [[nodiscard]] TACTUS_INLINE Index find(const K& key) const noexcept {
         return count_ == 0 ? 0 : slots_[probe(key)].value;
     }
-    void prefetch(const K& key) const noexcept {
-        if (count_ != 0) TACTUS_PREFETCH(&slots_[home(key)]);
-    }
+
     [[nodiscard]] std::size_t size() const noexcept { return count_; }
 
     // Calls `function` with a reference to the key's value. Leaving that zero erases.
@@ -83,7 +82,8 @@ private:
     }
     [[nodiscard]] TACTUS_INLINE std::size_t probe(const K& key) const noexcept {
         std::size_t i = home(key);
-        while (!(slots_[i].key == key) && slots_[i].value != 0) i = (i + 1) & (slots_.size() - 1);
+        while (!(slots_[i].key == key) && slots_[i].value != 0)
+            i = (i + 1) & static_cast<std::size_t>(UINT64_MAX >> shift_);
         return i;
     }
     void close_gap(std::size_t gap) noexcept {
@@ -96,7 +96,7 @@ private:
         --count_;
     }
     // The old slots wait behind the new ones, so that growing again after a rollback allocates nothing.
-    TACTUS_COLD void grow() {
+    TACTUS_RARE void grow() {
         const std::size_t old = slots_.size();
         const std::size_t room = std::max<std::size_t>(old * 2, 16);
         shift_ = static_cast<unsigned>(std::countl_zero(std::uint64_t{room})) + 1;

@@ -133,7 +133,7 @@ void run_frame(Core& core) {
         objects.type(entry.process)
             ->hooks->on_update(objects.get(entry.process), context, Duration::from_flicks(dt));
         core.ticking = 0;
-        if (entry.node == 0 && core.node(node).has(Node::lingering)) clean_up(core, node);
+        if (entry.node == 0 && core.node(node).has(Node::lingering)) clean_up(core, core.at(node));
     }
 }
 
@@ -146,7 +146,7 @@ Index add_poll(Core& core, Index parent, std::uint32_t cookie, std::uint64_t ord
     return poll;
 }
 
-void PollKind::release(Index node) {
+void PollKind::release(NodeRef node) {
     core().state.frames.tickers.remove(core().node(node).data);
 }
 

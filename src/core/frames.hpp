@@ -59,10 +59,10 @@ class PollKind final : public NodeKind {
 public:
     explicit PollKind(Core& core) noexcept : NodeKind(core, KindId::poll) {}
 
-    void stop(Index node) override { delist(core(), node); }
+    void stop(NodeRef node) override { delist(core(), node); }
     void suspend(Index node) override { delist(core(), node); }
     void resume(Index node) override { enlist(core(), node); }
-    void release(Index node) override;
+    void release(NodeRef node) override;
 };
 
 }  // namespace tactus::detail

@@ -1,14 +1,17 @@
 #pragma once
 
-// Hints to the compiler.
+// Hints to the compiler. An ordinary game runs more code in a frame than the processor's first cache holds,
+// so it pays to move what leads to a TACTUS_RARE function out of the way.
 
 #if defined(_MSC_VER) && !defined(__clang__)
-#define TACTUS_COLD __declspec(noinline)
+#define TACTUS_NOINLINE __declspec(noinline)
+#define TACTUS_RARE
 #define TACTUS_INLINE __forceinline
 #define TACTUS_FLATTEN
 #define TACTUS_PREFETCH(address) static_cast<void>(address)
 #else
-#define TACTUS_COLD [[gnu::noinline]]
+#define TACTUS_NOINLINE [[gnu::noinline]]
+#define TACTUS_RARE [[gnu::cold, gnu::noinline]]
 #define TACTUS_INLINE [[gnu::always_inline]] inline
 #define TACTUS_FLATTEN [[gnu::flatten]]
 #define TACTUS_PREFETCH(address) ::tactus::detail::prefetch(address)

@@ -12,6 +12,27 @@ namespace tactus::detail {
 struct Core;
 struct Delivery;
 
+// Memory is fetched for many things at once, so that the waits for it overlap.
+template <class T>
+using Fetched = std::span<const T>;
+inline constexpr std::size_t fetched_at_once = 32;
+
+// At most that many pointers.
+template <class T>
+class Gathered {
+public:
+    void add(T item) noexcept { items_[count_++] = item; }
+    void fetch(T item) noexcept {
+        add(item);
+        TACTUS_PREFETCH(item);
+    }
+    [[nodiscard]] Fetched<T> all() const noexcept { return {items_.data(), count_}; }
+
+private:
+    std::size_t count_ = 0;
+    std::array<T, fetched_at_once> items_;
+};
+
 class NodeKind {
 public:
     // Enters itself in the core's table.
@@ -22,17 +43,17 @@ public:
     // ---- These run no user code but accessors, and end nothing.
 
     // Work was started, or its predecessor succeeded. By default, this schedules it for now.
-    virtual void launch(Index node);
+    virtual void launch(NodeRef node);
     // It has ended, and so has all that ends with it: take it out of lists. It is off the agenda already.
-    virtual void stop(Index /*node*/) {}
+    virtual void stop(NodeRef /*node*/) {}
     // It has just been frozen, or its clock is about to change. The core parks its agenda entry.
     virtual void suspend(Index /*node*/) {}
     // It has just thawed, perhaps onto another clock.
     virtual void resume(Index /*node*/) {}
     // Who owns what is started through a context of this node, which may have ended. By default, its owner.
-    virtual Index owner_for(Index node, std::uint32_t part);
-    // It will fire soon. Link 0 fetches what the node points to; link 1, later, what that points to.
-    virtual void prefetch(const Node& /*node*/, unsigned /*link*/) const noexcept {}
+    virtual Index owner_for(NodeRef node, std::uint32_t part);
+    // These will be needed soon: fetch what they point to. None has been released.
+    virtual void prefetch(Fetched<const Node*> /*nodes*/) const noexcept {}
     // For errors, traces and the inspector.
     [[nodiscard]] virtual std::string_view name(Index /*node*/) const { return {}; }
     // Whether its callbacks run early, because it is being finished.
@@ -41,19 +62,19 @@ public:
     // ---- These may run user code. The node is pinned meanwhile, so it keeps its slot even if it ends.
 
     // Its agenda entry is due.
-    virtual void fire(Index /*node*/) {}
+    virtual void fire(NodeRef /*node*/) {}
     // Its children are released: run its final hooks, if it had begun and the core is not quiet, and free its
     // data.
-    virtual void release(Index /*node*/) {}
+    virtual void release(NodeRef /*node*/) {}
     // A poll node under it has its frame.
     virtual void tick(Index /*node*/, std::uint32_t /*cookie*/, Flicks /*dt*/) {}
     // What a watcher under it waited for has happened. The watcher is gone.
-    virtual void notify(Index /*node*/, std::uint32_t /*cookie*/, Outcome /*outcome*/) {}
+    virtual void notify(NodeRef /*node*/, std::uint32_t /*cookie*/, Outcome /*outcome*/) {}
     // Whether a waiter under it, which has a filter, takes this message.
     virtual bool wants(Index /*node*/, const Delivery& /*delivery*/) { return true; }
     // A message has come for it, or for a waiter under it, which is then gone. Returns whether it was
     // handled.
-    virtual bool hear(Index /*node*/, const Delivery& /*delivery*/) { return false; }
+    virtual bool hear(NodeRef /*node*/, const Delivery& /*delivery*/) { return false; }
     // A context of it was told to succeed or fail. By default, this ends its work.
     virtual void conclude(Index node, Outcome outcome);
 

@@ -53,6 +53,7 @@ struct KindTraits {
     Sort sort = Sort::part;
     WorkKind shown_as{};      // of work
     bool can_follow = false;  // it can be a successor
+    bool bare = false;        // it has nothing but its node, so its kind is not asked to stop or release it
 };
 
 inline constexpr std::array<KindTraits, kind_count> kind_traits{{
@@ -69,17 +70,17 @@ inline constexpr std::array<KindTraits, kind_count> kind_traits{{
     {KindId::handler, "handler", KindTraits::Sort::work, WorkKind::listener},
     {KindId::observer, "observer", KindTraits::Sort::work, WorkKind::listener},
     {KindId::lost, "lost", KindTraits::Sort::work, WorkKind::listener},
-    {KindId::watcher, "watcher"},
+    {.id = KindId::watcher, .name = "watcher", .bare = true},
     {KindId::poll, "poll"},
     {KindId::waiter, "waiter"},
     {KindId::held, "held"},
     {KindId::member, "member"},
     {KindId::strand, "strand"},
-    {KindId::finish_request, "nudge"},
-    {KindId::activation, "activation"},
-    {KindId::state_timer, "state_timer"},
-    {KindId::deferral, "deferral"},
-    {KindId::change, "change"},
+    {.id = KindId::finish_request, .name = "nudge", .bare = true},
+    {.id = KindId::activation, .name = "activation", .bare = true},
+    {.id = KindId::state_timer, .name = "state_timer", .bare = true},
+    {.id = KindId::deferral, .name = "deferral", .bare = true},
+    {.id = KindId::change, .name = "change", .bare = true},
     {KindId::branch, "branch"},
 }};
 
@@ -110,6 +111,7 @@ inline constexpr KindSet has_own_life([](const KindTraits& row) {
 });
 inline constexpr KindSet is_work([](const KindTraits& row) { return row.sort == KindTraits::Sort::work; });
 inline constexpr KindSet is_part([](const KindTraits& row) { return row.sort == KindTraits::Sort::part; });
+inline constexpr KindSet is_bare([](const KindTraits& row) { return row.bare; });
 inline constexpr KindSet is_activity([](const KindTraits& row) {
     return (row.shown_as | WorkKind::activity) == WorkKind::activity && row.sort == KindTraits::Sort::work;
 });

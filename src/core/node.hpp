@@ -59,10 +59,16 @@ struct Node {
 };
 static_assert(sizeof(Node) == 64);
 
-// A node, looked up already.
+// A node, looked up already. It goes wherever an index does.
 struct NodeRef {
-    Index index;
+    std::uint64_t wide_index;  // a whole register, so that passing it needs no masking
     Node* node;
+
+    operator Index() const noexcept { return static_cast<Index>(wide_index); }
+    Node* operator->() const noexcept { return node; }
+    [[nodiscard]] std::uint64_t id() const noexcept {
+        return std::uint64_t{node->generation} << 32 | wide_index;
+    }
 };
 
 // What the label of one kind of node holds.
@@ -125,7 +131,10 @@ struct Nodes {
         const Index slot = reuses ? *free_list : slots.push_back({});
         Node& node = slots[slot];
         if (reuses) *free_list = node.siblings.next;
-        if (reuses && is_quarantined(kind)) --waiting_count;
+        if (reuses && is_quarantined(kind)) {
+            --waiting_count;
+            TACTUS_PREFETCH(&slots[first_waiting]);
+        }
         const std::uint32_t generation = node.generation + 1;
         node = {};
         node.generation = generation;

@@ -60,7 +60,7 @@ Ref Store::make(const Source& source) {
     return ref;
 }
 
-TACTUS_COLD void Store::destroy(Ref ref) noexcept {
+TACTUS_NOINLINE void Store::destroy(Ref ref) noexcept {
     const Header& head = header(ref);
     const Ref last = managed_.pop_back();
     if (last != ref) managed_[header(last).link = head.link] = last;
@@ -68,7 +68,7 @@ TACTUS_COLD void Store::destroy(Ref ref) noexcept {
     head.type->destroy(get(ref));
 }
 
-TACTUS_COLD Ref Store::cut(SizeClass fit) {
+TACTUS_RARE Ref Store::cut(SizeClass fit) {
     const std::uint32_t units = fit.units;
     std::uint32_t number = books_.cutting - 1;
     if (units > slab_units / 4) {

@@ -31,6 +31,7 @@ public:
 
     // Raw bytes, not initialised.
     TACTUS_INLINE Ref allocate(std::size_t size) {
+        TACTUS_ASSERT(size != 0);
         const SizeClass fit =
             classify(static_cast<std::uint32_t>(1 + ((size + sizeof(Header) - 1) / sizeof(Header))));
         Ref& first_free = books_.free[fit.number];
@@ -95,8 +96,7 @@ private:
         return {208 + (shift * 8) + steps, steps << shift};
     }
     [[nodiscard]] Header& header(Ref ref) const noexcept {
-        const Ref at = ref - 1;
-        return slabs_[at >> offset_bits].units[at & (slab_units - 1)];
+        return (slabs_[ref >> offset_bits].units + (ref & (slab_units - 1)))[-1];
     }
     // A free block that is in no list.
     Ref cut(SizeClass fit);

@@ -18,6 +18,9 @@ public:
         if (destroy_ != nullptr) destroy_(&object_);
     }
 
+    explicit operator bool() const noexcept { return destroy_ != nullptr; }
+    T& operator*() noexcept { return object_; }
+
     template <class... Arguments>
     TACTUS_INLINE T& get(Arguments&... arguments) {
         if (destroy_ == nullptr) [[unlikely]]
@@ -27,7 +30,7 @@ public:
 
 private:
     template <class... Arguments>
-    TACTUS_COLD void make(Arguments&... arguments) {
+    TACTUS_RARE void make(Arguments&... arguments) {
         std::construct_at(&object_, arguments...);
         destroy_ = [](T* object) { std::destroy_at(object); };
     }

@@ -7,7 +7,7 @@ namespace tactus::detail {
 Entity create_entity(Core& core, const Origin& origin, const EntityOptions& options) {
     const Place place = resolve(core, {.origin = origin, .owner = options.owner, .clock = options.clock});
     if (place.owner == 0) return Entity::from_integer(born_cancelled(core, KindId::entity).integer());
-    const Index index = core.add_node(KindId::entity, place.owner, 0, place.clock).index;
+    const Index index = core.add_node(KindId::entity, place.owner, 0, place.clock);
     const auto id = core.id<Entity>(index);
     Node& node = core.node(index);
     node.status = Status::running;
@@ -24,7 +24,7 @@ Clock create_clock(Core& core, const Origin& origin, const ClockOptions& options
     if (place.owner == 0) return Clock::from_integer(born_cancelled(core, KindId::clock).integer());
     if (!check_clock_depth(core, place.clock, where)) return {};
     const ClockIndex clock = core.timeline().add_clock(place.clock, 0);
-    const Index index = core.add_node(KindId::clock, place.owner, 0, clock).index;
+    const Index index = core.add_node(KindId::clock, place.owner, 0, clock);
     core.node(index).status = Status::running;
     ClockRecord& record = core.timeline().clocks[clock];
     record.node = index;
@@ -61,12 +61,25 @@ Clock visible_clock(const Core& core, ClockIndex clock) noexcept {
     return core.id<Clock>(clocks[clock].node);
 }
 
-void EntityKind::release(Index node) {
+// What happens to an entity most often reaches its machine.
+void EntityKind::prefetch(Fetched<const Node*> nodes) const noexcept {
+    const NodeKind* machine_kind = core().kinds[static_cast<std::size_t>(KindId::machine)];
+    Gathered<const EntityRecord*> records;
+    for (const Node* node : nodes) records.fetch(&core().state.entities[node->data]);
+    if (machine_kind == nullptr) return;
+    Gathered<const Node*> machines;
+    for (const EntityRecord* record : records.all()) {
+        if (record->machine != 0) machines.fetch(&core().node(record->machine));
+    }
+    machine_kind->prefetch(machines.all());
+}
+
+void EntityKind::release(NodeRef node) {
     core().discard(core().entity(node).name);
     core().state.entities.remove(core().node(node).data);
 }
 
-void ClockKind::stop(Index node) {
+void ClockKind::stop(NodeRef node) {
     const ClockIndex clock = core().node(node).clock;
     ClockRecord& record = core().timeline().clocks[clock];
     record.node = 0;
@@ -75,7 +88,7 @@ void ClockKind::stop(Index node) {
     core().timeline().changed(clock);
 }
 
-void ClockKind::release(Index node) {
+void ClockKind::release(NodeRef node) {
     core().discard(std::exchange(core().timeline().clocks[core().node(node).clock].name, 0));
 }
 

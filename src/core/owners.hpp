@@ -23,7 +23,9 @@ class EntityKind final : public NodeKind {
 public:
     explicit EntityKind(Core& core) noexcept : NodeKind(core, KindId::entity) {}
 
-    void release(Index node) override;
+    void prefetch(Fetched<const Node*> nodes) const noexcept override;
+
+    void release(NodeRef node) override;
     [[nodiscard]] std::string_view name(Index node) const override {
         return core().text(core().entity(node).name);
     }
@@ -34,8 +36,8 @@ class ClockKind final : public NodeKind {
 public:
     explicit ClockKind(Core& core) noexcept : NodeKind(core, KindId::clock) {}
 
-    void stop(Index node) override;
-    void release(Index node) override;
+    void stop(NodeRef node) override;
+    void release(NodeRef node) override;
     [[nodiscard]] std::string_view name(Index node) const override;
 };
 
@@ -44,7 +46,7 @@ class ScopeKind final : public NodeKind {
 public:
     explicit ScopeKind(Core& core) noexcept : NodeKind(core, KindId::scope) {}
 
-    Index owner_for(Index node, std::uint32_t /*part*/) override { return node; }
+    Index owner_for(NodeRef node, std::uint32_t /*part*/) override { return node; }
 };
 
 // It has no data, and lasts only until the end of a load.

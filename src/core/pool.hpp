@@ -36,7 +36,7 @@ public:
     const T& operator[](Index i) const noexcept { return pages_[i >> page_bits][i & (page_size - 1)]; }
     [[nodiscard]] Index size() const noexcept { return size_; }
 
-    TACTUS_COLD Index push_back(const T& item) {
+    TACTUS_RARE Index push_back(const T& item) {
         reserve(std::size_t{size_} + 1);
         (*this)[size_] = item;
         return size_++;
@@ -49,11 +49,12 @@ public:
 
 private:
     static_assert(std::is_trivially_copyable_v<T>);
-    // Small pages keep small runtimes, and all snapshots, from holding much that is unused.
-    static constexpr unsigned page_bits = sizeof(T) <= 16 ? 9 : 7;
+    // Small pages keep small runtimes, and all snapshots, from holding much that is unused. With eight bits,
+    // finding a place in one is a single instruction.
+    static constexpr unsigned page_bits = 8;
     static constexpr Index page_size = 1U << page_bits;
 
-    TACTUS_COLD void add_page() {
+    TACTUS_RARE void add_page() {
         pages_.push_back(static_cast<T*>(pages_.memory().allocate(page_size * sizeof(T), 64)));
     }
 

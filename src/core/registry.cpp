@@ -33,7 +33,7 @@ Registry::Registry(Memory& memory)
     types_.push_back({});
 }
 
-TACTUS_COLD TextId Registry::intern(std::string_view text) {
+TACTUS_NOINLINE TextId Registry::intern(std::string_view text) {
     if (text.empty()) return 0;
     if (const TextId known = find_text(text)) return known;
     char* copy = static_cast<char*>(library.get(library.allocate(text.size())));
@@ -44,14 +44,14 @@ TACTUS_COLD TextId Registry::intern(std::string_view text) {
     return id;
 }
 
-TACTUS_COLD std::uint32_t Registry::add_label(Where where, TextId tag) {
+TACTUS_RARE std::uint32_t Registry::add_label(Where where, TextId tag) {
     const auto id = static_cast<std::uint32_t>(labels_.size());
     labels_.push_back({where, tag});
     label_ids_.set(key_of(where, tag), id);
     return id;
 }
 
-TACTUS_COLD TypeId Registry::add_type(const Type& type) {
+TACTUS_RARE TypeId Registry::add_type(const Type& type) {
     const auto id = static_cast<TypeId>(types_.size());
     if (id > max_types) return 0;
     types_.push_back({.type = &type});

@@ -63,12 +63,12 @@ std::pmr::string join(Memory& memory, Pieces pieces) {
     return text;
 }
 
-TACTUS_COLD bool refuse(Core& core, ErrorCode code, Where where, Pieces text) {
+bool refuse(Core& core, ErrorCode code, Where where, Pieces text) {
     raise(core, {.code = code, .message = join(core.memory, text), .where = where});
     return false;
 }
 
-TACTUS_COLD void complain(Core& core, Index node, ErrorCode code, Pieces text) {
+void complain(Core& core, Index node, ErrorCode code, Pieces text) {
     const Index work = core.work_of(node);
     raise(core, {.code = code,
                  .message = join(core.memory, {describe(core, work), ": ", join(core.memory, text)}),
@@ -77,7 +77,7 @@ TACTUS_COLD void complain(Core& core, Index node, ErrorCode code, Pieces text) {
                  .entity = core.id<Entity>(core.node(work).entity)});
 }
 
-TACTUS_COLD void fail(Core& core, Index node, ErrorCode code, Pieces text) {
+void fail(Core& core, Index node, ErrorCode code, Pieces text) {
     const Index work = core.work_of(node);
     const Pin pin(core, work);
     complain(core, work, code, text);
@@ -103,13 +103,13 @@ Where site_of(const Core& core, Index work) noexcept {
     return is_work(core.node(work).kind) ? core.names.label(site_and_tag(core.node(work))).where : Where{};
 }
 
-TACTUS_COLD void trace(const Core& core, Event event) {
+void trace(const Core& core, Event event) {
     TACTUS_ASSERT(core.tracing());
     event.time = Duration::from_flicks(core.now(0));
     for (Tracer* tracer : core.tracers) tracer->trace(event);
 }
 
-TACTUS_COLD void trace_work(const Core& core, EventKind kind, Index work) {
+void trace_work(const Core& core, EventKind kind, Index work) {
     const Node& node = core.node(work);
     trace(core, {.kind = kind,
                  .name = core.kind(work).name(work),

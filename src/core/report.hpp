@@ -30,11 +30,11 @@ using Pieces = std::initializer_list<Piece>;
 std::pmr::string join(Memory& memory, Pieces pieces);
 
 // A call is refused. Returns false.
-bool refuse(Core& core, ErrorCode code, Where where, Pieces text);
+TACTUS_RARE bool refuse(Core& core, ErrorCode code, Where where, Pieces text);
 // Something went wrong in the work that `node` is or is part of. The text gains its name, entity and site.
-void complain(Core& core, Index node, ErrorCode code, Pieces text);
+TACTUS_RARE void complain(Core& core, Index node, ErrorCode code, Pieces text);
 // The same, and then the work fails.
-void fail(Core& core, Index node, ErrorCode code, Pieces text);
+TACTUS_RARE void fail(Core& core, Index node, ErrorCode code, Pieces text);
 
 // Such as: action "board" on entity "priest"
 std::pmr::string describe(const Core& core, Index node);
@@ -57,8 +57,8 @@ inline bool check_given(Core& core, const Source& callback, Where where) {
 }
 
 // Fills in the time.
-void trace(const Core& core, Event event);
-void trace_work(const Core& core, EventKind kind, Index work);
+TACTUS_RARE void trace(const Core& core, Event event);
+TACTUS_RARE void trace_work(const Core& core, EventKind kind, Index work);
 // Tells the tracers and the mark hook.
 void announce_mark(Core& core, Context&& context, std::string_view name);
 

@@ -17,7 +17,7 @@ struct Launch {
 };
 
 struct Place {
-    Index owner = 0;  // zero if it, the entity or the clock has ended
+    NodeRef owner{};  // zero if it, the entity or the clock has ended
     Index entity = 0;
     ClockIndex clock = 0;
 };
@@ -25,23 +25,30 @@ struct Place {
 // What owns the things that `origin` starts; zero if that has ended.
 Index default_owner(Core& core, const Origin& origin);
 // The entity of `origin`, which may have ended.
-Entity subject_of(const Core& core, const Origin& origin) noexcept;
+inline Entity subject_of(Core& core, const Origin& origin) noexcept {
+    if (origin.subject || !origin.self) return origin.subject;
+    return core.id<Entity>(core.self(origin)->entity);
+}
+// The node of that entity, or zero if it has ended. `self` is the node of `origin`.
+TACTUS_INLINE NodeRef live_subject(Core& core, const Origin& origin, NodeRef self) noexcept {
+    const NodeRef entity = core.at(origin.subject ? core.find(origin.subject) : self->entity);
+    return entity->ended() ? NodeRef{} : entity;
+}
 Place resolve(Core& core, const Launch& launch);
 
 void tie_to_entity(Core& core, Index index, Index entity);
 // Adds work that has not started, and ends with its owner and with its entity. Give it its data, and then
 // call `launch_work`.
-TACTUS_INLINE Index add_work(Core& core, KindId kind, const Place& place, const Launch& launch) {
+TACTUS_INLINE NodeRef add_work(Core& core, KindId kind, const Place& place, const Launch& launch) {
     TACTUS_ASSERT(place.owner != 0);
-    const auto [index, node] = core.add_node(kind, place.owner, place.entity, place.clock);
-    site_and_tag.set(*node,
+    const NodeRef work = core.add_node(kind, place.owner, place.entity, place.clock);
+    site_and_tag.set(*work.node,
                      core.names.label(launch.where, launch.tag.empty() ? 0 : core.names.intern(launch.tag)));
-    if (place.entity != 0 && place.entity != core.node(place.owner).entity)
-        tie_to_entity(core, index, place.entity);
-    return index;
+    if (place.entity != 0 && place.entity != place.owner->entity) tie_to_entity(core, work, place.entity);
+    return work;
 }
 // Null if the config refuses such work, which is then gone.
-Handle launch_work(Core& core, Index work);
+Handle launch_work(Core& core, NodeRef work);
 // The handle of work that has ended before it could be added.
 Handle born_cancelled(Core& core, KindId kind);
 
@@ -50,7 +57,7 @@ template <class Fill>
 Handle start_work(Core& core, KindId kind, const Launch& launch, Fill fill) {
     const Place place = resolve(core, launch);
     if (place.owner == 0) return born_cancelled(core, kind);
-    const Index work = add_work(core, kind, place, launch);
+    const NodeRef work = add_work(core, kind, place, launch);
     fill(work);
     return launch_work(core, work);
 }

@@ -50,7 +50,7 @@ ClockIndex Timeline::add_clock(ClockIndex parent, Flicks reading) {
     return clock;
 }
 
-TACTUS_COLD void Timeline::remove_clock(ClockIndex clock) noexcept {
+TACTUS_NOINLINE void Timeline::remove_clock(ClockIndex clock) noexcept {
     const ClockIndex parent = clocks[clock].parent;
     agendas_[clock].entries.clear(wheels_.chunks);
     mark_dirty(clock);
@@ -98,12 +98,13 @@ TACTUS_INLINE void Timeline::hand_lead_to(const Entry& rival) noexcept {
     leader_ = ClockIndex(rival.index);
     agendas_[leader_].ranked_by = no_horizon;
     agendas_[leader_].rank_due = never;
-    const std::span<const Entry> coming = rivals_.pop(rival);
-    if (coming.size() <= 6) return;
-    const auto* lines = reinterpret_cast<const std::byte*>(&agendas_[coming[6].index]);
-    for (std::size_t line = 0; line < 3; ++line) TACTUS_PREFETCH(lines + (line * 64));
-    TACTUS_PREFETCH(&clocks[ClockIndex(coming[6].index)]);
-    agendas_[coming[3].index].entries.prefetch_heap();
+    rivals_.pop(rival, [this](std::span<const Entry> coming) {
+        if (coming.size() <= 6) return;
+        const auto* lines = reinterpret_cast<const std::byte*>(&agendas_[coming[6].index]);
+        for (std::size_t line = 0; line < 3; ++line) TACTUS_PREFETCH(lines + (line * 64));
+        TACTUS_PREFETCH(&clocks[ClockIndex(coming[6].index)]);
+        agendas_[coming[3].index].entries.prefetch_heap();
+    });
 }
 
 // Returns the root time of the next entry, which is then the leader's first, unless that is after `limit`.
@@ -135,7 +136,7 @@ TACTUS_INLINE Flicks Timeline::choose_leader(Flicks limit, const Liveness& liven
 }
 
 // Makes the next entry of all the leader's first, and moves time on to it. False if it is after `limit`.
-TACTUS_COLD bool Timeline::hold_contest(Flicks limit, const Liveness& liveness) {
+TACTUS_NOINLINE bool Timeline::hold_contest(Flicks limit, const Liveness& liveness) {
     const ClockIndex last = leader_;
     const Flicks due = choose_leader(limit, liveness);
     horizon_ = no_horizon;

@@ -61,6 +61,7 @@ public:
     // root time moves, and by `expect(entries)` what is likely to come next.
     template <class Reader>
     TACTUS_INLINE bool pop(const Flicks& limit, Reader& reader, Entry& out) {
+        const auto expect = [&reader](const Queue<Entry>& rest) { reader.expect(rest); };
         for (;;) {
             Agenda* source = &agendas_[leader_].entries;
             const Entry* head = &source->first();
@@ -74,7 +75,7 @@ public:
                 source->open_bucket(wheels_);
                 continue;
             } else if (!reader.live(*head)) {
-                reader.expect(source->pop(*head));
+                source->pop(*head, expect);
                 source->dropped_stale();
                 continue;
             } else if (head->due > running_due_) {
@@ -85,7 +86,7 @@ public:
                 }
             }
             out = *head;
-            reader.expect(source->pop(*head));
+            source->pop(*head, expect);
             return true;
         }
     }

@@ -52,7 +52,7 @@ public:
     [[nodiscard]] const T& back() const noexcept { return end_[-1]; }
     const T& operator[](std::size_t i) const noexcept { return begin_[i]; }
 
-    void push_back(T item) {
+    TACTUS_INLINE void push_back(T item) {
         if (end_ == limit_) [[unlikely]]
             grow(size() + 1);
         *end_++ = item;
@@ -63,6 +63,10 @@ public:
         return *--end_;
     }
     void clear() noexcept { end_ = begin_; }
+    void truncate(std::size_t count) noexcept {
+        TACTUS_ASSERT(count <= size());
+        end_ = begin_ + count;
+    }
     void reserve(std::size_t count) {
         if (count > capacity()) grow(count);
     }
@@ -99,7 +103,7 @@ private:
         if (begin_ != nullptr)
             memory_->deallocate(static_cast<void*>(begin_), capacity() * item_size, alignment);
     }
-    TACTUS_COLD void grow(std::size_t needed) {
+    TACTUS_RARE void grow(std::size_t needed) {
         const std::size_t count = size();
         const std::size_t room = std::max({needed, capacity() + capacity() / 2, std::size_t{16}});
         T* items = static_cast<T*>(memory_->allocate(room * item_size, alignment));
@@ -153,6 +157,10 @@ public:
         items_.push_back(item);
     }
     void pop_front() noexcept { ++front_; }
+    // How many have left since it was last empty or full.
+    [[nodiscard]] std::size_t popped() const noexcept {
+        return static_cast<std::size_t>(front_ - items_.begin());
+    }
     // Replaces all with `count` items that are not initialised, and returns the first.
     T* refill(std::size_t count) {
         items_.clear();
@@ -166,7 +174,7 @@ public:
     }
 
 private:
-    TACTUS_COLD void make_room() {
+    TACTUS_RARE void make_room() {
         erase_if([](const T& /*item*/) { return false; });
         items_.reserve(items_.size() + (items_.size() / 2) + 1);
         front_ = items_.begin();
@@ -183,9 +191,9 @@ public:
     explicit Scratch(Vec<T>& stack) noexcept : stack_(stack), base_(stack.size()) {}
     Scratch(const Scratch&) = delete;
     Scratch& operator=(const Scratch&) = delete;
-    ~Scratch() { stack_.resize(base_); }
+    ~Scratch() { stack_.truncate(base_); }
 
-    void push_back(T item) { stack_.push_back(item); }
+    TACTUS_INLINE void push_back(const T& item) { stack_.push_back(item); }
     T pop_back() noexcept { return stack_.pop_back(); }
     [[nodiscard]] std::size_t size() const noexcept { return stack_.size() - base_; }
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }

@@ -12,14 +12,14 @@ auto watcher_links(Core& core) noexcept {
 
 TACTUS_INLINE void leave_target(Core& core, NodeRef watcher, Node& target) noexcept {
     watcher.node->data = 0;
-    unlink(target.first_watcher, watcher.index, watcher.node->watchers, watcher_links(core));
+    unlink(target.first_watcher, Index(watcher), watcher.node->watchers, watcher_links(core));
 }
 
 void tell(Core& core, NodeRef watcher, Outcome seen) {
     WatcherLabel label = label_of(*watcher.node);
     label.seen = seen;
     label_of.set(*watcher.node, label);
-    if (label.role == Role::resume) return core.schedule_urgently(watcher.index);
+    if (label.role == Role::resume) return core.schedule_urgently(watcher);
     core.schedule(watcher, 0);
 }
 
@@ -29,26 +29,32 @@ void enter_watcher(Core& core, Index watcher) noexcept {
     link_last(core.node(core.node(watcher).data).first_watcher, watcher, watcher_links(core));
 }
 
-TACTUS_FLATTEN Index watch(Core& core, Index parent, Index target, Role role, std::uint32_t cookie) {
-    TACTUS_ASSERT(!core.node(parent).ended() && (target == 0 || !core.node(target).ended()));
-    const auto [watcher, node] = core.add_part(KindId::watcher, {parent, &core.node(parent)});
+TACTUS_NOINLINE void withdraw_watcher(Core& core, NodeRef watcher) noexcept {
+    leave_target(core, watcher, core.node(watcher->data));
+}
+
+TACTUS_NOINLINE TACTUS_FLATTEN Index watch(Core& core, NodeRef parent, NodeRef target, Role role,
+                                           std::uint32_t cookie) {
+    TACTUS_ASSERT(!parent->ended() && (target == 0 || !target->ended()));
+    const NodeRef watcher = core.add_part(KindId::watcher, parent);
+    Node* const node = watcher.node;
     label_of.set(*node, {role, cookie});
     node->data = target;
-    if (target != 0) link_last(core.node(target).first_watcher, watcher, node->watchers, watcher_links(core));
+    if (target != 0) link_last(target->first_watcher, Index(watcher), node->watchers, watcher_links(core));
     return watcher;
 }
 
-Index watch_work(Core& core, Index parent, Handle work, Role role, std::uint32_t cookie) {
-    const Index target = core.find(work);
-    if (target != 0 && !(role == Role::start && core.node(target).has(Node::begun)))
+Index watch_work(Core& core, NodeRef parent, Handle work, Role role, std::uint32_t cookie) {
+    const NodeRef target = core.at(core.find(work));
+    if (target != 0 && !(role == Role::start && target->has(Node::begun)))
         return watch(core, parent, target, role, cookie);
     const Outcome seen = target == 0 ? outcome_of(core, work) : Outcome{Status::running, Reason::none};
-    const Index watcher = watch(core, parent, 0, role, cookie);
-    tell(core, {watcher, &core.node(watcher)}, seen);
+    const Index watcher = watch(core, parent, core.at(0), role, cookie);
+    tell(core, core.at(watcher), seen);
     return watcher;
 }
 
-void begin_work(Core& core, Index work) {
+void begin_work(Core& core, NodeRef work) {
     Node& node = core.node(work);
     node.status = Status::running;
     node.set(Node::begun);
@@ -81,26 +87,21 @@ Consequence trip_first_watcher(Core& core, Node& target) {
         case Role::successor:
             if (!outcome) return {node.parent, Reason::predecessor};
             core.node(node.parent).set(Node::chained, false);
-            core.kind(node.parent).launch(node.parent);
+            core.kind(node.parent).launch(core.at(node.parent));
             return {watcher, Reason::none};
         default: tell(core, {watcher, &node}, outcome); return {};
     }
 }
 
-void WatcherKind::stop(Index node) {
-    Node& own = core().node(node);
-    if (own.data != 0) leave_target(core(), {node, &own}, core().node(own.data));
-}
-
-void WatcherKind::fire(Index node) {
-    const Index parent = core().node(node).parent;
-    const WatcherLabel label = label_of(core().node(node));
+void WatcherKind::fire(NodeRef node) {
+    const NodeRef parent = core().at(node->parent);
+    const WatcherLabel label = label_of(*node.node);
     const Pin pin(core(), parent);
-    end(core(), node);
-    core().kind(parent).notify(parent, label.cookie, label.seen);
+    end_fired(node);
+    core().kind(parent->kind).notify(parent, label.cookie, label.seen);
 }
 
-void ObserverKind::notify(Index node, std::uint32_t cookie, Outcome outcome) {
+void ObserverKind::notify(NodeRef node, std::uint32_t cookie, Outcome outcome) {
     if (cookie == 0 && outcome.status != Status::running)
         return end(core(), node, cancelled(Reason::predecessor));
     const Observer observer = core().state.observers[core().node(node).data];
@@ -108,7 +109,7 @@ void ObserverKind::notify(Index node, std::uint32_t cookie, Outcome outcome) {
     end(core(), node, succeeded);
 }
 
-void ObserverKind::release(Index node) {
+void ObserverKind::release(NodeRef node) {
     const Index record = core().node(node).data;
     core().discard(core().state.observers[record].callback);
     core().state.observers.remove(record);

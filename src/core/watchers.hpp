@@ -44,15 +44,21 @@ inline bool is_tie(const Node& node) noexcept {
 }
 
 // Returns the watcher, which can be ended to stop watching.
-Index watch(Core& core, Index parent, Index target, Role role, std::uint32_t cookie = 0);
+Index watch(Core& core, NodeRef parent, NodeRef target, Role role, std::uint32_t cookie = 0);
+inline Index watch(Core& core, Index parent, Index target, Role role, std::uint32_t cookie = 0) {
+    return watch(core, core.at(parent), core.at(target), role, cookie);
+}
 // For `wake`, `resume` and `start`. Work that has ended or expired is told of through the agenda all the
 // same.
-Index watch_work(Core& core, Index parent, Handle work, Role role = Role::wake, std::uint32_t cookie = 0);
+Index watch_work(Core& core, NodeRef parent, Handle work, Role role = Role::wake, std::uint32_t cookie = 0);
 // Lists a watcher on the target in its `data`.
 void enter_watcher(Core& core, Index watcher) noexcept;
 
+// Takes it off that list again.
+void withdraw_watcher(Core& core, NodeRef watcher) noexcept;
+
 // Marks work as begun. Its kind calls this when it first fires.
-void begin_work(Core& core, Index work);
+void begin_work(Core& core, NodeRef work);
 
 // How work stands, as its handle shows it.
 Outcome outcome_of(const Core& core, Handle work) noexcept;
@@ -68,8 +74,7 @@ class WatcherKind final : public NodeKind {
 public:
     explicit WatcherKind(Core& core) noexcept : NodeKind(core, KindId::watcher) {}
 
-    void stop(Index node) override;
-    void fire(Index node) override;
+    void fire(NodeRef node) override;
 };
 
 // The callbacks of `on_start` and `on_end`. Its one watcher's cookie is 1 for the latter.
@@ -77,9 +82,9 @@ class ObserverKind final : public NodeKind {
 public:
     explicit ObserverKind(Core& core) noexcept : NodeKind(core, KindId::observer) {}
 
-    void launch(Index node) override { core().node(node).status = Status::running; }
-    void notify(Index node, std::uint32_t cookie, Outcome outcome) override;
-    void release(Index node) override;
+    void launch(NodeRef node) override { core().node(node).status = Status::running; }
+    void notify(NodeRef node, std::uint32_t cookie, Outcome outcome) override;
+    void release(NodeRef node) override;
     [[nodiscard]] std::string_view name(Index node) const override;
 };
 

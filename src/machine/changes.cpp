@@ -17,20 +17,20 @@ bool concerns_other_region(const Definition& chart, StateSet left, StateId from)
 
 }  // namespace
 
-TACTUS_COLD void Macrostep::change(const NamedRequest& request) {
+TACTUS_NOINLINE void Macrostep::change(const NamedRequest& request) {
     const StateId target = chart().counterpart_of(core_.names.text(request.target));
     if (target == 0 && has_target(request.change)) {
         return complain(
             core_, machine_, ErrorCode::unknown_name,
             {"it was to go to \"", core_.names.text(request.target), "\", which its chart no longer has"});
     }
-    space_->requests.push_back(
+    space().requests.push_back(
         {request.change, target, chart().counterpart_of(core_.names.text(request.from))});
     finish();
 }
 
 void Macrostep::apply(Request request) {
-    Vec<StateId>& targets = space_->targets;
+    Vec<StateId>& targets = space().targets;
     targets.clear();
     switch (request.change) {
         case Change::go:
@@ -63,7 +63,7 @@ void Macrostep::push(StateId domain) {
     auto& pushed = core_.object<Pushed>(block);
     pushed.older = machines_.state.pushes.find(machine_);
     machines_.state.pushes.set(machine_, block);
-    pushed.states().assign(sets_.active(), domain + 1, chart()[domain].end);
+    pushed.states().assign(sets_.active(), chart()[domain].below);
     mark_path(chart(), domain, 0, pushed.states());
 }
 
@@ -74,7 +74,7 @@ void Macrostep::pop(StateId from) {
         auto& pushed = core_.object<Pushed>(*link);
         if (pushed.states().any(1, chart().size()) && concerns_other_region(chart(), pushed.states(), from))
             continue;
-        innermost(chart(), pushed.states(), 0, space_->targets);
+        innermost(chart(), pushed.states(), 0, space().targets);
         core_.discard(std::exchange(*link, pushed.older));
         return machines_.state.pushes.set(machine_, newest);
     }

@@ -25,7 +25,8 @@ using StateList = std::span<const StateId>;
 // Transitions that are tried on the same occasion.
 enum class Occasion : std::uint8_t { message, any_time, timeout, body_end, final, count };
 
-struct TransitionDef {
+// This and StateDef are aligned so that their sizes are powers of two, which makes indexing a shift.
+struct alignas(128) TransitionDef {
     TypeId topic = 0;
     StateId source = 0;
     // The next to try on a message, or at any time: a later one of its source, or else of an ancestor.
@@ -46,7 +47,7 @@ struct TransitionDef {
 
 enum class Form : std::uint8_t { leaf, final, compound, parallel, shallow_history, deep_history };
 
-struct StateDef {
+struct alignas(128) StateDef {
     StateId parent = no_state;
     StateId end = 0;           // of its subtree
     StateId region = 0;        // the nearest child of a parallel state, from itself upward; else the root
@@ -55,7 +56,10 @@ struct StateDef {
     std::uint32_t activation = 0;
     Form form = Form::leaf;
     bool defers_all = false;
-    bool plain = false;  // entering it runs its hooks, and no more
+    bool follows_region = false;  // its parent is parallel, and it is not the first child
+    bool plain = false;           // entering it runs its hooks, and no more
+    StateRange below{};           // its descendants
+    StateRange below_region{};    // those of its `region`
     // The first to try while it is an active leaf.
     const TransitionDef* on_message = nullptr;
     const TransitionDef* at_any_time = nullptr;

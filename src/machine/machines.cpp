@@ -2,6 +2,7 @@
 
 #include "core/ending.hpp"
 #include "core/report.hpp"
+#include "machine/macrostep.hpp"
 
 namespace tactus::detail {
 namespace {
@@ -20,8 +21,7 @@ Machines::Machines(Core& core, Messages& messages, MachineState& machine_state)
       newest_(core.memory),
       families_(core.memory),
       stand_ins_(core.memory),
-      workspaces_(&core.memory),
-      base_(core.memory) {}
+      workspaces_(&core.memory) {}
 
 // `report` may do anything, to the draft too, so it is told only when the compiler is done.
 bool Machines::compile_for_use(const Draft& draft, Definition& chart, Each<Error> report) const {
@@ -115,27 +115,13 @@ Handle Machines::start(const Launch& launch, Machine machine, const Source& data
         return refused(ErrorCode::wrong_state, {"an entity has one machine at a time, and ",
                                                 describe(core(), other), " has not ended"});
     }
-    const Index node = add_work(core(), KindId::machine, place, launch);
+    const NodeRef node = add_work(core(), KindId::machine, place, launch);
     core().node(node).data = state.instances.add({.behind = true});
     core().entity(place.entity).machine = node;
 
     lay_out(instance(node), *chart);
     instance(node).data = core().keep(data.type != nullptr ? data : Source{.type = chart->data});
     return launch_work(core(), node);
-}
-
-StateRef Machines::caller_state(const Origin& origin) const noexcept {
-    Index at = core().state.nodes.recall(origin.self.integer());
-    if (core().node(at).has(Node::released)) at = 0;
-    // An entity has a life of its own, even if a state made it.
-    for (StateId speaker = origin.part >> 16; !has_own_life(core().node(at).kind);
-         at = core().node(at).parent) {
-        const Node& node = core().node(at);
-        if (node.kind == KindId::machine) return {at, speaker < instance(at).chart->size() ? speaker : 0};
-        speaker = node.kind == KindId::activation ? activated_state(node) : 0;
-    }
-    const Index entity = core().find(subject_of(core(), origin));
-    return {entity != 0 ? core().entity(entity).machine : 0, 0};
 }
 
 bool Machines::refuse_unknown(const Definition& chart, std::string_view state_name, Where where) {
@@ -146,14 +132,13 @@ bool Machines::refuse_unknown(const Definition& chart, std::string_view state_na
 bool Machines::ask(StateRef ref, Change change, std::string_view state_name, Where where) {
     if (core().node(ref.machine).ended()) return false;
     Instance& asked = instance(ref.machine);
+    if (ref.state >= asked.chart->size()) ref.state = 0;
     const Definition& chart = asked.busy ? *asked.chart : newest(*asked.chart);
     const bool named = has_target(change);
     const StateId target = named ? chart.names.find(state_name) : 0;
     if (named && target == 0) return refuse_unknown(chart, state_name, where);
     if (asked.busy) {
-        Workspace* space = innermost_;
-        while (space->machine != ref.machine) space = space->outer;
-        space->requests.push_back({change, target, ref.state});
+        innermost_->request(ref.machine, {change, target, ref.state});
         return true;
     }
     if (core().node(ref.machine).has(Node::chained)) {
@@ -172,12 +157,6 @@ bool Machines::is_in(Index machine, std::string_view state_name, Where where) {
     if (const StateId id = sets.chart().names.find(state_name)) return sets.active().has(id);
     return newest(sets.chart()).names.find(state_name) == 0 &&
            refuse_unknown(sets.chart(), state_name, where);
-}
-
-void* Machines::data(Index machine, const Type& type) noexcept {
-    if (machine == 0) return nullptr;
-    const Instance& found = instance(machine);
-    return found.chart->data == &type && found.data != 0 ? core().object(found.data) : nullptr;
 }
 
 void* Machines::stand_in(const Type& type) {
@@ -220,42 +199,47 @@ NodeRef Machines::activation(NodeRef machine, const Configuration& sets, StateId
     if (const Index known = sets.activation(id)) return {known, &core().node(known)};
     const NodeRef added = core().add_part(KindId::activation, machine);
     activated_state.set(*added.node, id);
-    sets.set_activation(id, added.index);
+
+    sets.set_activation(id, Index(added));
     return added;
 }
 
-void Machines::stop(Index node) {
+void Machines::stop(NodeRef node) {
     Index& current = core().entity(core().node(node).entity).machine;
     if (current == node) current = 0;
 }
 
-TACTUS_FLATTEN Index Machines::owner_for(Index node, std::uint32_t part) {
+TACTUS_FLATTEN Index Machines::owner_for(NodeRef node, std::uint32_t part) {
     const StateId id = part & UINT16_MAX;
-    Node& machine = core().node(node);
-    if (id == 0 || machine.ended()) return node;
+    if (id == 0 || node->ended()) return node;
     // A context may have been kept since its state was left.
-    Instance& owner = state.instances[machine.data];
+    Instance& owner = instance(node);
     const Configuration sets = configuration(owner);
     const bool stays = id < owner.chart->size() && sets.active().has(id) && id != owner.leaving;
-    return stays ? activation({node, &machine}, sets, id).index : 0;
+    return stays ? Index(activation(node, sets, id)) : 0;
 }
 
-void Machines::prefetch(const Node& node, unsigned link) const noexcept {
-    const Instance& own = state.instances[node.data];
-    if (link == 0) return TACTUS_PREFETCH(&own);
-    if (own.data != 0) TACTUS_PREFETCH(core().object(own.data));
+void Machines::prefetch(Fetched<const Node*> nodes) const noexcept {
+    Gathered<const Instance*> instances;
+    for (const Node* node : nodes) {
+        instances.fetch(&state.instances[node->data]);
+        TACTUS_PREFETCH(&core().node(node->first_child));
+    }
+    for (const Instance* own : instances.all()) {
+        if (own->data != 0) TACTUS_PREFETCH(core().state.objects.get(own->data));
+    }
 }
 
 std::string_view Machines::name(Index node) const {
     return core().names.text(instance(node).chart->name);
 }
 
-void Machines::release(Index node) {
+void Machines::release(NodeRef node) {
     Instance& ended = instance(node);
     const Configuration sets = configuration(ended);
     const auto innermost_active = [&] { return sets.active().last(0, sets.chart().size()); };
     for (StateId id = innermost_active(); id != no_state && !core().quiet; id = innermost_active()) {
-        finish_leaving({node, &core().node(node)}, sets, id);
+        finish_leaving(node, sets, id);
     }
     core().discard(std::exchange(ended.data, 0));
     core().discard(ended.block);
@@ -263,22 +247,10 @@ void Machines::release(Index node) {
     state.instances.remove(core().node(node).data);
 }
 
-void Machines::ActivationKind::stop(Index node) {
-    const Node& part = core().node(node);
-    machines_.configuration(machines_.instance(part.parent)).set_activation(activated_state(part), 0);
-}
-
 std::string_view Machines::ActivationKind::name(Index node) const {
     const Node& part = core().node(node);
     if (part.ended()) return {};
     return core().names.text((*machines_.instance(part.parent).chart)[activated_state(part)].name);
-}
-
-void Machines::OccasionKind::prefetch(const Node& node, unsigned link) const noexcept {
-    if (node.kind != KindId::state_timer) return;
-    const Node& owner = core().node(node.parent);
-    TACTUS_PREFETCH(link == 0 ? &owner : &core().node(owner.parent));
-    machines_.prefetch(node, link);
 }
 
 }  // namespace tactus::detail

@@ -6,8 +6,9 @@
 // node of its own, an activation, when it first owns something, and the root's is the machine itself. The
 // parts are:
 //
-//   activation    under the machine. Its `due` is the share of the machine's next frame that had passed when
-//                 the state was entered.
+//   activation    under the machine. It ends only when its state is left, or with the machine. Its `due` is
+//   the
+//                 share of the machine's next frame that had passed when the state was entered.
 //   state_timer   under an activation. Its `data` is the machine's too.
 //   watcher       under an activation, on the state's body.
 //   poll          under the machine, if its chart has per-frame work.
@@ -23,6 +24,7 @@
 
 namespace tactus::detail {
 
+class Macrostep;
 class Savers;
 
 inline constexpr NodeLabel<StateId> activated_state{KindId::activation};
@@ -93,11 +95,34 @@ static_assert(Chart::max_states <= UINT16_MAX);
 
 // A machine, and one of its states.
 struct StateRef {
-    Index machine = 0;
+    NodeRef machine{};
     StateId state = 0;
 };
 
-// The room that one `Macrostep` works in. Macrosteps nest when a hook delivers to another machine.
+// The machine whose state runs or started the context's work, else that of its entity; zero if none. The
+// state is as the context has it, and may be no state of the machine's present chart.
+TACTUS_INLINE StateRef caller_state(Core& core, const Origin& origin) noexcept {
+    const NodeRef self = core.self(origin);
+    StateId speaker = origin.part >> 16;
+    for (NodeRef at = self;; at = core.at(at->parent)) {
+        if (at->kind == KindId::machine) return {at, speaker};
+        // An entity has a life of its own, even if a state made it.
+        if (has_own_life(at->kind)) break;
+        speaker = at->kind == KindId::activation ? activated_state(*at.node) : 0;
+    }
+    const NodeRef entity = live_subject(core, origin, self);
+    return {core.at(entity != 0 ? core.entity(entity).machine : 0), 0};
+}
+
+// Null unless there is a machine, and its data is of that type.
+TACTUS_INLINE void* data_of(const Core& core, const MachineState& state, NodeRef machine,
+                            const Type& type) noexcept {
+    if (machine == 0) return nullptr;
+    const Instance& found = state.instances[machine->data];
+    return found.chart->data == &type && found.data != 0 ? core.state.objects.get(found.data) : nullptr;
+}
+
+// The room that a `Macrostep` borrows for anything but a compiled route.
 struct Workspace {
     struct Chosen {
         const TransitionDef* transition;  // null if a later one displaced it
@@ -120,9 +145,7 @@ struct Workspace {
     Vec<StateId> spare;
     Vec<Request> requests;
     Vec<StateId> completed;
-    Index machine = 0;
-    Workspace* outer = nullptr;
-    Workspace* inner = nullptr;
+    Workspace* next_free = nullptr;
 };
 
 class Machines final : public NodeKind {
@@ -143,17 +166,15 @@ public:
     // ---- Instances
 
     Handle start(const Launch& launch, Machine machine, const Source& data);
-    // The machine whose state runs or started the context's work, else that of its entity; zero if none.
-    [[nodiscard]] StateRef caller_state(const Origin& origin) const noexcept;
+
     bool ask(StateRef ref, Change change, std::string_view state_name, Where where);
     [[nodiscard]] bool is_in(Index machine, std::string_view state_name, Where where);
-    // Null unless there is a machine, and its data is of that type.
-    [[nodiscard]] void* data(Index machine, const Type& type) noexcept;
+
     // An object for a caller that must be given some data.
     void* stand_in(const Type& type);
 
-    Instance& instance(Index machine) noexcept { return state.instances[core().node(machine).data]; }
-    [[nodiscard]] const Instance& instance(Index machine) const noexcept {
+    Instance& instance(auto machine) noexcept { return state.instances[core().node(machine).data]; }
+    [[nodiscard]] const Instance& instance(auto machine) const noexcept {
         return state.instances[core().node(machine).data];
     }
     Configuration configuration(Instance& of) const noexcept {
@@ -168,7 +189,8 @@ public:
 
     // Zero if the state has none.
     [[nodiscard]] Index find_activation(StateRef ref) noexcept {
-        return ref.state == 0 ? ref.machine : configuration(instance(ref.machine)).activation(ref.state);
+        return ref.state == 0 ? Index(ref.machine)
+                              : configuration(instance(ref.machine)).activation(ref.state);
     }
     // That of an active state, which is made if need be.
     NodeRef activation(NodeRef machine, const Configuration& sets, StateId id);
@@ -176,15 +198,15 @@ public:
     // Runs the exit hooks of an active state whose work has ended, and makes it inactive.
     void finish_leaving(NodeRef machine, const Configuration& sets, StateId id);
 
-    void stop(Index node) override;
-    Index owner_for(Index node, std::uint32_t part) override;
-    void prefetch(const Node& node, unsigned link) const noexcept override;
+    void stop(NodeRef node) override;
+    Index owner_for(NodeRef node, std::uint32_t part) override;
+    void prefetch(Fetched<const Node*> nodes) const noexcept override;
     [[nodiscard]] std::string_view name(Index node) const override;
-    void fire(Index node) override;
-    void release(Index node) override;
+    void fire(NodeRef node) override;
+    void release(NodeRef node) override;
     void tick(Index node, std::uint32_t cookie, Flicks dt) override;
-    void notify(Index node, std::uint32_t cookie, Outcome outcome) override;
-    bool hear(Index node, const Delivery& delivery) override;
+    void notify(NodeRef node, std::uint32_t cookie, Outcome outcome) override;
+    bool hear(NodeRef node, const Delivery& delivery) override;
 
     MachineState& state;
 
@@ -203,17 +225,15 @@ private:
     };
     struct ActivationKind final : PartKind {
         using PartKind::PartKind;
-        void stop(Index node) override;
         [[nodiscard]] std::string_view name(Index node) const override;
-        void notify(Index node, std::uint32_t cookie, Outcome outcome) override {
+        void notify(NodeRef node, std::uint32_t cookie, Outcome outcome) override {
             machines_.notify(node, cookie, outcome);
         }
     };
     // Timeouts and changes, which make the machine act when they are due, and deferrals, which never are.
     struct OccasionKind final : PartKind {
         using PartKind::PartKind;
-        void prefetch(const Node& node, unsigned link) const noexcept override;
-        void fire(Index node) override;
+        void fire(NodeRef node) override;
     };
 
     bool compile_for_use(const Draft& draft, Definition& chart, Each<Error> report) const;
@@ -226,8 +246,8 @@ private:
     FlatMap<std::uint64_t> families_;   // by name
     FlatMap<std::uint64_t> stand_ins_;  // by type
     std::pmr::forward_list<Workspace> workspaces_;
-    Workspace base_;  // the outermost macrostep has its `inner`
-    Workspace* innermost_ = &base_;
+    Workspace* free_workspace_ = nullptr;
+    Macrostep* innermost_ = nullptr;  // they nest when a hook delivers to another machine
     ActivationKind activations_{*this, KindId::activation};
     OccasionKind timers_{*this, KindId::state_timer};
     OccasionKind deferrals_{*this, KindId::deferral};

@@ -8,7 +8,7 @@ namespace {
 
 constexpr auto any_transition = [](const TransitionDef& /*transition*/) { return true; };
 
-TACTUS_COLD void trace_state(const Core& core, EventKind kind, Index machine, const StateDef& state) {
+TACTUS_RARE void trace_state(const Core& core, EventKind kind, Index machine, const StateDef& state) {
     if (state.parent == no_state) return;
     trace(core, {.kind = kind,
                  .name = core.names.text(state.name),
@@ -37,27 +37,39 @@ TACTUS_INLINE void run_hooks(const Core& core, Owner self, const StateDef& state
 TACTUS_INLINE Macrostep::Macrostep(Machines& machines, NodeRef machine)
     : machines_(machines),
       core_(machines.core()),
-      machine_(machine.index),
+      machine_(Index(machine)),
       node_(*machine.node),
       self_(Owner::from_integer(Nodes::id(machine_, node_))),
       instance_(machines.state.instances[node_.data]),
       sets_(machines.configuration(instance_)),
-      space_(machines.innermost_->inner) {
+      outer_(std::exchange(machines.innermost_, this)) {
     TACTUS_ASSERT(node_.has(Node::pinned) && !node_.ended() && !instance_.busy);
-    if (space_ == nullptr) [[unlikely]] {
-        space_ = machines.innermost_->inner = &machines.workspaces_.emplace_front(core_.memory);
-        space_->outer = machines.innermost_;
-    }
-    machines.innermost_ = space_;
-    space_->machine = machine_;
     instance_.busy = true;
 }
 
 TACTUS_INLINE Macrostep::~Macrostep() {
+    if (space_ != nullptr) return_space();
+    machines_.innermost_ = outer_;
+    instance_.busy = false;
+}
+
+TACTUS_NOINLINE Workspace& Macrostep::borrow_space() {
+    Workspace*& first = machines_.free_workspace_;
+    if (first == nullptr) first = &machines_.workspaces_.emplace_front(core_.memory);
+    space_ = std::exchange(first, first->next_free);
+    return *space_;
+}
+
+void Macrostep::return_space() noexcept {
     space_->requests.clear();
     space_->completed.clear();
-    machines_.innermost_ = space_->outer;
-    instance_.busy = false;
+    space_->next_free = std::exchange(machines_.free_workspace_, space_);
+}
+
+void Macrostep::request(Index machine, Request change) {
+    Macrostep* step = this;
+    while (step->machine_ != machine) step = step->outer_;
+    step->space().requests.push_back(change);
 }
 
 // ---- Selecting
@@ -88,7 +100,7 @@ TACTUS_INLINE bool Macrostep::step(const TransitionDef* StateDef::* first, const
         take_chosen(argument);
         return true;
     }
-    const StateDef& leaf = chart()[sets_.active().last(0, chart().size())];
+    const StateDef& leaf = chart()[sets_.active().highest(chart()[0].below)];
     for (const TransitionDef* transition = leaf.*first; transition != nullptr;
          transition = transition->next) {
         if (!wanted(*transition) || !allows(*transition, argument)) continue;
@@ -102,9 +114,9 @@ TACTUS_INLINE bool Macrostep::step(const TransitionDef* StateDef::* first, const
 // document order, so a new one can conflict only with the last few; and it can start inside only one of them,
 // so a conflict with two settles that it loses.
 template <class Wanted>
-TACTUS_COLD bool Macrostep::choose_in_regions(const TransitionDef* StateDef::* first, const void* argument,
-                                              Wanted wanted) {
-    Vec<Chosen>& chosen = space_->chosen;
+TACTUS_NOINLINE bool Macrostep::choose_in_regions(const TransitionDef* StateDef::* first,
+                                                  const void* argument, Wanted wanted) {
+    Vec<Chosen>& chosen = space().chosen;
     chosen.clear();
     std::size_t last = SIZE_MAX;  // of those with a domain
     StateId domain_before_last = no_state;
@@ -129,7 +141,7 @@ TACTUS_COLD bool Macrostep::choose_in_regions(const TransitionDef* StateDef::* f
 
     // A state is asked once, however many leaves it has. `asked` ends with the ancestors of the leaf that
     // were.
-    Vec<StateId>& asked = space_->entries;
+    Vec<StateId>& asked = space().entries;
     asked.clear();
     sets_.active().each(0, chart().size(), [&](StateId leaf) {
         if (!chart()[leaf].is_leaf()) return;
@@ -160,14 +172,14 @@ bool Macrostep::react(StateId state, Occasion occasion, const void* argument) {
 inline StateId Macrostep::domain(const TransitionDef& transition) {
     if (transition.domain != no_state || transition.targets.empty()) [[likely]]
         return transition.domain;
-    space_->spare.clear();
-    sets_.resolve(transition.targets, space_->spare);
-    return domain_of(chart(), transition, space_->spare);
+    space().spare.clear();
+    sets_.resolve(transition.targets, space().spare);
+    return domain_of(chart(), transition, space().spare);
 }
 
 // ---- Taking transitions
 
-TACTUS_COLD TACTUS_FLATTEN void Macrostep::take(const TransitionDef& transition, const void* argument) {
+TACTUS_NOINLINE TACTUS_FLATTEN void Macrostep::take(const TransitionDef& transition, const void* argument) {
     const StateId top = domain(transition);
     if (top != no_state) {
         remember(top);
@@ -177,8 +189,8 @@ TACTUS_COLD TACTUS_FLATTEN void Macrostep::take(const TransitionDef& transition,
     if (top != no_state) enter_route(top, transition);
 }
 
-TACTUS_COLD void Macrostep::take_chosen(const void* argument) {
-    const std::span<const Chosen> chosen = space_->chosen;
+TACTUS_NOINLINE void Macrostep::take_chosen(const void* argument) {
+    const std::span<const Chosen> chosen = space().chosen;
     for (const Chosen& one : chosen) {
         if (one.domain != no_state) remember(one.domain);
     }
@@ -193,32 +205,37 @@ TACTUS_COLD void Macrostep::take_chosen(const void* argument) {
 
 // Before the states below `domain` are left.
 void Macrostep::remember(StateId domain) {
-    const StateId region = chart()[domain].region;
-    sets_.previous().assign(sets_.active(), region + 1, chart()[region].end);
+    sets_.previous().assign(sets_.active(), chart()[domain].below_region);
     if (chart().has_histories()) remember_histories(domain);
 }
 
-TACTUS_COLD void Macrostep::remember_histories(StateId domain) {
+TACTUS_NOINLINE void Macrostep::remember_histories(StateId domain) {
     const StateSet active = sets_.active();
     active.each(domain + 1, chart()[domain].end, [&](StateId id) {
-        if (chart()[id].memory != 0) sets_.memory(id).assign(active, id + 1, chart()[id].end);
+        if (chart()[id].memory != 0) sets_.memory(id).assign(active, chart()[id].below);
     });
 }
 
 void Macrostep::leave_below(StateId domain) {
-    StateId id = chart()[domain].end;
-    while (!ended() && (id = sets_.active().last(domain + 1, id)) != no_state) leave(id);
+    // Only where a region has another before it does the next to leave have to be looked for.
+    for (StateId id = sets_.active().highest(chart()[domain].below); id > domain && !ended();) {
+        leave(id);
+        id = chart()[id].follows_region ? sets_.active().last(domain, id) : chart()[id].parent;
+    }
 }
 
 void Macrostep::leave(StateId id) {
     instance_.leaving = static_cast<std::uint16_t>(id);
-    if (const Index owner = sets_.activation(id)) end(core_, owner, cancelled(Reason::owner_ended));
+    if (const Index owner = sets_.activation(id)) {
+        sets_.set_activation(id, 0);
+        end(core_, owner, cancelled(Reason::owner_ended));
+    }
     machines_.finish_leaving({machine_, &node_}, sets_, id);
     instance_.leaving = 0;
     if (instance_.may_defer) free_deferred(id);
 }
 
-TACTUS_COLD void Macrostep::free_deferred(StateId id) {
+TACTUS_NOINLINE void Macrostep::free_deferred(StateId id) {
     instance_.may_defer = false;
     each_child(machine_, KindId::deferral, [&](Index deferral) {
         instance_.may_defer = true;
@@ -229,7 +246,7 @@ TACTUS_COLD void Macrostep::free_deferred(StateId id) {
 }
 
 void Machines::finish_leaving(NodeRef machine, const Configuration& sets, StateId id) {
-    const Owner self = Owner::from_integer(Nodes::id(machine.index, *machine.node));
+    const Owner self = Owner::from_integer(Nodes::id(Index(machine), *machine.node));
     run_hooks(core(), self, sets.chart()[id], EventKind::exited, part_for(0, id));
     sets.active().remove(id);
 }
@@ -243,14 +260,14 @@ inline void Macrostep::run_effects(const TransitionDef& transition, const void* 
         effect(running, argument);
     }
     if (transition.change != Change::go) {
-        space_->requests.push_back({transition.change, transition.pushed, transition.source});
+        space().requests.push_back({transition.change, transition.pushed, transition.source});
     }
 }
 
 StateList Macrostep::list_entries(StateId domain, StateList targets) {
-    space_->entries.clear();
-    sets_.list_entries(domain, targets, space_->entries, space_->spare);
-    return space_->entries;
+    space().entries.clear();
+    sets_.list_entries(domain, targets, space().entries, space().spare);
+    return space().entries;
 }
 
 void Macrostep::enter_route(StateId domain, const TransitionDef& transition) {
@@ -267,7 +284,7 @@ void Macrostep::enter(StateId id) {
     if (!state.plain) start_work(state, id);
 }
 
-TACTUS_COLD TACTUS_FLATTEN void Macrostep::start_work(const StateDef& state, StateId id) {
+TACTUS_NOINLINE TACTUS_FLATTEN void Macrostep::start_work(const StateDef& state, StateId id) {
     start_body(id);
     arm_timeouts(id, 0);
     if (ended()) return;
@@ -281,7 +298,7 @@ void Macrostep::start_body(StateId id) {
     Context starting = context(id, id);
     Handle body;
     chart()[id].body(starting, nullptr, &body);
-    if (!ended()) watch_work(core_, activation(id).index, body);
+    if (!ended()) watch_work(core_, activation(id), body);
 }
 
 void Macrostep::arm_timeouts(StateId id, std::size_t first) {
@@ -306,9 +323,9 @@ void Macrostep::arm_timeouts(StateId id, std::size_t first) {
     }
 }
 
-TACTUS_COLD void Macrostep::note_completions(StateId final_state) {
+TACTUS_NOINLINE void Macrostep::note_completions(StateId final_state) {
     for (StateId id = chart()[final_state].parent;; id = chart()[id].parent) {
-        space_->completed.push_back(id);
+        space().completed.push_back(id);
         const StateId parent = chart()[id].parent;
         if (parent == no_state || chart()[parent].form != Form::parallel) return;
         // Asking the next region first keeps it linear when many complete in one step.
@@ -320,33 +337,34 @@ TACTUS_COLD void Macrostep::note_completions(StateId final_state) {
 
 // ---- Running to completion
 
-TACTUS_COLD void Macrostep::settle() {
+TACTUS_NOINLINE void Macrostep::settle() {
     std::size_t requests = 0;
     std::size_t completions = 0;
     for (std::uint32_t steps = 0; !ended(); ++steps) {
         if (steps > core_.config.max_chain_depth) {
             fail(core_, machine_, ErrorCode::runaway, {"it keeps taking transitions at one instant"});
-        } else if (requests < space_->requests.size()) {
-            apply(space_->requests[requests++]);
+        } else if (requests < space().requests.size()) {
+            apply(space().requests[requests++]);
         } else if (!chart().has_eventless || !step(&StateDef::at_any_time, nullptr, any_transition)) {
             bool reacted = false;
-            while (!reacted && requests == space_->requests.size() &&
-                   completions < space_->completed.size()) {
-                const StateId id = space_->completed[completions++];
+            while (!reacted && requests == space().requests.size() &&
+                   completions < space().completed.size()) {
+                const StateId id = space().completed[completions++];
                 if (!sets_.active().has(id) || !sets_.complete(id)) continue;
                 reacted = react(id, Occasion::final, nullptr);
                 if (!reacted && id == 0) end(core_, machine_, succeeded);
             }
             // A guard that said no may still have asked for a change.
-            if (!reacted && requests == space_->requests.size()) break;
+            if (!reacted && requests == space().requests.size()) break;
         }
     }
-    space_->requests.clear();
-    space_->completed.clear();
+    space().requests.clear();
+    space().completed.clear();
 }
 
 void Macrostep::finish() {
-    if (chart().has_eventless || has_requests() || !space_->completed.empty()) settle();
+    if (chart().has_eventless || has_requests() || (space_ != nullptr && !space_->completed.empty()))
+        settle();
     if (recalling_) recall_deferred();
 }
 
@@ -367,7 +385,7 @@ StateId Macrostep::keeper_of(TypeId type) const noexcept {
 }
 
 // A message that is deferred again keeps its place, so the order holds however often that happens.
-TACTUS_COLD void Macrostep::recall_deferred() {
+TACTUS_NOINLINE void Macrostep::recall_deferred() {
     Index at = 0;
     while (!ended() && (recalling_ || at != 0)) {
         if (node_.has(Node::frozen)) {
@@ -406,12 +424,12 @@ void Macrostep::recall(Index deferral) {
 
 // ---- Occasions
 
-TACTUS_COLD bool Macrostep::defer(const Delivery& delivery) {
+TACTUS_NOINLINE bool Macrostep::defer(const Delivery& delivery) {
     const StateId keeper = keeper_of(delivery.type);
     if (keeper == no_state) return false;
     const NodeRef deferral = core_.add_part(KindId::deferral, {machine_, &node_});
     deferring_state.set(*deferral.node, keeper);
-    machines_.messages_.hold(deferral.index, delivery);
+    machines_.messages_.hold(Index(deferral), delivery);
     instance_.may_defer = true;
     return true;
 }
@@ -441,7 +459,7 @@ void Macrostep::body_ended(StateId state, Outcome outcome) {
 void Macrostep::frame(Flicks dt) {
     sets_.active().each(0, chart().size(), [&](StateId id) {
         const Calls hooks = chart()[id].update;
-        if (hooks.empty()) return;
+        if (hooks.empty() || ended()) return;
         const Index owner = id != 0 ? sets_.activation(id) : 0;
         const Flicks passed = owner != 0 ? std::exchange(core_.node(owner).due, 0) : 0;
         const Duration own = Duration::from_flicks(std::max<Flicks>(dt - passed, 0));
@@ -453,51 +471,50 @@ void Macrostep::frame(Flicks dt) {
     const auto is_condition = [](const TransitionDef& transition) {
         return transition.trigger == Trigger::condition;
     };
-    const bool asks = space_->requests.empty() && chart().has_conditions;
+    const bool asks = !has_requests() && chart().has_conditions;
     if ((asks && step(&StateDef::at_any_time, nullptr, is_condition)) || has_requests()) finish();
 }
 
 // ---- The ways in from the core
 
-TACTUS_COLD TACTUS_FLATTEN bool Machines::hear(Index node, const Delivery& delivery) {
-    Node& machine = core().node(node);
-    if (state.instances[machine.data].busy) [[unlikely]]
+TACTUS_NOINLINE TACTUS_FLATTEN bool Machines::hear(NodeRef node, const Delivery& delivery) {
+    if (instance(node).busy) [[unlikely]]
         return false;
-    Macrostep step(*this, {node, &machine});
+    Macrostep step(*this, node);
     return step.catch_up() && step.hear(delivery);
 }
 
-void Machines::fire(Index node) {
-    Macrostep(*this, {node, &core().node(node)}).catch_up();
+void Machines::fire(NodeRef node) {
+    Macrostep(*this, node).catch_up();
 }
 
 void Machines::tick(Index node, std::uint32_t /*cookie*/, Flicks dt) {
-    Macrostep step(*this, {node, &core().node(node)});
+    Macrostep step(*this, core().at(node));
     if (step.catch_up()) step.frame(dt);
 }
 
 // `node` is an activation, or the machine.
-TACTUS_FLATTEN void Machines::notify(Index node, std::uint32_t /*cookie*/, Outcome outcome) {
-    const Node& owner = core().node(node);
-    const NodeRef machine = core().work_above({node, &core().node(node)});
+TACTUS_NOINLINE TACTUS_FLATTEN void Machines::notify(NodeRef node, std::uint32_t /*cookie*/,
+                                                     Outcome outcome) {
+    const NodeRef machine = core().work_above(node);
     const Pin pin(core(), machine);
     Macrostep step(*this, machine);
-    if (step.catch_up() && !owner.ended()) step.body_ended(state_of(owner), outcome);
+    if (step.catch_up() && !node->ended()) step.body_ended(state_of(*node.node), outcome);
 }
 
-TACTUS_FLATTEN void Machines::OccasionKind::fire(Index node) {
-    const Node& part = core().node(node);
-    Node& owner = core().node(part.parent);
-    const NodeRef machine = core().work_above({part.parent, &owner});
+TACTUS_FLATTEN void Machines::OccasionKind::fire(NodeRef node) {
+    const Node& part = *node.node;
+    const NodeRef owner = core().at(part.parent);
+    const NodeRef machine = core().work_above(owner);
     const Pin pin(core(), machine);
     Macrostep step(machines_, machine);
     const bool stands = step.catch_up() && !part.ended();
-    end(core(), node);
+    end_fired(node);
     if (!stands) return;
     if (part.kind == KindId::change) {
         step.change(NamedRequest::of(part));
     } else {
-        step.time_out(state_of(owner), timeout_number(part));
+        step.time_out(state_of(*owner.node), timeout_number(part));
     }
 }
 

@@ -28,6 +28,8 @@ public:
     void body_ended(StateId state, Outcome outcome);
     void frame(Flicks dt);
     void change(const NamedRequest& request);
+    // Hands a change to the macrostep of `machine`, which is this one or is further out.
+    void request(Index machine, Request change);
 
 private:
     using Chosen = Workspace::Chosen;
@@ -37,7 +39,12 @@ private:
     [[nodiscard]] Context context(StateId owner, StateId speaker) const noexcept {
         return Context({.engine = core_.engine, .self = self_, .part = part_for(owner, speaker)});
     }
-    [[nodiscard]] bool has_requests() const noexcept { return !space_->requests.empty(); }
+    [[nodiscard]] bool has_requests() const noexcept {
+        return space_ != nullptr && !space_->requests.empty();
+    }
+    Workspace& space() { return space_ != nullptr ? *space_ : borrow_space(); }
+    Workspace& borrow_space();
+    void return_space() noexcept;
     NodeRef activation(StateId id) { return machines_.activation({machine_, &node_}, sets_, id); }
 
     // macrostep.cpp
@@ -94,7 +101,8 @@ private:
     Owner self_;
     Instance& instance_;
     Configuration sets_;
-    Workspace* space_;
+    Macrostep* outer_;
+    Workspace* space_ = nullptr;
     bool recalling_ = false;  // some deferred message is to be offered again
 };
 

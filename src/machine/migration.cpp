@@ -10,11 +10,11 @@
 
 namespace tactus::detail {
 
-TACTUS_COLD bool Macrostep::make_up() {
+TACTUS_RARE bool Macrostep::make_up() {
     if (node_.has(Node::chained) && !node_.has(Node::begun)) return false;
     core_.unschedule(node_);
     instance_.behind = false;
-    if (!node_.has(Node::begun)) begin_work(core_, machine_);
+    if (!node_.has(Node::begun)) begin_work(core_, core_.at(machine_));
     while (chart().replaced && !ended()) migrate(machines_.newest(chart()));
     if (ended()) return false;
     enter_missing();
@@ -27,24 +27,24 @@ void Macrostep::enter_missing() {
     if (chart().has_frames && instance_.poll == 0) instance_.poll = add_poll(core_, machine_);
     if (!chart().has_frames) end(core_, std::exchange(instance_.poll, 0));
     if (!sets_.active().has(0)) enter(0);
-    space_->targets.clear();
-    sets_.active().each(1, chart().size(), [&](StateId id) { space_->targets.push_back(id); });
-    for (const StateId id : list_entries(0, space_->targets)) {
+    space().targets.clear();
+    sets_.active().each(1, chart().size(), [&](StateId id) { space().targets.push_back(id); });
+    for (const StateId id : list_entries(0, space().targets)) {
         if (!sets_.active().has(id)) enter(id);
     }
 }
 
 void Macrostep::migrate(const Definition& next) {
     const Definition& old = chart();
-    Vec<StateId>& olds = space_->targets;
-    Vec<StateId>& counterparts = space_->spare;
+    Vec<StateId>& olds = space().targets;
+    Vec<StateId>& counterparts = space().spare;
     olds.clear();
     counterparts.clear();
     sets_.active().each(1, old.size(), [&](StateId id) {
         olds.push_back(id);
         counterparts.push_back(next.counterpart_of(core_.names.text(old[id].name)));
     });
-    keep_compatible(next, counterparts, space_->marks);
+    keep_compatible(next, counterparts, space().marks);
 
     for (std::size_t i = olds.size(); i-- > 0 && !ended();) {
         if (counterparts[i] == 0) leave(olds[i]);
@@ -100,11 +100,11 @@ void Macrostep::switch_chart(const Definition& next, StateList counterparts) {
         if (id != no_state) deferring_state.set(core_.node(node), counterpart_of(id));
     });
     // Exit hooks may have asked for changes, and some of those may lead nowhere now.
-    for (Request& request : space_->requests) {
+    for (Request& request : space().requests) {
         request.from = counterpart_of(request.from);
         request.target = counterpart_of(request.target);
     }
-    space_->requests.erase_if(
+    space().requests.erase_if(
         [](const Request& request) { return has_target(request.change) && request.target == 0; });
 }
 
@@ -112,7 +112,7 @@ void Macrostep::switch_chart(const Definition& next, StateList counterparts) {
 // now.
 void Macrostep::refit(const Definition& old, StateId was, StateId id) {
     const std::size_t timeouts = chart().transitions_of(id, Occasion::timeout).size();
-    if (const Index owner = machines_.find_activation({machine_, id})) {
+    if (const Index owner = machines_.find_activation({core_.at(machine_), id})) {
         if (id != 0 && chart()[id].update.empty()) core_.node(owner).due = 0;
         each_child(owner, KindId::state_timer, [&](Index timer) {
             if (timeout_number(core_.node(timer)) >= timeouts) end(core_, timer);

@@ -50,6 +50,10 @@ void compile_routes(Definition& chart) {
     chart.activations = below[0].width;
     for (StateId id = 0; id < chart.size(); ++id) {
         if (chart[id].depth > 1) chart.states[id].activation += chart[chart[id].parent].activation + 1;
+        chart.states[id].follows_region =
+            id != 0 && chart[chart[id].parent].form == Form::parallel && id != chart[id].parent + 1;
+        chart.states[id].below = {id + 1, chart[id].end};
+        chart.states[id].below_region = chart[chart[id].region].below;
         chain_transitions(chart, id, Occasion::message, &StateDef::on_message);
         chain_transitions(chart, id, Occasion::any_time, &StateDef::at_any_time);
     }
@@ -89,8 +93,8 @@ void Configuration::resolve(StateList targets, Vec<StateId>& out) const {
     }
 }
 
-TACTUS_COLD void Configuration::list_entries(StateId domain, StateList targets, Vec<StateId>& out,
-                                             Vec<StateId>& spare) const {
+TACTUS_NOINLINE void Configuration::list_entries(StateId domain, StateList targets, Vec<StateId>& out,
+                                                 Vec<StateId>& spare) const {
     spare.clear();
     resolve(targets, spare);
     list_below(domain, 0, spare.size(), out, spare);

@@ -5,6 +5,7 @@
 
 #include "core/assert.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <utility>
@@ -13,6 +14,27 @@ namespace tactus::detail {
 
 using StateId = std::uint32_t;
 inline constexpr StateId no_state = UINT32_MAX;
+
+// A range of states, as the bits that it covers in its lowest word and in its highest.
+struct StateRange {
+    StateRange() = default;
+    StateRange(StateId begin, StateId end) noexcept
+        : low(std::min(begin, end - 1) / 64), high((end - 1) / 64) {
+        if (begin >= end) return;
+        low_bits = ~std::uint64_t{0} << (begin % 64);
+        high_bits =
+            ~std::uint64_t{0} >> (63 - ((end - 1) % 64)) & (low == high ? low_bits : ~std::uint64_t{0});
+    }
+
+    [[nodiscard]] std::uint64_t bits_below_high(std::uint32_t word) const noexcept {
+        return word == low ? low_bits : ~std::uint64_t{0};
+    }
+
+    std::uint32_t low = 0;
+    std::uint32_t high = 0;
+    std::uint64_t low_bits = 0;
+    std::uint64_t high_bits = 0;
+};
 
 // A view of words that somebody else owns, which need to exist only for the ranges that it is asked about.
 class StateSet {
@@ -59,15 +81,24 @@ public:
     }
 
     // Makes this agree with `other` within the range.
-    void assign(const StateSet& other, StateId begin, StateId end) const noexcept {
-        TACTUS_ASSERT(begin < end);
-        const auto take = [&](std::uint32_t index, Word bits) {
+    void assign(const StateSet& other, const StateRange& range) const noexcept {
+        Word bits = range.high_bits;
+        for (std::uint32_t index = range.high;; bits = range.bits_below_high(--index)) {
             word(index) ^= (word(index) ^ other.word(index)) & bits;
-        };
-        std::uint32_t index = word_of(begin);
-        Word bits = ~Word{0} << (begin % 64);
-        for (; index < word_of(end - 1); ++index) take(index, std::exchange(bits, ~Word{0}));
-        take(index, bits & ~Word{0} >> (63 - ((end - 1) % 64)));
+            if (index == range.low) return;
+        }
+    }
+
+    // The same as `last`, but zero if there is none.
+    [[nodiscard]] StateId highest(const StateRange& range) const noexcept {
+        std::uint32_t index = range.high;
+        Word bits = word(index) & range.high_bits;
+        while (bits == 0) {
+            if (index == range.low) return 0;
+            --index;
+            bits = word(index) & range.bits_below_high(index);
+        }
+        return (index * 64) + (63U ^ static_cast<StateId>(std::countl_zero(bits)));
     }
 
     // Calls `function` with each member in the range, upward. It may change the set.

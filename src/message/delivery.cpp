@@ -30,10 +30,10 @@ TACTUS_INLINE bool Messages::walk(Index first, std::uint64_t before, Visit visit
     return handled;
 }
 
-TACTUS_COLD bool Messages::hold_for_frozen(NodeRef to, const Delivery& delivery) {
+TACTUS_RARE bool Messages::hold_for_frozen(NodeRef to, const Delivery& delivery) {
     const bool takes_one = to.node->kind == KindId::waiter && awaited(*to.node) != Awaits::filtered;
     if (takes_one && to.node->first_child != 0) return false;
-    core_.schedule_urgently(hold(to.index, delivery));
+    core_.schedule_urgently(hold(Index(to), delivery));
     return true;
 }
 
@@ -41,7 +41,7 @@ template <class Hear>
 TACTUS_INLINE bool Messages::offer(NodeRef to, const Delivery& delivery, Hear hear) {
     if (to.node->has(Node::frozen)) [[unlikely]]
         return hold_for_frozen(to, delivery);
-    const Pin pin(core_, to.index, *to.node);
+    const Pin pin(core_, to);
     const Delivery* const outer = std::exchange(current, &delivery);
     const bool handled = hear();
     current = outer;
@@ -49,8 +49,8 @@ TACTUS_INLINE bool Messages::offer(NodeRef to, const Delivery& delivery, Hear he
 }
 
 bool Messages::offer(Index index, const Delivery& delivery) {
-    Node& node = core_.node(index);
-    return offer({index, &node}, delivery, [&] { return core_.kind(node.kind).hear(index, delivery); });
+    const NodeRef node = core_.at(index);
+    return offer(node, delivery, [&] { return core_.kind(node).hear(node, delivery); });
 }
 
 TACTUS_INLINE bool Messages::call(const Listener& listener, const Node& node, const Delivery& delivery) {
@@ -58,7 +58,7 @@ TACTUS_INLINE bool Messages::call(const Listener& listener, const Node& node, co
     return core_.call(listener.callback, Context({.engine = core_.engine, .self = self}), delivery.contents);
 }
 
-bool Messages::ListenerKind::hear(Index index, const Delivery& delivery) {
+bool Messages::ListenerKind::hear(NodeRef index, const Delivery& delivery) {
     return messages_.call(messages_.listener(index), core().node(index), delivery);
 }
 
@@ -68,7 +68,8 @@ TACTUS_INLINE bool Messages::offer_all(Audience audience, const Delivery& delive
         Node& node = core_.node(listener.node);
         if (skipped && core_.id<Entity>(node.entity) == skipped) return false;
         return offer({listener.node, &node}, delivery, [&] {
-            return audience.waits ? waiters_.hear(listener.node, delivery) : call(listener, node, delivery);
+            return audience.waits ? waiters_.hear({listener.node, &node}, delivery)
+                                  : call(listener, node, delivery);
         });
     });
 }
@@ -76,17 +77,17 @@ TACTUS_INLINE bool Messages::offer_all(Audience audience, const Delivery& delive
 TACTUS_INLINE bool Messages::offer_entity(NodeRef entity, const EntityRecord& record,
                                           const Delivery& delivery, std::uint64_t before) {
     // Pinned, its record stays in place, and leads to nobody if it is destroyed meanwhile.
-    const Pin pin(core_, entity.index, *entity.node);
-    const Audience waiters{entity.index, delivery.type, true};
-    const Audience handlers{entity.index, delivery.type, false};
+    const Pin pin(core_, entity);
+    const Audience waiters{Index(entity), delivery.type, true};
+    const Audience handlers{Index(entity), delivery.type, false};
     bool handled = (record.listened & waiters.bit()) != 0 && offer_all(waiters, delivery, before);
     if (record.machine != 0) handled |= offer(record.machine, delivery);
     if ((record.listened & handlers.bit()) != 0) handled |= offer_all(handlers, delivery, before);
     return handled;
 }
 
-TACTUS_COLD TACTUS_FLATTEN bool Messages::offer_members(Index group, const Delivery& delivery,
-                                                        std::uint64_t before) {
+TACTUS_NOINLINE TACTUS_FLATTEN bool Messages::offer_members(Index group, const Delivery& delivery,
+                                                            std::uint64_t before) {
     const Message& message = *delivery.message;
     return walk(core_.entity(group).first_member, before, [&](const Listener& listener) {
         const Index member = core_.node(listener.node).entity;
@@ -99,7 +100,7 @@ TACTUS_COLD TACTUS_FLATTEN bool Messages::offer_members(Index group, const Deliv
 }
 
 // An answer, or a published message.
-TACTUS_COLD bool Messages::dispatch_unusual(const Message& message, const Delivery& delivery) {
+TACTUS_NOINLINE bool Messages::dispatch_unusual(const Message& message, const Delivery& delivery) {
     if (message.has(Message::answers)) {
         const Index node = asker(core_, message.box.extra);
         return listener(node).type == delivery.type && offer(node, delivery);
@@ -146,24 +147,25 @@ TACTUS_FLATTEN void Messages::fire(Index slot) {
     store.let_go(message, slot);
 }
 
-void Messages::prefetch(Index slot, unsigned link) const noexcept {
-    // The message may be stale, or its receiver gone. Then this fetches in vain, but within the pools.
-    const Message& message = store.state.slots[slot];
-    const auto entity = static_cast<Index>(message.to.integer());
-    if (entity >= core_.state.nodes.slots.size()) return;
-    const Node& receiver = core_.node(entity);
-    const Audience handlers{entity, message.type, false};
-    if (link == 0) {
-        TACTUS_PREFETCH(&receiver);
-        state.audiences.prefetch(handlers.key());
-    } else if (receiver.kind == KindId::entity && !receiver.ended()) {
-        TACTUS_PREFETCH(&core_.state.entities[receiver.data]);
+void Messages::prefetch(Fetched<const Message*> messages, Gathered<const Node*>& receivers) const noexcept {
+    Gathered<const Listener*> listeners;
+    Entity last;
+    for (const Message* message : messages) {
+        if (std::exchange(last, message->to) == message->to) continue;
+        const Node* receiver = core_.find_node(last);
+        if (receiver == nullptr) continue;
+        receivers.add(receiver);
+        const Audience handlers{static_cast<Index>(last.integer()), message->type, false};
         if (const Index first = state.audiences.find(handlers.key()))
-            TACTUS_PREFETCH(&state.listeners[first]);
+            listeners.fetch(&state.listeners[first]);
+    }
+    for (const Listener* listener : listeners.all()) {
+        TACTUS_PREFETCH(&core_.node(listener->node));
+        TACTUS_PREFETCH(core_.object(listener->callback));
     }
 }
 
-TACTUS_COLD void Messages::drop(const Message& message) {
+TACTUS_NOINLINE void Messages::drop(const Message& message) {
     ++core_.state.tally.dropped;
     if (core_.tracing()) trace_message(EventKind::dropped, message, message.to);
     const Index node = message.has(Message::asks) ? asker(core_, message.box.extra) : 0;
@@ -210,7 +212,7 @@ MessageId Messages::reply(Handle request, const Letter& letter, Entity from, Whe
                       where);
 }
 
-TACTUS_COLD void Messages::trace_message(EventKind kind, const Message& message, Entity receiver) const {
+TACTUS_RARE void Messages::trace_message(EventKind kind, const Message& message, Entity receiver) const {
     trace(core_, {.kind = kind,
                   .name = core_.names.type_name(message.type),
                   .entity = receiver,

@@ -115,7 +115,7 @@ Delivery Messages::held_delivery(Index held) noexcept {
     return {&message, node.data, message.type, store.contents(message), core_.id<Entity>(held_for(node))};
 }
 
-void Messages::HeldKind::fire(Index node) {
+void Messages::HeldKind::fire(NodeRef node) {
     const Index parent = core().node(node).parent;
     const Delivery delivery = messages_.held_delivery(node);
     const Pin pin(core(), parent);
@@ -124,37 +124,37 @@ void Messages::HeldKind::fire(Index node) {
     messages_.offer(parent, delivery);
 }
 
-void Messages::ListenerKind::launch(Index node) {
+void Messages::ListenerKind::launch(NodeRef node) {
     begin_work(core(), node);
 }
 
-void Messages::ListenerKind::release(Index node) {
+void Messages::ListenerKind::release(NodeRef node) {
     core().discard(messages_.listener(node).callback);
     messages_.state.listeners.remove(core().node(node).data);
 }
 
 // Its time is up.
-void Messages::RequestKind::fire(Index node) {
+void Messages::RequestKind::fire(NodeRef node) {
     end(core(), node, failed(Reason::timed_out));
 }
 
-bool Messages::RequestKind::hear(Index index, const Delivery& delivery) {
+bool Messages::RequestKind::hear(NodeRef index, const Delivery& delivery) {
     ListenerKind::hear(index, delivery);
     end(core(), index, succeeded);
     return true;
 }
 
 // Its question was dropped.
-void Messages::WaiterKind::fire(Index node) {
-    const Index parent = core().node(node).parent;
+void Messages::WaiterKind::fire(NodeRef node) {
+    const NodeRef parent = core().at(node->parent);
     const Pin pin(core(), parent);
     end(core(), node);
     core().kind(parent).notify(parent, 0, failed(Reason::owner_ended));
 }
 
-TACTUS_COLD bool Messages::WaiterKind::hear(Index index, const Delivery& delivery) {
+TACTUS_NOINLINE bool Messages::WaiterKind::hear(NodeRef index, const Delivery& delivery) {
     const Node& node = core().node(index);
-    const Index parent = node.parent;
+    const NodeRef parent = core().at(node.parent);
     const Pin pin(core(), parent);
     if (awaited(node) == Awaits::filtered) {
         if (!core().kind(parent).wants(parent, delivery) || node.ended()) return false;

@@ -24,7 +24,7 @@ TypeId MessageStore::type_id(Topic topic, Where where) {
     return type;
 }
 
-TACTUS_COLD bool MessageStore::is_fit_for_capture(TypeId id, Where where) {
+TACTUS_RARE bool MessageStore::is_fit_for_capture(TypeId id, Where where) {
     const TypeInfo& info = core_.names.type(id);
     if (info.type == nullptr) return true;
     if (core_.config.require != Capture::saves && !info.type->trivial && info.type->copy == nullptr) {
@@ -47,7 +47,7 @@ bool MessageStore::accepts(const Letter& letter, Where where) {
     return check(letter, where) != 0;
 }
 
-TACTUS_COLD void MessageStore::add_slot() {
+TACTUS_RARE void MessageStore::add_slot() {
     state.slots.push_back({});
     state.by_receiver.push_back({});
 }
@@ -83,7 +83,8 @@ void MessageStore::discard_contents(Ref contents) noexcept {
 }
 
 // The pending message that stands for the new one, or null if the new one is to be sent.
-TACTUS_COLD MessageId MessageStore::merge(const MergeKey& key, const Letter& letter, Entity from, Merge how) {
+TACTUS_NOINLINE MessageId MessageStore::merge(const MergeKey& key, const Letter& letter, Entity from,
+                                              Merge how) {
     if (how == Merge::restart) {
         // The old one's destructor may send another.
         while (const Index old = state.merging.find(key)) cancel(old);
@@ -176,11 +177,11 @@ void MessageStore::add_to_receiver(Index slot, Node* receiver) noexcept {
     newest_pending.set(*receiver, slot);
 }
 
-TACTUS_COLD void MessageStore::start_merging(Index slot) {
+TACTUS_NOINLINE void MessageStore::start_merging(Index slot) {
     state.merging.set(merge_key(state.slots[slot]), slot);
 }
 
-TACTUS_COLD void MessageStore::stop_merging(const Message& message) noexcept {
+TACTUS_NOINLINE void MessageStore::stop_merging(const Message& message) noexcept {
     state.merging.erase(merge_key(message));
 }
 

@@ -79,8 +79,8 @@ public:
 
     // A message's agenda entry is due.
     void fire(Index slot);
-    // It will be soon: see NodeKind::prefetch.
-    void prefetch(Index slot, unsigned link) const noexcept;
+    // Theirs will be soon, unless they are stale. Adds the nodes of their receivers.
+    void prefetch(Fetched<const Message*> messages, Gathered<const Node*>& receivers) const noexcept;
     bool deliver(Entity to, const Letter& letter, Entity from, Where where);
     MessageId reply(Handle request, const Letter& letter, Entity from, Where where);
 
@@ -106,7 +106,7 @@ public:
     // Enters a listener at the end of its list, and takes it out.
     void enlist(Index index);
     void delist(Index index) noexcept;
-    Listener& listener(Index node) noexcept { return state.listeners[core_.node(node).data]; }
+    Listener& listener(auto node) noexcept { return state.listeners[core_.node(node).data]; }
 
     // That of the innermost delivery; an empty one if there is none.
     [[nodiscard]] Envelope current_envelope() const noexcept {
@@ -125,10 +125,10 @@ private:
         ListenerKind(Messages& messages, KindId id) noexcept
             : NodeKind(messages.core_, id), messages_(messages) {}
 
-        void launch(Index node) override;
-        void stop(Index node) override { messages_.delist(node); }
-        void release(Index node) override;
-        bool hear(Index index, const Delivery& delivery) override;
+        void launch(NodeRef node) override;
+        void stop(NodeRef node) override { messages_.delist(node); }
+        void release(NodeRef node) override;
+        bool hear(NodeRef index, const Delivery& delivery) override;
         [[nodiscard]] std::string_view name(Index node) const override;
 
     protected:
@@ -142,13 +142,13 @@ private:
     };
     struct RequestKind final : ListenerKind {
         using ListenerKind::ListenerKind;
-        void fire(Index node) override;
-        bool hear(Index index, const Delivery& delivery) override;
+        void fire(NodeRef node) override;
+        bool hear(NodeRef index, const Delivery& delivery) override;
     };
     struct WaiterKind final : ListenerKind {
         using ListenerKind::ListenerKind;
-        void fire(Index node) override;
-        bool hear(Index index, const Delivery& delivery) override;
+        void fire(NodeRef node) override;
+        bool hear(NodeRef index, const Delivery& delivery) override;
     };
 
     // Its `data` is the message.
@@ -157,8 +157,8 @@ private:
         explicit HeldKind(Messages& messages) noexcept
             : NodeKind(messages.core_, KindId::held), messages_(messages) {}
 
-        void fire(Index node) override;
-        void release(Index node) override { messages_.store.let_go(core().node(node).data); }
+        void fire(NodeRef node) override;
+        void release(NodeRef node) override { messages_.store.let_go(core().node(node).data); }
 
     private:
         Messages& messages_;

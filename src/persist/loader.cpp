@@ -157,7 +157,7 @@ void Loader::finish() {
     for (std::size_t i = 0; i < restarted.size(); ++i) {
         const Index work = nodes.find(restarted[i]);
         if (work != 0 && !nodes[work].has(Node::chained) && nodes[work].seq == 0)
-            core_.kind(work).launch(work);
+            core_.kind(work).launch(core_.at(work));
     }
 }
 

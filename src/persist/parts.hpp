@@ -30,7 +30,9 @@ struct Parts {
     Parts(const Config& config, Engine& engine) : core(config, engine) {}
 
     Machines& machines() { return machines_.get(core, messages, machine_state); }
-    Actions& actions() { return actions_.get(core, messages, processes(), action_state); }
+    Actions& actions() {
+        return actions_ ? *actions_ : actions_.get(core, messages, processes(), action_state);
+    }
     Processes& processes() { return processes_.get(core); }
     Timers& timers() { return timers_.get(core, timer_state); }
     Holds& holds() { return holds_.get(core, hold_state); }

@@ -18,7 +18,7 @@ Handle Holds::start(const Launch& launch, Clock clock, double scale, Duration ti
     if (place.owner == 0) return born_cancelled(core(), KindId::hold);
     if (!launch.clock) place.clock = core().timeline().clocks[held].parent;
 
-    const Index node = add_work(core(), KindId::hold, place, launch);
+    const NodeRef node = add_work(core(), KindId::hold, place, launch);
     core().node(node).data = state.add({.scale = scale, .time = time.flicks(), .clock = held});
     core().timeline().retain(held);
     watch(core(), node, target, Role::tie);
@@ -42,7 +42,7 @@ void Holds::enlist(Index node) {
               [&](Index i) -> Links& { return state[i].links; });
 }
 
-void Holds::fire(Index node) {
+void Holds::fire(NodeRef node) {
     if (core().node(node).has(Node::begun)) return end(core(), node, succeeded);
     begin_work(core(), node);
     Hold& hold = state[core().node(node).data];
@@ -52,7 +52,7 @@ void Holds::fire(Index node) {
     if (hold.time < max_flicks) core().schedule(node, hold.time);
 }
 
-void Holds::stop(Index node) {
+void Holds::stop(NodeRef node) {
     const Index hold = core().node(node).data;
     if (state[hold].links.previous == 0) return;
     unlink(core().timeline().clocks[state[hold].clock].first_hold, hold,
@@ -60,7 +60,7 @@ void Holds::stop(Index node) {
     apply(state[hold].clock);
 }
 
-void Holds::release(Index node) {
+void Holds::release(NodeRef node) {
     core().timeline().release(state[core().node(node).data].clock);
     state.remove(core().node(node).data);
 }

@@ -19,9 +19,9 @@ public:
 
     Handle start(const Launch& launch, Clock clock, double scale, Duration time);
 
-    void fire(Index node) override;
-    void stop(Index node) override;
-    void release(Index node) override;
+    void fire(NodeRef node) override;
+    void stop(NodeRef node) override;
+    void release(NodeRef node) override;
 
     // Enters a hold among those of its clock, and gives a clock the scale that those make.
     void enlist(Index node);

@@ -17,8 +17,8 @@ Handle Processes::attach(const Launch& launch, const Source& process) {
 }
 
 Handle Processes::run_step(Index strand, Index entity, Ref process, Where where) {
-    const Place place{strand, entity, core().node(strand).clock};
-    const Index node = add_work(core(), KindId::process, place, {.origin = {}, .where = where});
+    const Place place{core().at(strand), entity, core().node(strand).clock};
+    const NodeRef node = add_work(core(), KindId::process, place, {.origin = {}, .where = where});
     core().node(node).data = core().state.frames.tickers.add({.process = process});
     watch(core(), strand, node, Role::resume);
     const auto handle = core().id<Handle>(node);
@@ -32,7 +32,7 @@ void Processes::sleep(Index node, Flicks time) {
     core().schedule(node, time);
 }
 
-void Processes::fire(Index node) {
+void Processes::fire(NodeRef node) {
     if (!core().node(node).has(Node::begun)) {
         begin_work(core(), node);
         ticker(node).order = core().timeline().next_seq++;
@@ -51,7 +51,7 @@ void Processes::resume(Index index) {
     if (awake && core().type_of(ticker(index).process)->hooks->on_update != nullptr) enlist(core(), index);
 }
 
-void Processes::release(Index index) {
+void Processes::release(NodeRef index) {
     const Node& node = core().node(index);
     const Ref process = ticker(index).process;
     const Hooks& hooks = *core().type_of(process)->hooks;
@@ -66,11 +66,12 @@ void Processes::release(Index index) {
     core().state.frames.tickers.remove(node.data);
 }
 
-Index Processes::owner_for(Index node, std::uint32_t part) {
+Index Processes::owner_for(NodeRef node, std::uint32_t part) {
     if (part != final_hook) return node;
     const Index parent = core().node(node).parent;
     // What a step's process leaves behind belongs where its play's callbacks put things.
-    return core().node(parent).kind == KindId::strand ? core().kind(parent).owner_for(parent, 0) : parent;
+    return core().node(parent).kind == KindId::strand ? core().kind(parent).owner_for(core().at(parent), 0)
+                                                      : parent;
 }
 
 bool Processes::skipping(Index node) const {

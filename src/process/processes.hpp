@@ -18,12 +18,12 @@ public:
     Handle run_step(Index strand, Index entity, Ref process, Where where) override;
     void sleep(Index node, Flicks time);
 
-    void fire(Index node) override;
-    void stop(Index node) override { delist(core(), node); }
+    void fire(NodeRef node) override;
+    void stop(NodeRef node) override { delist(core(), node); }
     void suspend(Index node) override { delist(core(), node); }
     void resume(Index index) override;
-    void release(Index index) override;
-    Index owner_for(Index node, std::uint32_t part) override;
+    void release(NodeRef index) override;
+    Index owner_for(NodeRef node, std::uint32_t part) override;
     [[nodiscard]] std::string_view name(Index node) const override;
     [[nodiscard]] bool skipping(Index node) const override;
 

@@ -26,17 +26,16 @@ Handle Timers::start(const Launch& launch, Interval interval, bool once, const S
     });
 }
 
-void Timers::launch(Index node) {
+void Timers::launch(NodeRef node) {
     core().node(node).status = Status::running;
     core().schedule(node, state[core().node(node).data].period);
 }
 
-void Timers::prefetch(const Node& node, unsigned link) const noexcept {
-    if (link == 0) return TACTUS_PREFETCH(&state[node.data]);
-    TACTUS_PREFETCH(core().object(state[node.data].callback));
+void Timers::prefetch(Fetched<const Node*> nodes) const noexcept {
+    for (const Node* node : nodes) TACTUS_PREFETCH(&state[node->data]);
 }
 
-void Timers::fire(Index index) {
+void Timers::fire(NodeRef index) {
     Node& node = core().node(index);
     Timer& timer = state[node.data];
     if (!node.has(Node::begun)) begin_work(core(), index);
@@ -48,13 +47,13 @@ void Timers::fire(Index index) {
                                    core().now(node.clock);
             delay += skipped / timer.period * timer.period;
         }
-        core().schedule({index, &node}, std::min(delay, max_flicks));
+        core().schedule(index, std::min(delay, max_flicks));
     }
     core().call(timer.callback, core().context(index));
     if (timer.calls_left == 0) end(core(), index, succeeded);
 }
 
-void Timers::release(Index node) {
+void Timers::release(NodeRef node) {
     core().discard(state[core().node(node).data].callback);
     state.remove(core().node(node).data);
 }

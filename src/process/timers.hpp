@@ -19,10 +19,10 @@ public:
 
     Handle start(const Launch& launch, Interval interval, bool once, const Source& callback);
 
-    void launch(Index node) override;
-    void prefetch(const Node& node, unsigned link) const noexcept override;
-    void fire(Index index) override;
-    void release(Index node) override;
+    void launch(NodeRef node) override;
+    void prefetch(Fetched<const Node*> nodes) const noexcept override;
+    void fire(NodeRef index) override;
+    void release(NodeRef node) override;
     [[nodiscard]] std::string_view name(Index node) const override;
 
     Pool<Timer>& state;

@@ -26,6 +26,7 @@ struct Engine final : Parts, Liveness {
 UpdateReport update(Engine& engine, Duration dt, Where where);
 // For the tests' validator. If assertions are on, every update of every runtime ends by calling `check`.
 void call_after_updates(void (*check)(Engine& engine)) noexcept;
+void prefetch_entries(const Engine& engine, Fetched<Entry> coming) noexcept;
 
 // Whether no callback is running; else this refuses `call`.
 bool check_outside_callbacks(Core& core, const char* call, Where where);

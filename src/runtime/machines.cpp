@@ -19,22 +19,23 @@ Machines& machines_of(const Starter& starter) noexcept {
     return Internals::engine(starter).machines();
 }
 
-Index machine_on(const Starter& starter, Entity entity) noexcept {
-    const Core& core = Internals::core(starter);
+detail::NodeRef machine_on(const Starter& starter, Entity entity) noexcept {
+    Core& core = Internals::core(starter);
     const Index node = core.find(entity);
-    return node != 0 ? core.entity(node).machine : 0;
+    return core.at(node != 0 ? core.entity(node).machine : 0);
 }
 
 detail::StateRef caller_state(const Starter& starter) noexcept {
-    return machines_of(starter).caller_state(Internals::origin(starter));
+    return caller_state(Internals::core(starter), Internals::origin(starter));
 }
 
 // Fails the work of a context that asks for data which it has not, and gives it a stand-in.
-TACTUS_COLD void* lack_data(const Context& context, Index machine, const detail::Type& type, Where where) {
+TACTUS_RARE void* lack_data(const Context& context, const detail::Type& type, Where where) {
     Core& core = Internals::core(context);
     const std::pmr::string text = detail::join(
-        core.memory, {"it asks for ", core.names.type_name(type),
-                      machine != 0 ? ", which is not its machine's data" : ", and has no machine"});
+        core.memory,
+        {"it asks for ", core.names.type_name(type),
+         caller_state(context).machine != 0 ? ", which is not its machine's data" : ", and has no machine"});
     if (const Index self = Internals::self(context)) {
         detail::fail(core, self, ErrorCode::wrong_type, {text, " (", where.file, ":", where.line, ")"});
     } else {
@@ -136,12 +137,13 @@ void Controller::list_states(Entity entity, detail::Each<ActiveState> function) 
 }
 
 void* Controller::machine_data(Entity entity, const detail::Type& type) const noexcept {
-    return machines_of(*this).data(machine_on(*this, entity), type);
+    Engine& engine = Internals::engine(*this);
+    return data_of(engine.core, engine.machine_state, machine_on(*this, entity), type);
 }
 
 bool Controller::ask_change(const Entity* entity, detail::Change change, std::string_view name, Where where) {
     const detail::StateRef own = caller_state(*this);
-    const Index machine = entity != nullptr ? machine_on(*this, *entity) : own.machine;
+    const detail::NodeRef machine = entity != nullptr ? machine_on(*this, *entity) : own.machine;
     if (machine != 0)
         return machines_of(*this).ask({machine, entity != nullptr ? 0 : own.state}, change, name, where);
     Core& core = Internals::core(*this);
@@ -154,10 +156,9 @@ bool Context::is_in(std::string_view name, Where where) const {
 }
 
 TACTUS_FLATTEN void* Context::own_data(const detail::Type& type, Where where) const {
-    Machines& machines = machines_of(*this);
-    const Index machine = machines.caller_state(Internals::origin(*this)).machine;
-    void* const found = machines.data(machine, type);
-    return found != nullptr ? found : lack_data(*this, machine, type, where);
+    Engine& engine = Internals::engine(*this);
+    void* const found = data_of(engine.core, engine.machine_state, caller_state(*this).machine, type);
+    return found != nullptr ? found : lack_data(*this, type, where);
 }
 
 }  // namespace tactus

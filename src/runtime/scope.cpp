@@ -10,7 +10,7 @@ Origin Internals::scope_origin(Scope& scope) {
     Core& core = origin.engine->core;
     if (core.find(origin.self) == 0) {
         const Index node =
-            core.add_node(KindId::scope, Nodes::scopes, 0, core.node(core.find(scope.clock_)).clock).index;
+            core.add_node(KindId::scope, Nodes::scopes, 0, core.node(core.find(scope.clock_)).clock);
         core.node(node).status = Status::running;
         core.node(node).data = scope.ticket_;
         origin.self = core.id<Owner>(node);

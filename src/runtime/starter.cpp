@@ -71,7 +71,8 @@ Handle Starter::observe(Handle work, bool end, const Source& callback, const Opt
             const auto subject = core.id<Entity>(core.node(core.find(work)).entity);
             core.node(node).data =
                 core.state.observers.add({.subject = subject, .callback = core.keep(callback)});
-            watch_work(core, node, work, end ? detail::Role::wake : detail::Role::start, end ? 1 : 0);
+            watch_work(core, core.at(node), work, end ? detail::Role::wake : detail::Role::start,
+                       end ? 1 : 0);
         });
     });
 }

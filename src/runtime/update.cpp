@@ -9,6 +9,7 @@ namespace {
 constexpr std::uint32_t watcher_slack = 2;
 constexpr std::int64_t budget_per_node = 16;
 constexpr std::uint32_t max_reported_cuts = 100;
+constexpr std::size_t worth_fetching = 3;  // entries
 constexpr std::int64_t loaded_passes_a_second = 1'000'000;
 
 void begin_instant(Core& core) noexcept {
@@ -28,7 +29,7 @@ void report_cut(Core& core, Report report) {
 }
 
 // Whether it was cut.
-TACTUS_COLD bool cut(Engine& engine, Entry entry) {
+TACTUS_RARE bool cut(Engine& engine, Entry entry) {
     Core& core = engine.core;
     if (entry.is_message()) {
         MessageStore& store = engine.messages.store;
@@ -58,23 +59,9 @@ struct AgendaReader final : Liveness {
 
     [[nodiscard]] bool live(const Entry& entry) const noexcept override { return engine.live(entry); }
     void begin_instant() const noexcept { detail::begin_instant(engine.core); }
-    // A link at a time: first the record, then what that points to, and then what that does.
-    TACTUS_INLINE void expect(std::span<const Entry> coming) const noexcept {
-        if (coming.size() <= 9) return;
-        const Index index = coming[9].index & ~Entry::message_bit;
-        if (coming[9].is_message()) {
-            TACTUS_PREFETCH(&engine.messages.store.state.slots[index]);
-            TACTUS_PREFETCH(&engine.messages.store.state.by_receiver[index]);
-        } else {
-            TACTUS_PREFETCH(&engine.core.node(index));
-        }
-        follow(coming[5], 0);
-        follow(coming[2], 1);
-    }
-    TACTUS_INLINE void follow(const Entry& entry, unsigned link) const noexcept {
-        if (entry.is_message()) return engine.messages.prefetch(entry.index - Entry::message_bit, link);
-        const Node& node = engine.core.node(entry.index);
-        if (node.seq == entry.seq) engine.core.kind(node.kind).prefetch(node, link);
+    TACTUS_INLINE void expect(const Queue<Entry>& coming) const noexcept {
+        if (coming.popped() % fetched_at_once != 1 || coming.size() < worth_fetching) return;
+        prefetch_entries(engine, Fetched<Entry>(coming).first(std::min(coming.size(), fetched_at_once)));
     }
 
     Engine& engine;
@@ -92,10 +79,10 @@ void run_agenda(Engine& engine) {
             engine.messages.fire(entry.index - Entry::message_bit);
             continue;
         }
-        Node& node = core.node(entry.index);
-        node.seq = 0;
-        const Pin pin(core, entry.index, node);
-        core.kind(node.kind).fire(entry.index);
+        const NodeRef node = core.at(entry.index);
+        node->seq = 0;
+        const Pin pin(core, node);
+        core.kind(node->kind).fire(node);
     }
     core.chain.depth = 0;
     core.timeline().settle(core.update_ends_at);

@@ -73,7 +73,7 @@ void Tasks::begin(Index task) {
     Fiber& fiber = add_fiber(task, nullptr);
     fiber.function = function;
     fiber.context = core.context(task);
-    begin_work(core, task);
+    begin_work(core, core.at(task));
 
     void* made = nullptr;
     if (!core.type_of(function)->invoke(core.object(function), fiber.context, nullptr,
@@ -175,7 +175,7 @@ void Tasks::destroy_coroutines(Fiber& fiber) {
     }
 }
 
-Index Tasks::FiberKind::owner_for(Index node, std::uint32_t /*part*/) {
+Index Tasks::FiberKind::owner_for(NodeRef node, std::uint32_t /*part*/) {
     const Fiber* running = tasks_.has_fiber(node) ? tasks_.fiber_of(node).running : nullptr;
     return running != nullptr ? running->node : node;
 }
@@ -184,19 +184,22 @@ std::string_view Tasks::FiberKind::name(Index node) const {
     return core().object_name(tasks_.function_of(core().work_of(node)));
 }
 
-void Tasks::FiberKind::prefetch(const Node& node, unsigned link) const noexcept {
-    if (!node.has(Node::begun)) return;
-    const Fiber& fiber = *static_cast<const Fiber*>(tasks_.storage.get(node.data));
-    if (link == 0) return prefetch_lines(&fiber.node, 2);
-    prefetch_lines(fiber.top, 4);
+void Tasks::FiberKind::prefetch(Fetched<const Node*> nodes) const noexcept {
+    Gathered<const Fiber*> fibers;
+    for (const Node* node : nodes) {
+        if (!node->has(Node::begun)) continue;
+        fibers.add(static_cast<const Fiber*>(tasks_.storage.get(node->data)));
+        prefetch_lines(&fibers.all().back()->node, 2);
+    }
+    for (const Fiber* fiber : fibers.all()) prefetch_lines(fiber->top, 4);
 }
 
-void Tasks::FiberKind::fire(Index node) {
+void Tasks::FiberKind::fire(NodeRef node) {
     if (!tasks_.has_fiber(node)) return tasks_.begin(node);
     tasks_.wake(tasks_.fiber_of(node));
 }
 
-void Tasks::FiberKind::release(Index node) {
+void Tasks::FiberKind::release(NodeRef node) {
     if (!tasks_.has_fiber(node)) return core().discard(core().node(node).data);
     Fiber& fiber = tasks_.fiber_of(node);
     tasks_.destroy_coroutines(fiber);
@@ -213,7 +216,7 @@ void Tasks::FiberKind::tick(Index node, std::uint32_t /*cookie*/, Flicks /*dt*/)
     if (over && !core().node(node).ended()) tasks_.wake(fiber);
 }
 
-void Tasks::FiberKind::notify(Index node, std::uint32_t cookie, Outcome outcome) {
+void Tasks::FiberKind::notify(NodeRef node, std::uint32_t cookie, Outcome outcome) {
     Fiber& fiber = tasks_.fiber_of(node);
     if (cookie == work_cookie) {
         *fiber.outcome = outcome;
@@ -233,7 +236,7 @@ bool Tasks::FiberKind::wants(Index node, const Delivery& delivery) {
     return wanted;
 }
 
-bool Tasks::FiberKind::hear(Index node, const Delivery& delivery) {
+bool Tasks::FiberKind::hear(NodeRef node, const Delivery& delivery) {
     Fiber& fiber = tasks_.fiber_of(node);
     fiber.helper = 0;
     if (!fiber.probe->filters && !probe_accepts(fiber, delivery.contents)) return false;

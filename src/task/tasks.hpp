@@ -76,15 +76,15 @@ private:
     public:
         FiberKind(Tasks& tasks, KindId id) noexcept : NodeKind(tasks.core, id), tasks_(tasks) {}
 
-        Index owner_for(Index node, std::uint32_t part) override;
+        Index owner_for(NodeRef node, std::uint32_t part) override;
         [[nodiscard]] std::string_view name(Index node) const override;
-        void prefetch(const Node& node, unsigned link) const noexcept override;
-        void fire(Index node) override;
-        void release(Index node) override;
+        void prefetch(Fetched<const Node*> nodes) const noexcept override;
+        void fire(NodeRef node) override;
+        void release(NodeRef node) override;
         void tick(Index node, std::uint32_t cookie, Flicks dt) override;
-        void notify(Index node, std::uint32_t cookie, Outcome outcome) override;
+        void notify(NodeRef node, std::uint32_t cookie, Outcome outcome) override;
         bool wants(Index node, const Delivery& delivery) override;
-        bool hear(Index node, const Delivery& delivery) override;
+        bool hear(NodeRef node, const Delivery& delivery) override;
         [[nodiscard]] bool owns_outside_state() const override { return tasks_.fiber_count_ != 0; }
 
     private:

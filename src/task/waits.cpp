@@ -116,7 +116,7 @@ void await_work(Fiber& fiber, Handle work, Outcome& outcome, Where where) noexce
                        refuse(core, ErrorCode::bad_value, where, {"a task cannot await itself"});
     if (!admitted(fiber, other)) return;
     fiber.outcome = &outcome;
-    fiber.helper = watch_work(core, fiber.node, work, Role::wake, work_cookie);
+    fiber.helper = watch_work(core, core.at(fiber.node), work, Role::wake, work_cookie);
 }
 
 void await_call(Fiber& fiber, Coroutine* callee, Where where) noexcept {
