@@ -25,7 +25,7 @@ Ref Actions::define(std::string_view name, StepRef step, Where where) {
     const Calling calling(core_);
     Compiler compiler(core_, playback.properties, compiler_scratch, Compiler::Goal::define);
     step.emit(step.step, compiler);
-    if (compiler.fault()) return refuse_fault(compiler.fault(), name, where), 0;
+    if (compiler.fault()) return refuse_fault(compiler.fault(), name, where), Ref{};
     const TextId text = core_.names.intern(name);
     const Ref program = compiler.take_program(text);
     if (text != 0) by_name_.set(text, program);
@@ -60,7 +60,7 @@ TACTUS_NOINLINE Fault Actions::compile(StepRef step, Strand& root) {
 Handle Actions::play(const Launch& launch, StepRef step, const PlayOptions& options) {
     if (options.speed != 1 && !check_speed(core_, options.speed, launch.where)) return {};
     const Calling calling(core_);
-    const Index record = playback.state.strands.take();
+    const RecordIndex record = playback.state.strands.take();
     Strand& root = playback.state.strands[record] = {};
     const auto give_up = [&](Handle result) {
         playback.drop_program(root);
@@ -92,7 +92,7 @@ Index Actions::find_play(Handle work, const char* verb, Where where) {
     if (node == 0 || core_.node(node).kind == KindId::play) return node;
     return refuse(core_, ErrorCode::wrong_kind, where,
                   {verb, " is for actions, and not for ", describe(core_, node)}),
-           0;
+           Index{};
 }
 
 Index Actions::find_timeline(Handle work, const char* verb, Where where) {
@@ -103,7 +103,7 @@ Index Actions::find_timeline(Handle work, const char* verb, Where where) {
                    " needs a timeline, of only tweens, sets, waits, calls, sends, sequences, parallels and "
                    "repeats; ",
                    describe(core_, play), " has other steps"}),
-           0;
+           Index{};
 }
 
 bool Actions::finish(Index play) {

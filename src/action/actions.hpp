@@ -53,7 +53,7 @@ private:
                        Where where);
 
     Core& core_;
-    FlatMap<std::uint64_t> by_name_;
+    FlatMap<std::uint64_t, Ref> by_name_;
     Survey survey_;
     StrandKind plays_{interpreters, KindId::play};
     StrandKind strands_{interpreters, KindId::strand};

@@ -2,7 +2,8 @@
 
 namespace tactus::detail {
 
-void Binder::action(Ref ref) noexcept {
+void Binder::action(std::uint32_t number) noexcept {
+    const Ref ref(number);
     if (entity.given()) return;
     if (defined_.find(ref) == 0) return void(fault = unknown_action);
     Core& core = playback_.core;
@@ -14,7 +15,7 @@ void Binder::action(Ref ref) noexcept {
             wrong = &unbound;
         } else if (slot.use != Slot::Use::message) {
             wrong = convert_argument(playback_.properties, slot, *binding, script.local(slot.operand));
-        } else if (binding->type != nullptr && binding->type == core.names.type(slot.subject).type) {
+        } else if (binding->type != nullptr && binding->type == core.names.type(slot.message_type()).type) {
             const Ref contents =
                 core.keep({.type = binding->type, .object = const_cast<void*>(binding->data)});
             std::memcpy(script.local(slot.operand), &contents, sizeof contents);

@@ -50,7 +50,7 @@ TACTUS_INLINE const Fault* convert_argument(const Properties& properties, const 
     if (binding.value == nullptr) return &misfit;
     const Format given(*binding.value);
     if (!converts(*binding.value, slot.format,
-                  given.numeric() ? nullptr : properties[slot.subject].access.type))
+                  given.numeric() ? nullptr : properties[slot.property()].access.type))
         return &misfit;
     if (slot.use == Slot::Use::speed) {
         const double speed = given.scalar == Scalar::f64   ? load_value<double>(binding.data)
@@ -71,20 +71,21 @@ TACTUS_INLINE const Fault* convert_argument(const Properties& properties, const 
 // other step it hears only the top.
 class Binder final : public Emitter {
 public:
-    Binder(const Playback& playback, const FlatMap<std::uint64_t>& defined, Strand& root) noexcept
+    Binder(const Playback& playback, const FlatMap<std::uint64_t, std::uint32_t>& defined,
+           Strand& root) noexcept
         : playback_(playback), defined_(defined), root_(root) {}
 
     void tween(const TweenSpec& /*spec*/) noexcept override {}
     void leaf(const StepSpec& /*spec*/) noexcept override {}
     bool open(const StepSpec& /*spec*/) noexcept override { return false; }
     void close() noexcept override {}
-    void action(Ref ref) noexcept override;
+    void action(std::uint32_t number) noexcept override;
 
     Fault fault;
 
 private:
     const Playback& playback_;
-    const FlatMap<std::uint64_t>& defined_;
+    const FlatMap<std::uint64_t, std::uint32_t>& defined_;
     Strand& root_;
 };
 

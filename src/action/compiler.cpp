@@ -83,7 +83,7 @@ void Compiler::add_message(const StepSpec& spec, Instruction& step) noexcept {
         return reject(ErrorCode::unknown_name,
                       "a signal is null or another runtime's, or there are too many types");
     if (spec.op != Op::send) return;
-    const Type* type = core_.names.type(step.subject).type;
+    const Type* type = core_.names.type(step.message_type()).type;
     const void* contents = spec.message.object;
     if (!spec.name.empty()) {
         const Binding* binding = find_binding(bindings, spec.name);
@@ -172,7 +172,8 @@ void Compiler::check_group(Instruction& step, std::uint32_t pc) noexcept {
     if (count == endless) last_endless_ = pc + 1;
 }
 
-void Compiler::action(Ref ref) noexcept {
+void Compiler::action(std::uint32_t number) noexcept {
+    const Ref ref(number);
     if (scratch_.defined.find(ref) == 0) return reject(unknown_action.code, unknown_action.text);
     const auto& program = core_.object<Program>(ref);
     if (depth_ == 0) sole_name_ = program.name;
@@ -232,7 +233,7 @@ Ref Compiler::take_program(TextId name, SharedPrograms* shared) {
 
     const std::size_t size = sizeof header + (steps_.size() * sizeof(Instruction)) + (constants_.size() * 8) +
                              (slots_.size() * sizeof(Slot));
-    const Ref ref = goal_ == Goal::define ? core_.names.library.allocate(size) | permanent_bit
+    const Ref ref = goal_ == Goal::define ? as_permanent(core_.names.library.allocate(size))
                                           : core_.state.objects.allocate(size);
     if (goal_ == Goal::define) scratch_.defined.set(ref, 1);
     auto* program = ::new (core_.object(ref)) Program(header);

@@ -14,8 +14,9 @@ struct CompilerScratch {
     Vec<Instruction> steps;
     Vec<std::uint64_t> constants;
     Vec<Slot> slots;
-    FlatMap<std::uint64_t> defined;  // the permanent programs, which are all that an Action may name
-    Vec<std::byte> points;           // of the step that is being saved or loaded
+    FlatMap<std::uint64_t, std::uint32_t>
+        defined;            // the permanent programs, which are all that an Action may name
+    Vec<std::byte> points;  // of the step that is being saved or loaded
     Vec<float> samples;
 };
 
@@ -37,7 +38,7 @@ public:
     void leaf(const StepSpec& spec) noexcept override;
     bool open(const StepSpec& spec) noexcept override;
     void close() noexcept override;
-    void action(Ref ref) noexcept override;
+    void action(std::uint32_t number) noexcept override;
 
     [[nodiscard]] const Fault& fault() const noexcept { return fault_; }
 

@@ -61,7 +61,7 @@ void Compiler::check_motion(const TweenSpec& spec, Instruction& step) noexcept {
     const Format& format = step.format;
     const MotionTraits& motion = traits_of(step.motion);
     if (step.blend == Blend::standard) {
-        step.blend = properties_[step.subject].blend;
+        step.blend = properties_[step.property()].blend;
         // An offset says by itself which way round it goes, and how often. One component of a colour or a
         // rotation is only a number.
         if (is_angle(step.blend) ? step.aim == Aim::relative : step.component != whole_value)
@@ -102,7 +102,7 @@ TACTUS_NOINLINE void Compiler::add_details(const TweenSpec& spec, Instruction& s
                     .count = shape.count,
                     .damping = shape.damping,
                     .seed = shape.seed,
-                    .blend = properties_[step.subject].access.type->blend};
+                    .blend = properties_[step.property()].access.type->blend};
     details.easing.samples = {};
 
     if (step.is_path) {
@@ -117,7 +117,7 @@ TACTUS_NOINLINE void Compiler::add_details(const TweenSpec& spec, Instruction& s
             reject(ErrorCode::bad_value, "there is nothing to follow");
         }
         details.leader = argument(spec.leader, {.use = Slot::Use::entity});
-        const Type* goal = spec.goal.kept != 0 ? core_.type_of(spec.goal.kept) : spec.goal.type;
+        const Type* goal = spec.goal.kept != 0 ? core_.type_of(Ref(spec.goal.kept)) : spec.goal.type;
         if (goal != nullptr &&
             (goal->result_size != format.size || Format(*shape.target.type).scalar != format.scalar)) {
             reject(ErrorCode::wrong_type, "the goal must return the property's own type");

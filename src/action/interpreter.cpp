@@ -86,7 +86,7 @@ TACTUS_NOINLINE Progress Interpreter::leave(Index node, Progress result) {
     if (mode_ != Mode::live) core_.node(node).due = -1;
     tweens_.stop(node, true);
     own.set(Strand::recording, false);
-    discard_log(core_, std::exchange(own.log, 0));
+    discard_log(core_, std::exchange(own.log, {}));
     own.target = 0;
     return core_.node(node).first_child != 0 ? end_children(node, result) : result;
 }
@@ -219,7 +219,7 @@ TACTUS_NOINLINE Progress Interpreter::repeat(Index node, Index child, Progress r
             continue;
         }
         if (child != 0) {
-            end(core_, std::exchange(child, 0));
+            end(core_, std::exchange(child, {}));
             if (seal(node) == Progress::gone) return Progress::gone;
         }
         begin_replay(node, own.count() % 2 == 1);

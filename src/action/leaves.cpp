@@ -72,7 +72,7 @@ TACTUS_NOINLINE Progress Interpreter::perform(const Instruction& step) {
     if (step.op == Op::call) {
         ask(step);
     } else {
-        announce_mark(core_, context(step), core_.names.text(step.subject));
+        announce_mark(core_, context(step), core_.names.text(TextId(step.subject)));
     }
     call_outcome_ = nullptr;
     return checked(Progress::of(outcome));
@@ -84,7 +84,7 @@ TACTUS_NOINLINE Progress Interpreter::begin_waiting(Index node, const Instructio
     own.doing = Doing::waiting;
     tie(node, own);
     if (step.op == Op::wait_for) {
-        playback_.messages.add_waiter(node, own.target, step.subject,
+        playback_.messages.add_waiter(node, own.target, step.message_type(),
                                       step.object != 0 ? Awaits::filtered : Awaits::any);
         return Progress::waiting;
     }
@@ -102,7 +102,7 @@ TACTUS_NOINLINE Progress Interpreter::begin_waiting(Index node, const Instructio
 
 TACTUS_RARE Progress Interpreter::missing(const Instruction& step) {
     complain(core_, play_, ErrorCode::missing_target,
-             {"the accessor of \"", playback_.properties.name(step.subject), "\" found nothing"});
+             {"the accessor of \"", playback_.properties.name(step.property()), "\" found nothing"});
     return checked({Progress::failure, Reason::error});
 }
 
@@ -128,7 +128,7 @@ TACTUS_NOINLINE Progress Interpreter::begin_tween(Index node, Strand& own, const
     run.start = playback_.elapsed(root_, view.clock);
     run.velocity = claimed && step.motion == Motion::spring ? tweens_.velocity(view.field) : Point{};
     if (!plan<Floats>(view, current.data(), run))
-        return bad_value({"\"", playback_.properties.name(step.subject),
+        return bad_value({"\"", playback_.properties.name(step.property()),
                           "\" is NaN, or too far from its goal to get there"});
     if (step.motion == Motion::shake) run.seed = shake_seed(view, run.start);
 

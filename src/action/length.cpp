@@ -45,17 +45,17 @@ public:
     }
 
 private:
-    std::byte* part(Index position, const Format& format) noexcept {
+    std::byte* part(std::uint32_t position, const Format& format) noexcept {
         return &values_[position - 1].value.bytes[format.offset];
     }
 
     // The position of the value that a field is part of, or zero. Bytes that no step has met yet are read.
-    Index meet(const Instruction& step, const Field& field) {
+    std::uint32_t meet(const Instruction& step, const Field& field) {
         const KeyPair key{field.entity != nullptr ? key_of(field.entity) : field.key, step.subject};
-        Index position = positions_.find(key);
+        std::uint32_t position = positions_.find(key);
         if (position == 0) {
             values_.push_back({});
-            positions_.set(key, position = static_cast<Index>(values_.size()));
+            positions_.set(key, position = static_cast<std::uint32_t>(values_.size()));
         }
         const Format& format = field.format;
         std::uint64_t& known = values_[position - 1].known;
@@ -79,7 +79,7 @@ private:
         Index target = 0;
         if (!playback_.find_target(playback_.core.node(play_), script_, step, target)) return 0;
         const Field field = playback_.field(script_, step, target);
-        const Index position = meet(step, field);
+        const std::uint32_t position = meet(step, field);
         if (position == 0) return 0;
         std::byte* value = part(position, field.format);
         TweenRun run{};
@@ -131,7 +131,7 @@ private:
     std::size_t followed_ = 0;
     std::uint32_t retracing_ = 0;
     Vec<Survey::Whole>& values_;
-    FlatMap<KeyPair>& positions_;
+    FlatMap<KeyPair, std::uint32_t>& positions_;
     Vec<Survey::Change>& undo_;
 };
 

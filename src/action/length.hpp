@@ -11,7 +11,7 @@ struct Survey {
         std::uint64_t known = 0;  // a bit for each byte
     };
     struct Change {
-        Index position = 0;
+        std::uint32_t position = 0;
         Format format;
         Flicks at = 0;
         Value before;
@@ -21,8 +21,8 @@ struct Survey {
     explicit Survey(Memory& memory) noexcept : values(memory), positions(memory), undo(memory) {}
 
     Vec<Whole> values;
-    FlatMap<KeyPair> positions;  // in `values`, plus one
-    Vec<Change> undo;            // for what a yoyo takes back
+    FlatMap<KeyPair, std::uint32_t> positions;  // in `values`, plus one
+    Vec<Change> undo;                           // for what a yoyo takes back
 };
 
 // The length of a play whose action is a timeline, or `max_flicks` if that is endless. Where it depends on

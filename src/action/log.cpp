@@ -53,13 +53,13 @@ bool seal_log(Playback& playback, Index node) {
     Strand& strand = playback.strand(node);
     strand.set(Strand::recording, false);
     Log& log = playback.core.object<Log>(strand.log);
-    FlatMap<std::uint64_t>& open = playback.open_runs;
+    FlatMap<std::uint64_t, std::uint32_t>& open = playback.open_runs;
     open.clear();
     for (std::uint32_t i = 0; i < log.size; ++i) {
         LogEvent& event = log.events()[i];
         if (event.what == LogEvent::What::effect) continue;
-        const Index by = std::exchange(event.strand, 0);
-        const Index begin = open.find(by);
+        const Index by = std::exchange(event.strand, {});
+        const std::uint32_t begin = open.find(by);
         if ((begin != 0) != (event.what == LogEvent::What::end)) return false;
         event.partner = begin != 0 ? begin - 1 : i;
         open.set(by, begin != 0 ? 0 : i + 1);

@@ -63,7 +63,7 @@ struct Strand {
     [[nodiscard]] bool writes() const noexcept { return block != 0; }
     // A repeat's passes, or a parallel's running children.
     std::int64_t& count() noexcept { return room[0]; }
-    [[nodiscard]] Ref locals_apart() const noexcept { return static_cast<Ref>(room[1]); }
+    [[nodiscard]] Ref locals_apart() const noexcept { return Ref(static_cast<std::uint32_t>(room[1])); }
     [[nodiscard]] bool has(Flag flag) const noexcept { return (flags & flag) != 0; }
     void set(Flag flag, bool on = true) noexcept {
         flags = static_cast<std::uint16_t>(on ? flags | flag : flags & ~flag);
@@ -101,7 +101,7 @@ struct ActionState {
 
     Pool<Strand> strands;
     RowState rows;
-    FlatMap<std::uint64_t> pointer_claims;
+    FlatMap<std::uint64_t, Index> pointer_claims;
     SharedPrograms programs;
 };
 
@@ -148,7 +148,7 @@ struct Playback {
         const auto& program = core.object<Program>(root.program = ref);
         if (program.locals_at == Program::locals_apart) {
             root.set(Strand::locals_are_apart);
-            root.room[1] = core.state.objects.allocate(program.locals_size);
+            root.room[1] = core.state.objects.allocate(program.locals_size).number;
             std::memset(core.state.objects.get(root.locals_apart()), 0, program.locals_size);
         }
         return script(root);
@@ -167,8 +167,8 @@ struct Playback {
     // `entity` is the node of the step's entity.
     [[nodiscard]] TACTUS_INLINE Field field(const Script& script, const Instruction& step,
                                             Index entity) const noexcept {
-        if (step.pointer != 0) return {step.subject, step.format, nullptr, script.get<Key>(step.pointer)};
-        return {step.subject, step.format, &core.entity(entity), core.node(entity).key};
+        if (step.pointer != 0) return {step.property(), step.format, nullptr, script.get<Key>(step.pointer)};
+        return {step.property(), step.format, &core.entity(entity), core.node(entity).key};
     }
     // The node of a step's entity, which is zero if the play has none. False if it has ended.
     TACTUS_INLINE bool find_target(const Node& play, const Script& script, const Instruction& step,
@@ -194,7 +194,7 @@ struct Playback {
     Properties properties;
     ActionState& state;
     Rows rows;
-    FlatMap<std::uint64_t> open_runs;  // scratch for sealing a log
+    FlatMap<std::uint64_t, std::uint32_t> open_runs;  // scratch for sealing a log
 };
 
 // All that is known of the tween step that a strand is at.

@@ -31,7 +31,7 @@ Spelling::Spelling(const Core& core, const Properties& properties, const Program
     entity = given(own.entity);
     step = {.op = own.op, .mode = static_cast<std::uint8_t>(own.mode), .time = given(own.time)};
     if (own.op == Op::repeat) step.count = script.get<std::int64_t>(own.value);
-    if (own.op == Op::mark) step.name = core.names.text(own.subject);
+    if (own.op == Op::mark) step.name = core.names.text(TextId(own.subject));
     if (traits_of(own.op).has_message) step.message.topic = message_topic(core, own);
     if (own.op == Op::send) {
         step.name = given(own.value).parameter;
@@ -43,7 +43,7 @@ Spelling::Spelling(const Core& core, const Properties& properties, const Program
 
     shape = {
         .motion = own.motion, .aim = own.aim, .blend = own.blend, .easing = Inner::of(script.easing(own))};
-    aim_at(properties, own.subject, own.component);
+    aim_at(properties, own.property(), own.component);
     if (own.pointer != 0) shape.target.pointer = pointer_of(script.get<Key>(own.pointer));
     tween = {.shape = &shape, .to = given(own.value), .from = given(own.from), .goal = step.object};
     (own.at_speed ? tween.speed : tween.time) = step.time;

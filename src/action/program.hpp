@@ -48,6 +48,8 @@ struct Instruction {
     Operand details = 0;
     Operand first = 0;  // the first value that it read
 
+    [[nodiscard]] TACTUS_INLINE PropertyId property() const noexcept { return PropertyId(subject); }
+    [[nodiscard]] TypeId message_type() const noexcept { return TypeId(subject); }
     [[nodiscard]] bool additive() const noexcept { return kernel == Kernel::offset; }
 };
 static_assert(std::has_unique_object_representations_v<Instruction>, "programs are compared as bytes");
@@ -84,6 +86,9 @@ struct Slot {
     Format format{value_type<double>};
     std::uint32_t subject = 0;  // a property, or a message's type
     Operand operand = 0;
+
+    [[nodiscard]] PropertyId property() const noexcept { return PropertyId(subject); }
+    [[nodiscard]] TypeId message_type() const noexcept { return TypeId(subject); }
 };
 // In a save, each of those goes by one of these letters.
 inline constexpr std::string_view unnamed_parameters = "abcdefghijklmnopqrstuvwxyz";
@@ -197,7 +202,7 @@ void restate(const Core& core, const Properties& properties, const Program& prog
 // It has both the number and the type, since a number alone stands only for a type that has a name.
 inline Topic message_topic(const Core& core, const Instruction& step) noexcept {
     Topic topic = Inner::make<Signal>(step.subject);
-    topic.type = core.names.type(step.subject).type;
+    topic.type = core.names.type(step.message_type()).type;
     return topic;
 }
 
@@ -209,7 +214,7 @@ void release_program(Core& core, Ref ref) noexcept;
 struct SharedPrograms {
     explicit SharedPrograms(Memory& memory) noexcept : by_hash(memory), all(memory) {}
 
-    FlatMap<std::uint64_t> by_hash;
+    FlatMap<std::uint64_t, Ref> by_hash;
     Vec<Ref> all;
 };
 

@@ -56,22 +56,21 @@ public:
         input<Duration>("time", step.time);
         if (step.op == Op::repeat) codec_("mode", step.mode)("count", step.count);
         if (step.op == Op::mark || step.op == Op::send) codec_.text("name", step.name);
-        TypeId type = step.message.topic.signal;
+        TypeId type(step.message.topic.signal);
         if (traits_of(step.op).has_message && !codec_.type("type", type)) return false;
         step.message.topic = Inner::make<Signal>(type);
         switch (step.op) {
             case Op::send: return visit_contents(codec_, core_, type, step.message.object, contents);
             case Op::wait_for:
-                return codec_.object("filter", step.object.kept,
-                                     Use::handler(core_.names.type(type).type).or_none());
+                return object("filter", step.object, Use::handler(core_.names.type(type).type).or_none());
             case Op::process:
-                return codec_.object("process", step.object.kept, Use::process()) &&
-                       codec_.require(core_.type_of(step.object.kept)->copy != nullptr,
+                return object("process", step.object, Use::process()) &&
+                       codec_.require(core_.type_of(Ref(step.object.kept))->copy != nullptr,
                                       "a step's process cannot be copied");
             case Op::call:
             case Op::wait_until:
             case Op::repeat:
-            case Op::branch: return codec_.object("callback", step.object.kept, Use::callback().or_none());
+            case Op::branch: return object("callback", step.object, Use::callback().or_none());
             default: return true;
         }
     }
@@ -95,7 +94,8 @@ private:
 
     bool target(Spelling& spelling) {
         const Target& target = spelling.shape.target;
-        std::string_view name = codec_.loading() ? std::string_view() : properties_.name(target.property);
+        std::string_view name =
+            codec_.loading() ? std::string_view() : properties_.name(PropertyId(target.property));
         std::uint8_t component = target.component;
         codec_.text("property", name);
         codec_("component", component);
@@ -170,7 +170,14 @@ private:
         });
         spec.points = points_.data();
         return shape.motion != Motion::follow ||
-               codec_.object("goal", spec.goal.kept, Use::giving(format.size).or_none());
+               object("goal", spec.goal, Use::giving(format.size).or_none());
+    }
+
+    bool object(std::string_view name, Source& source, const Use& use) {
+        Ref ref(source.kept);
+        const bool known = codec_.object(name, ref, use);
+        source.kept = ref;
+        return known;
     }
 
     Codec& codec_;
@@ -185,7 +192,7 @@ private:
 Ref load_program(Codec& codec, Core& core, Properties& properties, CompilerScratch& scratch, TextId name) {
     Compiler compiler(core, properties, scratch, Compiler::Goal::load);
     StepCodec steps(codec, core, properties, scratch);
-    Scratch<Index> open_ends(core.scratch);
+    Scratch<std::uint32_t> open_ends(core.number_scratch);
     bool loaded = true;
     const std::size_t count = codec.records("steps", 0, [&](std::size_t pc) {
         Spelling spelling;
@@ -193,7 +200,7 @@ Ref load_program(Codec& codec, Core& core, Properties& properties, CompilerScrat
         std::uint32_t end = 0;
         loaded = loaded && !compiler.fault() && steps.visit(spelling, contents) && codec.ok();
         if (loaded && has_children(spelling.step.op)) {
-            codec.number("end", end, static_cast<Index>(pc) + 1,
+            codec.number("end", end, static_cast<std::uint32_t>(pc) + 1,
                          open_ends.empty() ? max_steps : open_ends[open_ends.size() - 1]);
         }
         if (loaded && codec.ok() && spelling.emit(compiler)) open_ends.push_back(end);
@@ -223,11 +230,11 @@ void visit_slot(Codec& codec, Core& core, const Properties& properties, const Sl
         case Slot::Use::message:
             return visit_bytes<Ref>(bytes, [&](Ref& ref) {
                 void* contents = nullptr;
-                visit_contents(codec, core, slot.subject, contents, ref);
+                visit_contents(codec, core, slot.message_type(), contents, ref);
             });
         case Slot::Use::value:
-            if (properties[slot.subject].name == 0) return;
-            visit_value(codec, "value", *properties[slot.subject].access.type, slot.format, bytes);
+            if (properties[slot.property()].name == 0) return;
+            visit_value(codec, "value", *properties[slot.property()].access.type, slot.format, bytes);
             codec.require(is_finite(slot.format, bytes), "a parameter is NaN or infinite");
     }
 }
@@ -302,7 +309,7 @@ void visit_locals(Codec& codec, const Playback& playback, Strand& root) {
         codec.number("read", read, 0, max_steps);
         if (read != 0 && codec.loading()) set_first_read(root, script, *step, read);
         if (read != 0 && step->pointer == 0)
-            visit_value(codec, "value", *playback.properties[step->subject].access.type, step->format,
+            visit_value(codec, "value", *playback.properties[step->property()].access.type, step->format,
                         script.local(step->first));
     });
     codec.require(listed == tweens, "a play has the wrong number of first values");

@@ -28,12 +28,12 @@ PropertyId Properties::add(std::string_view name, const Access& access, const So
                             ? blend_fault(blend, access.type->count)
                             : "its type has a blend of its own";
     if (fault != nullptr)
-        return refuse(core_, ErrorCode::bad_value, where, {"property \"", name, "\": ", fault}), 0;
+        return refuse(core_, ErrorCode::bad_value, where, {"property \"", name, "\": ", fault}), PropertyId{};
     PropertyId id = find(name);
     if (id != 0 && records_[id].access.type != access.type) {
         return refuse(core_, ErrorCode::duplicate_name, where,
                       {"there is a property \"", name, "\" of another type"}),
-               0;
+               PropertyId{};
     }
     const PropertyRecord record{access, core_.object(core_.keep_for_good(accessor)), core_.names.intern(name),
                                 blend};
@@ -44,7 +44,7 @@ PropertyId Properties::add(std::string_view name, const Access& access, const So
     } else if ((records_[id].access.locate == nullptr) != (access.locate == nullptr)) {
         return refuse(core_, ErrorCode::duplicate_name, where,
                       {"property \"", name, "\" cannot change between an accessor, and a getter and setter"}),
-               0;
+               PropertyId{};
     }
     records_[id] = record;
     return id;
@@ -63,7 +63,7 @@ PropertyId Properties::resolve(const Target& target) {
     const ValueType& type = *records_[target.property].access.type;
     if (target.component != whole_value && (target.component >= type.count || type.scalar == Scalar::custom))
         return 0;
-    return converts(*target.type, Format(type, target.component), &type) ? target.property : 0;
+    return converts(*target.type, Format(type, target.component), &type) ? PropertyId(target.property) : 0;
 }
 
 TACTUS_NOINLINE bool Properties::get(const Field& field, void* value) const noexcept {

@@ -8,8 +8,6 @@
 
 namespace tactus::detail {
 
-using PropertyId = std::uint32_t;  // zero is none
-
 struct PropertyRecord {
     Access access{};  // of a pointer, this takes the key as the address
     void* accessor = nullptr;
@@ -72,8 +70,8 @@ private:
 
     Core& core_;
     Vec<PropertyRecord> records_;
-    FlatMap<std::uint64_t> by_name_;
-    FlatMap<std::uint64_t> by_pointee_;
+    FlatMap<std::uint64_t, PropertyId> by_name_;
+    FlatMap<std::uint64_t, PropertyId> by_pointee_;
 };
 
 inline Key key_of(const void* pointer) noexcept {

@@ -90,7 +90,7 @@ TACTUS_NOINLINE void Interpreter::note_leap(const TweenView& view, TweenRun run)
 }
 
 Progress Interpreter::replay_end(LogEvent& begin) {
-    const Index child = std::exchange(begin.strand, 0);
+    const Index child = std::exchange(begin.strand, {});
     if (child == 0) return Progress::done;
     const bool found = tweens_.stop(child, true);
     end(core_, child);

@@ -10,10 +10,10 @@ constexpr std::size_t blocks_worth_prefetching = 64;
 }  // namespace
 
 TACTUS_NOINLINE void Rows::turn_to(std::uint64_t key) {
-    Index position = state_.by_key.find(key);
+    std::uint32_t position = state_.by_key.find(key);
     if (position == 0) {
         state_.batches.push_back({});
-        state_.by_key.set(key, position = static_cast<Index>(state_.batches.size()));
+        state_.by_key.set(key, position = static_cast<std::uint32_t>(state_.batches.size()));
     }
     state_.last_key = key;
     state_.last_position = position - 1;
@@ -34,7 +34,7 @@ TACTUS_NOINLINE void Rows::set_clock(Block& rows, std::size_t lane, ClockIndex c
 // To the batch that was turned to last.
 TACTUS_NOINLINE Block& Rows::add_block(const Instruction& step, Kernel kernel) {
     Batch& batch = state_.batches[state_.last_position];
-    Ref fresh = std::exchange(batch.spare, 0);
+    Ref fresh = std::exchange(batch.spare, {});
     if (fresh == 0) {
         fresh = core_.state.objects.allocate(block_size(kernel, step.format));
         std::memset(core_.object(fresh), 0, block_size(kernel, step.format));
@@ -43,7 +43,7 @@ TACTUS_NOINLINE Block& Rows::add_block(const Instruction& step, Kernel kernel) {
     added.earlier = std::exchange(batch.last, fresh);
     added.batch = state_.last_position;
     added.position = static_cast<std::uint32_t>(state_.blocks.size());
-    added.property = step.subject;
+    added.property = step.property();
     added.format = step.format;
     added.kernel = kernel;
     added.ease = step.ease;
@@ -53,7 +53,7 @@ TACTUS_NOINLINE Block& Rows::add_block(const Instruction& step, Kernel kernel) {
 
 TACTUS_NOINLINE void Rows::remove_block(Batch& batch) noexcept {
     Block& last = block(batch.last);
-    core_.discard(std::exchange(last.clocks, 0));
+    core_.discard(std::exchange(last.clocks, {}));
     const Ref newest = last.kernel != Kernel::still ? state_.blocks.pop_back() : batch.last;
     if (newest != batch.last) state_.blocks[block(newest).position = last.position] = newest;
     core_.discard(std::exchange(batch.spare, std::exchange(batch.last, last.earlier)));

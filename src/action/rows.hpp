@@ -32,10 +32,10 @@ struct RowState {
     explicit RowState(Memory& memory) noexcept : batches(memory), by_key(memory), blocks(memory) {}
 
     Vec<Batch> batches;
-    FlatMap<std::uint64_t> by_key;  // positions, plus one
-    Vec<Ref> blocks;                // all that have rows, and do not stand still
-    std::uint64_t last_key = 0;     // no batch has zero
-    Index last_position = 0;
+    FlatMap<std::uint64_t, std::uint32_t> by_key;  // positions, plus one
+    Vec<Ref> blocks;                               // all that have rows, and do not stand still
+    std::uint64_t last_key = 0;                    // no batch has zero
+    std::uint32_t last_position = 0;
 };
 
 // The rows of a block that its kernel has left to be evaluated one by one, as bits.
@@ -115,7 +115,7 @@ public:
             gap.rate[place] = last.rate[lane];
             gap.key[place] = last.key[lane];
             gap.node[place] = moved;
-            if ((gap.clocks | last.clocks) != 0 || gap.clock != last.clock)
+            if ((gap.clocks.number | last.clocks.number) != 0 || gap.clock != last.clock)
                 set_clock(gap, place, clock_of(last, lane));
             const std::size_t columns =
                 gap.kernel == Kernel::floats ? 2U * known<Floats>(gap.format).count : 0;

@@ -60,7 +60,7 @@ void StrandKind::stop(NodeRef node) {
 }
 
 void StrandKind::release(NodeRef node) {
-    const Index record = node->data;
+    const RecordIndex record = node->data;
     Strand& strand = playback_.state.strands[record];
     TACTUS_ASSERT(!strand.writes() && !strand.has(Strand::busy));
     if (strand.log != 0) discard_log(core(), strand.log);
@@ -117,7 +117,7 @@ std::string_view StrandKind::name(Index node) const {
     const Program& program = playback_.script(playback_.root_of(node)).program();
     if (program.name != 0) return core().names.text(program.name);
     for (const Instruction& step : std::span(program.steps(), std::min(program.step_count, 16U))) {
-        if (step.op == Op::tween) return playback_.properties.name(step.subject);
+        if (step.op == Op::tween) return playback_.properties.name(step.property());
     }
     return {};
 }

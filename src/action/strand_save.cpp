@@ -17,15 +17,15 @@ void visit_run(Codec& codec, const Properties& properties, const Instruction& st
     codec.time("length", run.length);
     codec("backward", run.backward)("mirrored", run.mirrored)("plain", run.plain);
     if (step.pointer != 0) return;
-    visit_value(codec, "from", *properties[step.subject].access.type, step.format, run.from.data());
-    visit_value(codec, "to", *properties[step.subject].access.type, step.format, run.to.data());
+    visit_value(codec, "from", *properties[step.property()].access.type, step.format, run.from.data());
+    visit_value(codec, "to", *properties[step.property()].access.type, step.format, run.to.data());
     if (step.motion == Motion::shake) codec("seed", run.seed);
     if (step.motion == Motion::spring || step.follows) codec("velocity", run.velocity);
 }
 
 // For what the codec remembers: a loaded run until it is linked, and which strands a log has claimed.
 std::uint64_t replayer_key(Index node) noexcept {
-    return std::uint64_t{1} << 32 | node;
+    return std::uint64_t{1} << 32 | node.number;
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ void StrandSaver::visit_tables(Codec& codec) {
     codec.table("actions", KindId::play);
 }
 
-void StrandSaver::visit_shared(Index& program, Codec& codec) {
+void StrandSaver::visit_shared(Ref& program, Codec& codec) {
     visit_program(codec, core(), playback_.properties, scratch_, program);
     if (codec.loading()) loaded_programs_.push_back(program);
 }
@@ -208,7 +208,7 @@ void StrandSaver::link(Index node, Codec& codec) {
     }
     if (id_ == KindId::play) interpreters_.tweens.update_stillness(node);
     if (strand.doing == Doing::replaying) link_log(node, codec);
-    const Ref run = codec.recall(KindId::strand, node);
+    const Ref run(codec.recall(KindId::strand, node));
     const bool writes =
         strand.doing != Doing::grouping && strand.doing != Doing::replaying && strand.target != 0;
     if (run == 0 || !codec.require(writes, "a tween has nothing to write to") || !codec.ok()) return;
@@ -228,7 +228,7 @@ bool StrandSaver::adopts(Index node, Index index) const {
     const Awaits awaits = step.object != 0 ? Awaits::filtered : Awaits::any;
     return part.kind == KindId::waiter && step.op == Op::wait_for &&
            part.label == static_cast<std::uint32_t>(awaits) &&
-           playback_.messages.listener(index).type == step.subject;
+           playback_.messages.listener(index).type == step.message_type();
 }
 
 }  // namespace tactus::detail

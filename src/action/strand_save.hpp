@@ -21,8 +21,8 @@ public:
     [[nodiscard]] bool adopts(Index node, Index index) const override;
     void visit_tables(Codec& codec) override;
     void link_tables(Codec& codec) override;
-    [[nodiscard]] Index shared_by(Index node) const override { return playback_.strand(node).program; }
-    void visit_shared(Index& program, Codec& codec) override;
+    [[nodiscard]] Ref shared_by(Index node) const override { return playback_.strand(node).program; }
+    void visit_shared(Ref& program, Codec& codec) override;
     [[nodiscard]] Repetition repetition(Index node) const override;
 
 private:

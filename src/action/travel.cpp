@@ -114,13 +114,14 @@ void Interpreter::request_seek(Flicks position, Direction direction) noexcept {
 
 // Puts back what the play first read, the earliest last, so that it wins.
 Progress Interpreter::restore_first_values() {
-    Scratch<Index> steps(core_.scratch);
+    Scratch<std::uint32_t> steps(core_.number_scratch);
     const auto read = [&](std::uint32_t pc) { return first_read(root_, script_, script_[pc]); };
     for (std::uint32_t pc = 0; pc < script_.program().step_count; ++pc) {
         if (script_[pc].first != 0 && read(pc) != 0) steps.push_back(pc);
     }
-    std::sort(steps.begin(), steps.end(),
-              [&](Index a, Index b) { return std::pair(read(a), a) > std::pair(read(b), b); });
+    std::sort(steps.begin(), steps.end(), [&](std::uint32_t a, std::uint32_t b) {
+        return std::pair(read(a), a) > std::pair(read(b), b);
+    });
     std::size_t losers = 0;
     for (const std::uint32_t pc : steps) {
         Index target = 0;

@@ -115,14 +115,14 @@ const char* find_fault(const Playback& playback) {
     if (listed != playback.state.rows.blocks.size()) return "the list of blocks has one that is in no batch";
 
     std::size_t writers = 0;
-    for (Index node = 1; node < core.state.nodes.slots.size(); ++node) {
+    for (Index node{1U}; node < core.state.nodes.slots.size(); ++node) {
         if (!is_live_strand(core, node)) continue;
         if (const char* fault = strand_fault(playback, node)) return fault;
         if (playback.strand(node).writes()) ++writers;
     }
     std::size_t claims = 0;
     std::size_t addresses = 0;
-    for (Index node = 1; node < core.state.nodes.slots.size(); ++node) {
+    for (Index node{1U}; node < core.state.nodes.slots.size(); ++node) {
         Index first = 0;
         if (core.node(node).kind == KindId::entity && !core.node(node).ended()) {
             first = core.entity(node).first_claim;

@@ -26,6 +26,10 @@ struct Entry {
     std::uint32_t depth;  // of the chain of same-instant work that led to it
 
     [[nodiscard]] bool is_message() const noexcept { return index >= message_bit; }
+    [[nodiscard]] TACTUS_INLINE Index node() const noexcept { return Index(index); }
+    [[nodiscard]] TACTUS_INLINE MessageIndex message() const noexcept {
+        return MessageIndex(index - message_bit);
+    }
     // No time is negative, so this needs no branch.
     [[nodiscard]] bool before(const Entry& other) const noexcept {
         return static_cast<std::uint64_t>(due) <

@@ -10,7 +10,7 @@ namespace tactus::detail {
 struct WheelEntry {
     std::uint64_t seq;
     std::uint32_t offset;
-    Index index;
+    std::uint32_t index;
 };
 
 // The storage of all wheels' buckets. The links lie apart, so that a whole bucket can be fetched at once.
@@ -21,20 +21,22 @@ public:
 
     explicit Chunks(Memory& memory) noexcept : chunks_(memory), links_(memory) {}
 
-    Chunk& operator[](Index chunk) noexcept { return chunks_[chunk]; }
-    const Chunk& operator[](Index chunk) const noexcept { return chunks_[chunk]; }
-    [[nodiscard]] Index before(Index chunk) const noexcept { return links_[chunk]; }
+    Chunk& operator[](std::uint32_t chunk) noexcept { return chunks_[chunk]; }
+    const Chunk& operator[](std::uint32_t chunk) const noexcept { return chunks_[chunk]; }
+    [[nodiscard]] std::uint32_t before(std::uint32_t chunk) const noexcept { return links_[chunk]; }
 
     // It is not initialised.
-    Index add_after(Index earlier) {
+    std::uint32_t add_after(std::uint32_t earlier) {
         if (free_ == 0) [[unlikely]]
             grow();
-        const Index chunk = free_;
+        const std::uint32_t chunk = free_;
         free_ = std::exchange(links_[chunk], earlier);
         return chunk;
     }
     // Returns the one before. Its entries stay as they are until the next is added.
-    Index remove(Index chunk) noexcept { return std::exchange(links_[chunk], std::exchange(free_, chunk)); }
+    std::uint32_t remove(std::uint32_t chunk) noexcept {
+        return std::exchange(links_[chunk], std::exchange(free_, chunk));
+    }
 
 private:
     friend class Validator;
@@ -48,8 +50,8 @@ private:
     }
 
     Paged<Chunk> chunks_;
-    Paged<Index> links_;  // to the one before in its bucket, or to the next free one
-    Index free_ = 0;
+    Paged<std::uint32_t> links_;  // to the one before in its bucket, or to the next free one
+    std::uint32_t free_ = 0;
 };
 
 }  // namespace tactus::detail

@@ -46,7 +46,7 @@ Clocks::Clocks(Memory& memory) : records_(memory) {
 
 ClockIndex Clocks::add(ClockIndex parent, Flicks reading, std::uint64_t born) {
     if (first_free_ == 0) {
-        first_free_ = size();
+        first_free_ = ClockIndex(size());
         records_.push_back({});
     }
     const ClockIndex clock = std::exchange(first_free_, records_[first_free_].siblings.next);
@@ -57,7 +57,8 @@ ClockIndex Clocks::add(ClockIndex parent, Flicks reading, std::uint64_t born) {
                        .born = born,
                        .depth = records_[parent].depth + 1};
     ++records_[parent].users;
-    link_last(records_[parent].first_child, clock, [&](Index i) -> Links& { return records_[i].siblings; });
+    link_last(records_[parent].first_child, clock,
+              [&](ClockIndex i) -> auto& { return records_[i].siblings; });
     return clock;
 }
 
@@ -65,13 +66,13 @@ void Clocks::remove(ClockIndex clock) noexcept {
     TACTUS_ASSERT(records_[clock].users == 0);
     move_to({}, root_time());
     unlink(records_[records_[clock].parent].first_child, clock,
-           [&](Index i) -> Links& { return records_[i].siblings; });
+           [&](ClockIndex i) -> auto& { return records_[i].siblings; });
     records_[clock] = {.siblings = {std::exchange(first_free_, clock), 0}};
 }
 
 void Clocks::move(ClockIndex clock, ClockIndex parent) noexcept {
     move_to({}, root_time());
-    const auto siblings = [&](Index i) -> Links& { return records_[i].siblings; };
+    const auto siblings = [&](ClockIndex i) -> auto& { return records_[i].siblings; };
     ClockRecord& record = records_[clock];
     record.anchor = reading(clock);
     record.parent_anchor = reading(parent);

@@ -36,10 +36,10 @@ struct alignas(64) ClockRecord {
     bool in_use = false;
     std::uint64_t born = 0;  // a sequence number
     Ref name = 0;
-    Index first_hold = 0;
+    RecordIndex first_hold = 0;
     std::uint32_t depth = 0;
     ClockIndex first_child = 0;
-    Links siblings{};  // `next` also links free records
+    Links<ClockIndex> siblings{};  // `next` also links free records
 };
 
 class Clocks {
@@ -49,7 +49,7 @@ public:
     ClockRecord& operator[](ClockIndex clock) noexcept { return records_[clock]; }
     const ClockRecord& operator[](ClockIndex clock) const noexcept { return records_[clock]; }
     // One past the last record, in use or not.
-    [[nodiscard]] ClockIndex size() const noexcept { return static_cast<ClockIndex>(records_.size()); }
+    [[nodiscard]] std::uint32_t size() const noexcept { return static_cast<std::uint32_t>(records_.size()); }
 
     // The new clock reads `reading`, has no users yet, and is a user of its parent.
     ClockIndex add(ClockIndex parent, Flicks reading, std::uint64_t born);

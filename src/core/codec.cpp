@@ -78,7 +78,7 @@ void Codec::kept_text(std::string_view name, Ref& value) {
 }
 
 void Codec::node(std::string_view name, Index& value) {
-    number(name, value, 0, core_.state.nodes.slots.size() - 1);
+    number(name, value.number, 0, core_.state.nodes.slots.size() - 1);
 }
 
 bool Codec::expect(Index node, KindId kind) {
@@ -89,9 +89,9 @@ bool Codec::expect(Index node, KindId kind) {
 
 void Codec::clock(std::string_view name, ClockIndex& value) {
     if (checking()) return;
-    ClockIndex saved = loading() ? 0 : room_.clock_numbers[value];
+    std::uint32_t saved = loading() ? 0 : room_.clock_numbers[value];
     number(name, saved, 0, core_.timeline().clocks.size() - 1);
-    if (loading()) value = saved;
+    if (loading()) value = ClockIndex(saved);
 }
 
 bool Codec::type(std::string_view name, TypeId& value, Remedy remedy) {
@@ -186,7 +186,7 @@ bool Codec::load_object(Ref& value, const Use& use, Remedy remedy) {
     }
     value = core_.keep({.type = is_object ? type : nullptr, .kept = function});
     if (!is_object || contents(*type, core_.object(value), remedy)) return true;
-    core_.discard(std::exchange(value, 0));
+    core_.discard(std::exchange(value, {}));
     return false;
 }
 

@@ -57,7 +57,7 @@ struct Use {
 struct CodecRoom {
     explicit CodecRoom(Memory& memory) noexcept : memo(memory), clock_numbers(memory), things(memory) {}
 
-    FlatMap<KeyPair> memo;
+    FlatMap<KeyPair, std::uint32_t> memo;
     Vec<std::uint32_t> clock_numbers;  // by ClockIndex; when loading, the two are equal
     Vec<Index> things;                 // scratch for `table`
 };
@@ -182,12 +182,12 @@ public:
     virtual void table(std::string_view name, KindId users) = 0;
     // For `visit`: a thing of its kind's table, or zero. When checking, this calls `visit_shared` instead.
     // False if it could not be loaded.
-    virtual bool shared(std::string_view name, Index& thing) = 0;
+    virtual bool shared(std::string_view name, Ref& thing) = 0;
     // A map for one walk, in which each kind has keys of its own. Zero is absent.
-    [[nodiscard]] Index recall(KindId kind, std::uint64_t key) const noexcept {
+    [[nodiscard]] std::uint32_t recall(KindId kind, std::uint64_t key) const noexcept {
         return room_.memo.find({static_cast<std::uint64_t>(kind), key});
     }
-    void remember(KindId kind, std::uint64_t key, Index value) {
+    void remember(KindId kind, std::uint64_t key, std::uint32_t value) {
         room_.memo.set({static_cast<std::uint64_t>(kind), key}, value);
     }
 

@@ -51,13 +51,13 @@ void thaw(Core& core, Scratch<Index>& nodes) {
     }
 }
 
-// Adds the clocks that give speeds of their own to what `work` owns, and that hang on its clock.
-void gather_speeds(const Core& core, Index work, Scratch<ClockIndex>& found) {
+// Adds what `work` owns that has a speed of its own, given by a clock that hangs on the clock of `work`.
+void gather_speeds(const Core& core, Index work, Scratch<Index>& found) {
     const ClockIndex clock = core.node(work).clock;
     for (Index at = work; at != 0;) {
         const Node& node = core.node(at);
         const ClockRecord& record = core.timeline().clocks[node.clock];
-        if (node.clock != clock && record.paces == at && record.parent == clock) found.push_back(node.clock);
+        if (node.clock != clock && record.paces == at && record.parent == clock) found.push_back(at);
         at = core.state.nodes.walk(work, at, goes_with_owner(node) && node.clock == clock);
     }
 }
@@ -66,10 +66,11 @@ void gather_speeds(const Core& core, Index work, Scratch<ClockIndex>& found) {
 ClockIndex give_own_clock(Core& core, Index work, Where where) {
     Timeline& timeline = core.timeline();
     const ClockIndex old = core.node(work).clock;
-    Scratch<ClockIndex> speeds(core.scratch);
+    Scratch<Index> speeds(core.scratch);
     gather_speeds(core, work, speeds);
     ClockIndex deepest = old;
-    for (const ClockIndex top : speeds) {
+    for (const Index paced : speeds) {
+        const ClockIndex top = core.node(paced).clock;
         for (ClockIndex at = top; at != 0; at = timeline.clocks.walk(top, at)) {
             if (timeline.clocks[at].depth > timeline.clocks[deepest].depth) deepest = at;
         }
@@ -77,7 +78,7 @@ ClockIndex give_own_clock(Core& core, Index work, Where where) {
     if (!check_clock_depth(core, deepest, where)) return 0;
     const ClockIndex clock = timeline.add_clock(old, timeline.now(old));
     timeline.clocks[clock].paces = work;
-    for (const ClockIndex speed : speeds) timeline.move_clock(speed, clock);
+    for (const Index paced : speeds) timeline.move_clock(core.node(paced).clock, clock);
     Scratch<Index> running(core.scratch);
     gather(core, work, running,
            [&](const Node& node) { return node.clock == old && !node.has(Node::frozen); });

@@ -37,7 +37,8 @@ Core::Core(const Config& settings, Engine& owner)
       tracers(memory),
       scratch(memory),
       ending(memory),
-      id_scratch(memory) {
+      id_scratch(memory),
+      number_scratch(memory) {
     config.max_chain_depth = std::clamp(config.max_chain_depth, 1U, 1U << 30);
     plant_roots(state);
     state.seed = config.seed;

@@ -23,7 +23,7 @@ struct EntityRecord {
     Ref name = 0;
     // Kept by the layers above.
     std::uint32_t listened = 0;  // a bit for each list of listeners that it may have
-    Index first_member = 0;
+    RecordIndex first_member = 0;
     Index first_claim = 0;
     Index machine = 0;  // its node
 };
@@ -142,7 +142,7 @@ struct Core {
 
     // A node under `parent`. Its `entity` and `clock` are as given, with no tie made.
     TACTUS_INLINE NodeRef add_node(KindId id, auto parent, Index entity, ClockIndex clock) {
-        const NodeRef added = add_child(id, {parent, &node(parent)}, entity, clock);
+        const NodeRef added = add_child(id, {Index(parent), &node(parent)}, entity, clock);
         if (id == KindId::entity) peak.entities = std::max(peak.entities, state.nodes.census.entities);
         if (is_work(id)) peak.work = std::max(peak.work, state.nodes.census.work);
         timeline().retain(clock);
@@ -198,21 +198,19 @@ struct Core {
 
     // ---- Objects, of the state or permanent
 
-    [[nodiscard]] void* object(Ref ref) const noexcept { return store_of(ref).get(ref & ~permanent_bit); }
+    [[nodiscard]] void* object(Ref ref) const noexcept { return store_of(ref).get(in_store(ref)); }
     template <class T>
     [[nodiscard]] T& object(Ref ref) const noexcept {
         return *static_cast<T*>(object(ref));
     }
     // Null for raw bytes.
-    [[nodiscard]] const Type* type_of(Ref ref) const noexcept {
-        return store_of(ref).type(ref & ~permanent_bit);
-    }
+    [[nodiscard]] const Type* type_of(Ref ref) const noexcept { return store_of(ref).type(in_store(ref)); }
     // Zero for an empty source.
     Ref keep(const Source& source) {
-        return source.type == nullptr ? source.kept : state.objects.make(source);
+        return source.type == nullptr ? Ref(source.kept) : state.objects.make(source);
     }
     Ref keep_for_good(const Source& source) {
-        return source.type == nullptr ? source.kept : names.library.make(source) | permanent_bit;
+        return source.type == nullptr ? Ref(source.kept) : as_permanent(names.library.make(source));
     }
     // Runs a destructor, which is user code. Zero and permanent references are ignored.
     void discard(Ref ref) noexcept {
@@ -258,6 +256,7 @@ struct Core {
     Vec<Index> scratch;
     Vec<NodeRef> ending;  // scratch too
     Vec<std::uint64_t> id_scratch;
+    Vec<std::uint32_t> number_scratch;
     // Set if the config requires work to be fit for capture. It reports why, and returns false, if not.
     bool (*admit)(Core& core, Index work) = nullptr;
 

@@ -57,7 +57,7 @@ struct WatcherSaver final : KindSaver {
         }
         codec.require(traits_of(parent.kind).can_follow && parent.status == Status::not_started &&
                           parent.seq == 0 && !parent.has(Node::begun) &&
-                          is_work(core().node(watcher.data).kind),
+                          is_work(core().node(target_of(watcher)).kind),
                       "a successor has begun, or is not work");
     }
 };

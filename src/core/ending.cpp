@@ -23,12 +23,12 @@ TACTUS_INLINE void mark_one(Core& core, NodeRef at, Outcome outcome) {
 
 // Marks a subtree, parents first, and returns whether any of it is watched.
 TACTUS_INLINE bool mark(Core& core, NodeRef top, Outcome outcome) {
-    Index watchers = 0;
+    std::uint32_t watchers = 0;
     for (NodeRef at = top;; outcome = cancelled(Reason::owner_ended)) {
         if (!at->ended()) {
             mark_one(core, at, outcome);
             core.ending.push_back(at);
-            watchers |= at->first_watcher;
+            watchers |= at->first_watcher.number;
             if (at->first_child != 0) {
                 at = core.at(at->first_child);
                 continue;

@@ -37,12 +37,12 @@ constexpr std::uint64_t hash_of(std::string_view text) noexcept {
 
 // An open-addressed map from plain keys to indexes, where zero means absent. It is never iterated, so its
 // layout cannot leak into a run.
-template <class K>
+template <class K, class V>
 class FlatMap {
 public:
     explicit FlatMap(Memory& memory) noexcept : slots_(memory) {}
 
-    [[nodiscard]] TACTUS_INLINE Index find(const K& key) const noexcept {
+    [[nodiscard]] TACTUS_INLINE V find(const K& key) const noexcept {
         return count_ == 0 ? 0 : slots_[probe(key)].value;
     }
 
@@ -60,8 +60,8 @@ public:
         if (was_there && slot.value == 0) close_gap(at);
         if (!was_there && slot.value != 0 && ++count_ * 2 > slots_.size()) grow();
     }
-    void set(const K& key, Index value) {
-        if (value != 0 || count_ != 0) change(key, [value](Index& own) { own = value; });
+    void set(const K& key, V value) {
+        if (value != 0 || count_ != 0) change(key, [value](V& own) { own = value; });
     }
     void erase(const K& key) noexcept { set(key, 0); }
 
@@ -74,7 +74,7 @@ public:
 private:
     struct Slot {
         K key{};
-        Index value = 0;
+        V value = 0;
     };
 
     [[nodiscard]] std::size_t home(const K& key) const noexcept {

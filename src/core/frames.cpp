@@ -129,7 +129,7 @@ void run_frame(Core& core) {
         // A process is pinned without touching its node, which would cost a cache miss.
         core.ticking = node;
         Context context({.engine = core.engine,
-                         .self = Owner::from_integer(std::uint64_t{entry.generation} << 32 | node)});
+                         .self = Owner::from_integer(std::uint64_t{entry.generation} << 32 | node.number)});
         objects.type(entry.process)
             ->hooks->on_update(objects.get(entry.process), context, Duration::from_flicks(dt));
         core.ticking = 0;

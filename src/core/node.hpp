@@ -10,7 +10,6 @@
 namespace tactus::detail {
 
 using Flicks = std::int64_t;
-using ClockIndex = std::uint32_t;  // zero is the root
 
 // Sequence numbers order what is due at one instant. Urgent ones come before all ordinary ones.
 inline constexpr std::uint64_t first_ordinary_seq = std::uint64_t{1} << 62;
@@ -36,17 +35,17 @@ struct Node {
     Flag flags{};
     Index parent = 0;
     Index first_child = 0;
-    Links siblings{};  // `next` also links free slots
-    Index entity = 0;  // the node of an entity that this cannot outlive; an entity's own
+    Links<Index> siblings{};  // `next` also links free slots
+    Index entity = 0;         // the node of an entity that this cannot outlive; an entity's own
     ClockIndex clock = 0;
-    Index data = 0;  // the kind's own
+    std::uint32_t data = 0;  // the kind's own
     Index first_watcher = 0;
     std::uint32_t label = 0;   // the kind's own: see NodeLabel
     std::uint32_t serial = 0;  // never rewound
     union {
-        Flicks due = 0;  // while `seq` is not zero
-        Links watchers;  // of a watcher, until its target ends
-        Key key;         // of an entity
+        Flicks due = 0;         // while `seq` is not zero
+        Links<Index> watchers;  // of a watcher, until its target ends
+        Key key;                // of an entity
     };
     std::uint64_t seq = 0;  // of its one agenda entry, or zero
 
@@ -64,7 +63,9 @@ struct NodeRef {
     std::uint64_t wide_index;  // a whole register, so that passing it needs no masking
     Node* node;
 
-    operator Index() const noexcept { return static_cast<Index>(wide_index); }
+    TACTUS_INLINE operator Index() const noexcept { return Index(wide_index); }
+    TACTUS_INLINE bool operator==(Index other) const noexcept { return Index(wide_index) == other; }
+    TACTUS_INLINE bool operator==(NodeRef other) const noexcept { return Index(wide_index) == Index(other); }
     Node* operator->() const noexcept { return node; }
     [[nodiscard]] std::uint64_t id() const noexcept {
         return std::uint64_t{node->generation} << 32 | wide_index;
@@ -94,8 +95,8 @@ private:
 
 // The nodes that users count.
 struct Census {
-    Index entities = 0;
-    Index work = 0;
+    std::uint32_t entities = 0;
+    std::uint32_t work = 0;
 
     void add(KindId kind) noexcept {
         entities += kind == KindId::entity ? 1U : 0U;
@@ -110,11 +111,11 @@ struct Census {
 // The slots of nodes. They make up ids, so the order of the free ones is logical state.
 struct Nodes {
     // The root clock, which owns all that has no other owner.
-    static constexpr Index root = 1;
+    static constexpr Index root{1U};
     // Owns every scope, so that a rollback can find them.
-    static constexpr Index scopes = 2;
+    static constexpr Index scopes{2U};
     // How many slots of ended entities, clocks and work wait before one is used again.
-    static constexpr Index quarantine = 1024;
+    static constexpr std::uint32_t quarantine = 1024;
 
     explicit Nodes(Memory& memory) noexcept : slots(memory) {}
 
@@ -162,11 +163,11 @@ struct Nodes {
 
     // For `link_last` and `unlink`.
     auto siblings() noexcept {
-        return [this](Index at) -> Links& { return slots[at].siblings; };
+        return [this](Index at) -> Links<Index>& { return slots[at].siblings; };
     }
 
     [[nodiscard]] static std::uint64_t id(Index slot, const Node& node) noexcept {
-        return std::uint64_t{node.generation} << 32 | slot;
+        return std::uint64_t{node.generation} << 32 | slot.number;
     }
     [[nodiscard]] std::uint64_t id(Index slot) const noexcept { return id(slot, slots[slot]); }
     // The slot that still holds what `id` names, ended or not; else zero.
@@ -187,12 +188,12 @@ struct Nodes {
         return at == top ? 0 : slots[at].siblings.next;
     }
 
-    Paged<Node> slots;  // slot zero is an ended scope
+    Paged<Node, Index> slots;  // slot zero is an ended scope
     Index first_spare = 0;
     Index first_waiting = 0;
     Index last_waiting = 0;
-    Index waiting_count = 0;
-    Index live = 0;
+    std::uint32_t waiting_count = 0;
+    std::uint32_t live = 0;
     Census census;
 };
 

@@ -53,7 +53,7 @@ Ref Store::make(const Source& source) {
         type.copy(get(ref), source.object);
     }
     if (!type.trivial) {
-        head.link = static_cast<Index>(managed_.size());
+        head.link = static_cast<std::uint32_t>(managed_.size());
         managed_.push_back(ref);
         if (type.copy == nullptr) ++books_.uncopyable;
     }
@@ -80,7 +80,7 @@ TACTUS_RARE Ref Store::cut(SizeClass fit) {
     const std::uint32_t offset = slabs_[number].used;
     slabs_[number].used += units;
     slabs_[number].units[offset] = {.type = nullptr, .size_class = fit.number, .link = 0};
-    return (number << offset_bits) + offset + 1;
+    return Ref((number << offset_bits) + offset + 1);
 }
 
 // A rollback leaves spare slabs, which are taken in the same order when the run repeats. One that is too

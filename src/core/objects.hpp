@@ -15,10 +15,15 @@
 
 namespace tactus::detail {
 
-using Ref = std::uint32_t;
-
 // Set in references to definitions, which last for the runtime's life and are outside snapshots.
-inline constexpr Ref permanent_bit = 1U << 31;
+inline constexpr std::uint32_t permanent_bit = 1U << 31;
+TACTUS_INLINE Ref as_permanent(Ref ref) noexcept {
+    return Ref(ref.number | permanent_bit);
+}
+// The reference as its own store knows it.
+TACTUS_INLINE Ref in_store(Ref ref) noexcept {
+    return Ref(ref.number & ~permanent_bit);
+}
 
 class Store {
 public:
@@ -39,7 +44,7 @@ public:
             first_free = cut(fit);
         const Ref ref = first_free;
         Header& head = header(ref);
-        first_free = head.link;
+        first_free = Ref(head.link);
         head.type = nullptr;
         return ref;
     }
@@ -67,7 +72,7 @@ private:
     struct alignas(object_alignment) Header {
         const Type* type;
         std::uint32_t size_class;
-        Index link;  // the next free block, or the position in `managed_`
+        std::uint32_t link;  // the next free block, or the position in `managed_`
     };
     struct Slab {
         Header* units;
@@ -96,7 +101,7 @@ private:
         return {208 + (shift * 8) + steps, steps << shift};
     }
     [[nodiscard]] Header& header(Ref ref) const noexcept {
-        return (slabs_[ref >> offset_bits].units + (ref & (slab_units - 1)))[-1];
+        return (slabs_[ref.number >> offset_bits].units + (ref.number & (slab_units - 1)))[-1];
     }
     // A free block that is in no list.
     Ref cut(SizeClass fit);

@@ -89,7 +89,7 @@ void ClockKind::stop(NodeRef node) {
 }
 
 void ClockKind::release(NodeRef node) {
-    core().discard(std::exchange(core().timeline().clocks[core().node(node).clock].name, 0));
+    core().discard(std::exchange(core().timeline().clocks[core().node(node).clock].name, {}));
 }
 
 std::string_view ClockKind::name(Index node) const {

@@ -1,14 +1,12 @@
 #pragma once
 
+#include "core/index.hpp"
 #include "core/vec.hpp"
 
 namespace tactus::detail {
 
-// A slot of a pool. Zero is none.
-using Index = std::uint32_t;
-
-// An array of plain data that grows by pages, so that a reference survives any callback.
-template <class T>
+// An array of plain data that grows by pages, so that a reference survives any callback. `I` indexes it.
+template <class T, class I = std::uint32_t>
 class Paged {
 public:
     explicit Paged(Memory& memory) noexcept : pages_(memory) {}
@@ -32,14 +30,14 @@ public:
         for (T* page : pages_) pages_.memory().deallocate(page, page_size * sizeof(T), 64);
     }
 
-    T& operator[](Index i) noexcept { return pages_[i >> page_bits][i & (page_size - 1)]; }
-    const T& operator[](Index i) const noexcept { return pages_[i >> page_bits][i & (page_size - 1)]; }
-    [[nodiscard]] Index size() const noexcept { return size_; }
+    T& operator[](I i) noexcept { return at(i); }
+    const T& operator[](I i) const noexcept { return at(i); }
+    [[nodiscard]] std::uint32_t size() const noexcept { return size_; }
 
-    TACTUS_RARE Index push_back(const T& item) {
+    TACTUS_RARE I push_back(const T& item) {
         reserve(std::size_t{size_} + 1);
-        (*this)[size_] = item;
-        return size_++;
+        at(size_) = item;
+        return I(size_++);
     }
     void clear() noexcept { size_ = 0; }
     void reserve(std::size_t count) {
@@ -52,14 +50,17 @@ private:
     // Small pages keep small runtimes, and all snapshots, from holding much that is unused. With eight bits,
     // finding a place in one is a single instruction.
     static constexpr unsigned page_bits = 8;
-    static constexpr Index page_size = 1U << page_bits;
+    static constexpr std::uint32_t page_size = 1U << page_bits;
 
+    [[nodiscard]] TACTUS_INLINE T& at(std::uint32_t i) const noexcept {
+        return pages_[i >> page_bits][i & (page_size - 1)];
+    }
     TACTUS_RARE void add_page() {
         pages_.push_back(static_cast<T*>(pages_.memory().allocate(page_size * sizeof(T), 64)));
     }
 
     Vec<T*> pages_;
-    Index size_ = 0;
+    std::uint32_t size_ = 0;
 };
 
 // Records whose slots are layout, not logical state. A free one's first four bytes link it to the next.
@@ -68,25 +69,25 @@ class Pool {
 public:
     explicit Pool(Memory& memory) noexcept : items_(memory) {}
 
-    T& operator[](Index i) noexcept { return items_[i]; }
-    const T& operator[](Index i) const noexcept { return items_[i]; }
+    T& operator[](std::same_as<RecordIndex> auto i) noexcept { return items_[i]; }
+    const T& operator[](std::same_as<RecordIndex> auto i) const noexcept { return items_[i]; }
 
-    Index add(const T& item = {}) {
-        const Index slot = take();
+    RecordIndex add(const T& item = {}) {
+        const RecordIndex slot = take();
         items_[slot] = item;
         return slot;
     }
     // The record is not initialised.
-    Index take() {
+    RecordIndex take() {
         if (free_ == 0) [[unlikely]] {
             if (items_.size() == 0) items_.push_back({});
             return items_.push_back({});
         }
-        const Index slot = free_;
+        const RecordIndex slot = free_;
         std::memcpy(&free_, &items_[slot], sizeof free_);
         return slot;
     }
-    void remove(Index slot) noexcept {
+    void remove(std::same_as<RecordIndex> auto slot) noexcept {
         std::memcpy(static_cast<void*>(&items_[slot]), &free_, sizeof free_);
         free_ = slot;
     }
@@ -96,18 +97,19 @@ private:
     friend class Validator;
 
     Paged<T> items_;
-    Index free_ = 0;
+    RecordIndex free_ = 0;
 };
 
 // An intrusive list in the order of joining, given as its first member. The first's `previous` is the last.
 // `links(i)` gives the Links of member i.
+template <class I>
 struct Links {
-    Index next;
-    Index previous;
+    I next;
+    I previous;
 };
 
 template <class I, class LinksOf>
-TACTUS_INLINE void link_last(I& first, I member, Links& own, LinksOf links) noexcept {
+TACTUS_INLINE void link_last(I& first, I member, Links<I>& own, LinksOf links) noexcept {
     if (first == 0) {
         first = member;
         own = {0, member};
@@ -123,7 +125,7 @@ void link_last(I& first, I member, LinksOf links) noexcept {
 }
 
 template <class I, class LinksOf>
-TACTUS_INLINE void unlink(I& first, I member, Links own, LinksOf links) noexcept {
+TACTUS_INLINE void unlink(I& first, I member, Links<I> own, LinksOf links) noexcept {
     if (member == first) {
         first = own.next;
     } else {

@@ -53,7 +53,7 @@ TACTUS_RARE std::uint32_t Registry::add_label(Where where, TextId tag) {
 
 TACTUS_RARE TypeId Registry::add_type(const Type& type) {
     const auto id = static_cast<TypeId>(types_.size());
-    if (id > max_types) return 0;
+    if (types_.size() > max_types) return 0;
     types_.push_back({.type = &type});
     type_ids_.set(address(&type), id);
     return id;
@@ -61,13 +61,13 @@ TACTUS_RARE TypeId Registry::add_type(const Type& type) {
 
 TypeId Registry::add_signal(std::string_view name) {
     const auto id = static_cast<TypeId>(types_.size());
-    if (id > max_types) return 0;
+    if (types_.size() > max_types) return 0;
     types_.push_back({});
     name_type(id, name);
     return id;
 }
 
-void Registry::forget_signals_from(TypeId count) noexcept {
+void Registry::forget_signals_from(std::size_t count) noexcept {
     while (types_.size() > count && types_.back().type == nullptr) type_names_.erase(types_.pop_back().name);
 }
 

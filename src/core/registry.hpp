@@ -11,10 +11,7 @@
 
 namespace tactus::detail {
 
-using TextId = std::uint32_t;  // zero is the empty text
-using TypeId = std::uint32_t;  // zero is none
-
-inline constexpr TypeId max_types = 0xFFFF;
+inline constexpr std::uint32_t max_types = 0xFFFF;
 
 // A user's type, or a message that has only a name.
 struct TypeInfo {
@@ -52,7 +49,7 @@ public:
     // Zero for an unknown signal, or if there are too many types.
     TypeId type_id(Topic topic) {
         if (topic.type == nullptr)
-            return topic.signal < types_.size() && types_[topic.signal].name != 0 ? topic.signal : 0;
+            return topic.signal < types_.size() && types_[topic.signal].name != 0 ? TypeId(topic.signal) : 0;
         const TypeId known = find_type(*topic.type);
         return known != 0 ? known : add_type(*topic.type);
     }
@@ -63,9 +60,9 @@ public:
     [[nodiscard]] TypeId find_type(const Type& type) const noexcept { return type_ids_.find(address(&type)); }
     // Zero if there are too many types.
     TypeId add_signal(std::string_view name);
-    [[nodiscard]] TypeId type_count() const noexcept { return static_cast<TypeId>(types_.size()); }
+    [[nodiscard]] std::size_t type_count() const noexcept { return types_.size(); }
     // Undoes `add_signal`, back to an earlier count.
-    void forget_signals_from(TypeId count) noexcept;
+    void forget_signals_from(std::size_t count) noexcept;
     // A type's first name is the one that it is saved under.
     void name_type(TypeId id, std::string_view name);
     // The registered name, else the compiler's.
@@ -98,20 +95,20 @@ private:
         return reinterpret_cast<std::uintptr_t>(pointer);
     }
     static KeyPair key_of(Where where, TextId tag) noexcept {
-        return {address(where.file), std::uint64_t{where.line} << 32 | tag};
+        return {address(where.file), std::uint64_t{where.line} << 32 | tag.number};
     }
     std::uint32_t add_label(Where where, TextId tag);
     TypeId add_type(const Type& type);
 
     Vec<std::string_view> texts_;
-    FlatMap<std::string_view> text_ids_;
+    FlatMap<std::string_view, TextId> text_ids_;
     Vec<Label> labels_;
-    FlatMap<KeyPair> label_ids_;
+    FlatMap<KeyPair, std::uint32_t> label_ids_;
     Vec<TypeInfo> types_;
-    FlatMap<std::uint64_t> type_ids_;
-    FlatMap<std::uint64_t> type_names_;
-    FlatMap<std::uint64_t> functions_;
-    FlatMap<std::uint64_t> function_names_;
+    FlatMap<std::uint64_t, TypeId> type_ids_;
+    FlatMap<std::uint64_t, TypeId> type_names_;
+    FlatMap<std::uint64_t, Ref> functions_;
+    FlatMap<std::uint64_t, TextId> function_names_;
     Vec<NamedEasing> easings_;
 };
 

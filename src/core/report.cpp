@@ -28,7 +28,7 @@ void raise(Core& core, const Error& error) {
     if (core.error_hook == 0 || core.reporting) return print(error);
     core.reporting = true;
     const Calling calling(core);
-    core.call(core.error_hook, core.context(0), &error);
+    core.call(core.error_hook, core.context(Index{}), &error);
     core.reporting = false;
 }
 
@@ -40,7 +40,8 @@ void append_entity(std::pmr::string& out, const Core& core, Index entity) {
     out.append("entity");
     const std::string_view name = core.kind(KindId::entity).name(entity);
     append_quoted(out, name);
-    if (name.empty()) out.append(join(core.memory, {" ", entity, " (key ", core.node(entity).key, ")"}));
+    if (name.empty())
+        out.append(join(core.memory, {" ", entity.number, " (key ", core.node(entity).key, ")"}));
 }
 
 }  // namespace

@@ -39,8 +39,8 @@ Timeline& Timeline::operator=(const Timeline& other) {
 ClockIndex Timeline::add_clock(ClockIndex parent, Flicks reading) {
     const std::size_t known = clocks.size();
     const ClockIndex clock = clocks.add(parent, reading, next_seq++);
-    if (clock == agendas_.size()) agendas_.emplace_back(dirty_.memory());
-    if (clock == known) {
+    if (clock.number == agendas_.size()) agendas_.emplace_back(dirty_.memory());
+    if (clock.number == known) {
         // It may be left from before a rollback.
         ClockAgenda& own = agendas_[clock];
         own.entries.forget();

@@ -43,7 +43,8 @@ void Validator::check_tree() {
     // The root and the folder of scopes are not counted.
     require(nodes_.size() == std::size_t{all.live} + 2, "the count of nodes is wrong");
     require(census.entities == all.census.entities && census.work == all.census.work, "the census is wrong");
-    require(core.ticking == 0 && core.scratch.empty() && core.ending.empty() && core.id_scratch.empty(),
+    require(core.ticking == 0 && core.scratch.empty() && core.ending.empty() && core.id_scratch.empty() &&
+                core.number_scratch.empty(),
             "a call has not cleaned up after itself");
 }
 
@@ -76,7 +77,7 @@ void Validator::check_free_nodes(Vec<std::uint32_t>& claims) {
     const Nodes& all = core.state.nodes;
     Index last = 0;
     const auto count_list = [&](Index first) {
-        Index count = 0;
+        std::uint32_t count = 0;
         for (Index at = first; at != 0 && claim(claims, at, "a free slot is in use, or is free twice");
              at = all[last = at].siblings.next) {
             require(!in_use(at) && all[at].ended(), "a free slot is not released", at);
@@ -85,10 +86,10 @@ void Validator::check_free_nodes(Vec<std::uint32_t>& claims) {
         return count;
     };
     count_list(all.first_spare);
-    const Index waiting = count_list(all.first_waiting);
+    const std::uint32_t waiting = count_list(all.first_waiting);
     require(waiting == all.waiting_count && (waiting == 0 || last == all.last_waiting),
             "the queue of ended slots has the wrong length or end");
-    for (Index slot = 1; slot < claims.size(); ++slot) {
+    for (Index slot{1U}; slot < claims.size(); ++slot) {
         if (claims[slot] != 0) continue;
         require(!in_use(slot) && all[slot].generation == UINT32_MAX,
                 "a slot is neither in the tree, nor free, nor retired", slot);
@@ -118,7 +119,7 @@ void Validator::check_watchers() {
     for (const Index target : nodes_) {
         each_in_list(core.node(target).first_watcher, size, links, [&](Index at) {
             const Node& watcher = core.node(at);
-            if (!require(in_use(at, KindId::watcher) && watcher.data == target && watcher.seq == 0,
+            if (!require(in_use(at, KindId::watcher) && Index(watcher.data) == target && watcher.seq == 0,
                          "a node lists what does not watch it", target))
                 return;
             ++listed[at];
@@ -178,11 +179,11 @@ void Validator::check_per_frame_work() {
 // Only a block's holder knows that it is in use, so this cannot find one that is leaked.
 void Validator::check_objects() {
     const Store& store = core.state.objects;
-    FlatMap<std::uint64_t> seen(memory);
+    FlatMap<std::uint64_t, std::uint32_t> seen(memory);
     const auto is_new_block = [&](Ref ref) {
-        const std::uint32_t slab = (ref - 1) >> Store::offset_bits;
-        if (slab >= store.books_.slabs_used || (ref - 1) % Store::slab_units >= store.slabs_[slab].used ||
-            seen.find(ref) != 0)
+        const std::uint32_t slab = (ref.number - 1) >> Store::offset_bits;
+        if (slab >= store.books_.slabs_used ||
+            (ref.number - 1) % Store::slab_units >= store.slabs_[slab].used || seen.find(ref) != 0)
             return false;
         seen.set(ref, 1);
         return true;
@@ -190,13 +191,13 @@ void Validator::check_objects() {
     std::uint32_t size_class = 0;
     for (const Ref first : store.books_.free) {
         for (Ref at = first; at != 0 && require(is_new_block(at), "a block is free twice", at);
-             at = store.header(at).link) {
+             at = Ref(store.header(at).link)) {
             require(store.header(at).size_class == size_class, "a free block is listed by another size", at);
         }
         ++size_class;
     }
     std::uint32_t uncopyable = 0;
-    for (Index position = 0; position < store.managed_.size(); ++position) {
+    for (std::uint32_t position = 0; position < store.managed_.size(); ++position) {
         const Ref ref = store.managed_[position];
         if (!require(is_new_block(ref) && store.header(ref).link == position && store.type(ref) != nullptr,
                      "an object with a destructor is free, or is listed out of place", ref))

@@ -9,7 +9,7 @@ namespace tactus::detail {
 
 struct Finding {
     const char* what = nullptr;  // null if all is well
-    Index at = 0;                // the node, clock, message or record that it concerns, if any
+    std::uint32_t at = 0;        // the node, clock, message or record that it concerns, if any
 };
 
 // The checks of the core, and what the layers above need for theirs.
@@ -18,7 +18,7 @@ public:
     explicit Validator(const Core& checked);
 
     // False if this, or anything before it, does not hold.
-    bool require(bool holds, const char* what, Index at = 0) noexcept {
+    bool require(bool holds, const char* what, std::uint32_t at = 0) noexcept {
         if (!holds && ok()) finding_ = {what, at};
         return ok();
     }
@@ -36,7 +36,7 @@ public:
     // Lists each live entry of a message in `messages`, with its clock in place of its depth.
     void check_agenda(const Liveness& liveness, Vec<Entry>& messages);
 
-    void count_use(ClockIndex clock, Index by);
+    void count_use(ClockIndex clock, std::uint32_t by);
     // The nodes in use, parents first.
     [[nodiscard]] std::span<const Index> nodes() const noexcept { return nodes_; }
     [[nodiscard]] bool in_use(Index node) const noexcept;
@@ -47,7 +47,7 @@ public:
     // A count for each of `size` slots, from zero.
     Vec<std::uint32_t> counts(std::size_t size);
     // Notes that a slot is accounted for, which it must not have been before.
-    bool claim(Vec<std::uint32_t>& claims, Index slot, const char* otherwise) noexcept {
+    bool claim(Vec<std::uint32_t>& claims, std::uint32_t slot, const char* otherwise) noexcept {
         return require(slot != 0 && slot < claims.size() && claims[slot]++ == 0, otherwise, slot);
     }
     // Each record is either free, or the `data` of exactly one node of these kinds.
@@ -59,8 +59,8 @@ public:
         return pool.items_.size();
     }
     // Visits a list that `link_last` made, whose members are all below `size`.
-    template <class LinksOf, class Visit>
-    void each_in_list(Index first, std::size_t size, LinksOf links, Visit visit);
+    template <class I, class LinksOf, class Visit>
+    void each_in_list(I first, std::size_t size, LinksOf links, Visit visit);
 
     const Core& core;
     Memory& memory = *std::pmr::new_delete_resource();
@@ -85,7 +85,7 @@ template <class T>
 void Validator::check_pool(const Pool<T>& pool, std::initializer_list<KindId> kinds) {
     Vec<std::uint32_t> claims = counts(pool.items_.size());
     std::size_t claimed = 0;
-    for (Index at = pool.free_; at != 0 && claim(claims, at, "a record is free twice"); ++claimed)
+    for (RecordIndex at = pool.free_; at != 0 && claim(claims, at, "a record is free twice"); ++claimed)
         std::memcpy(&at, &pool.items_[at], sizeof at);
     for (const Index node : nodes_) {
         if (std::ranges::find(kinds, core.node(node).kind) == kinds.end()) continue;
@@ -96,10 +96,10 @@ void Validator::check_pool(const Pool<T>& pool, std::initializer_list<KindId> ki
     require(claims.empty() || claimed + 1 == claims.size(), "a record is neither free nor in use");
 }
 
-template <class LinksOf, class Visit>
-void Validator::each_in_list(Index first, std::size_t size, LinksOf links, Visit visit) {
-    Index last = 0;
-    for (Index at = first; at != 0; at = links(last = at).next) {
+template <class I, class LinksOf, class Visit>
+void Validator::each_in_list(I first, std::size_t size, LinksOf links, Visit visit) {
+    I last = 0;
+    for (I at = first; at != 0; at = links(last = at).next) {
         if (!require(at < size && (last == 0 || (at != first && links(at).previous == last)),
                      "the links of a list do not match", at))
             return;

@@ -10,7 +10,7 @@ constexpr auto entry_after = [](const Entry& a, const Entry& b) { return b.befor
 
 }  // namespace
 
-void Validator::count_use(ClockIndex clock, Index by) {
+void Validator::count_use(ClockIndex clock, std::uint32_t by) {
     const Clocks& clocks = core.timeline().clocks;
     if (require(clock < clocks.size() && clocks[clock].in_use, "something goes by a clock that is gone", by))
         ++clock_users_[clock];
@@ -66,9 +66,9 @@ void Validator::check_clock(ClockIndex clock) {
 void Validator::check_agenda(const Liveness& liveness, Vec<Entry>& messages) {
     const Timeline& timeline = core.timeline();
     const Chunks& chunks = timeline.wheels_.chunks;
-    const ClockIndex clock_count = timeline.clocks.size();
+    const std::uint32_t clock_count = timeline.clocks.size();
     Vec<std::uint32_t> claims = counts(chunks.links_.size());
-    Index chunk = chunks.free_;
+    std::uint32_t chunk = chunks.free_;
     while (chunk != 0 && claim(claims, chunk, "a chunk is free twice")) chunk = chunks.before(chunk);
     check_order(timeline.rivals_, claims);
     for (ClockIndex clock = 0; clock < clock_count; ++clock)
@@ -118,7 +118,7 @@ void Validator::check_order(const Agenda& agenda, Vec<std::uint32_t>& chunk_clai
         const bool occupied = (agenda.occupied_[slot / 64] >> (slot % 64) & 1U) != 0;
         if (occupied || bucket.size != 0 || bucket.last != 0) {
             std::uint32_t chunks = 0;
-            for (Index at = bucket.last;
+            for (std::uint32_t at = bucket.last;
                  at != 0 && claim(chunk_claims, at, "a bucket's chunk is not its own");
                  at = core.timeline().wheels_.chunks.before(at))
                 ++chunks;
@@ -153,8 +153,8 @@ void Validator::check_entries(ClockIndex clock, const Liveness& liveness, Vec<En
             messages.push_back({entry.due, entry.seq, entry.index, clock});
             continue;
         }
-        const Node& node = core.node(entry.index);
-        require(in_use(entry.index) && node.clock == clock && node.due == entry.due,
+        const Node& node = core.node(entry.node());
+        require(in_use(entry.node()) && node.clock == clock && node.due == entry.due,
                 "an entry is not on its node's clock, at its time", entry.index);
         ++appointments_[entry.index];
     }

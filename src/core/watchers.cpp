@@ -7,7 +7,7 @@ namespace tactus::detail {
 namespace {
 
 auto watcher_links(Core& core) noexcept {
-    return [&core](Index at) -> Links& { return core.node(at).watchers; };
+    return [&core](Index at) -> auto& { return core.node(at).watchers; };
 }
 
 TACTUS_INLINE void leave_target(Core& core, NodeRef watcher, Node& target) noexcept {
@@ -26,11 +26,11 @@ void tell(Core& core, NodeRef watcher, Outcome seen) {
 }  // namespace
 
 void enter_watcher(Core& core, Index watcher) noexcept {
-    link_last(core.node(core.node(watcher).data).first_watcher, watcher, watcher_links(core));
+    link_last(core.node(target_of(core.node(watcher))).first_watcher, watcher, watcher_links(core));
 }
 
 TACTUS_NOINLINE void withdraw_watcher(Core& core, NodeRef watcher) noexcept {
-    leave_target(core, watcher, core.node(watcher->data));
+    leave_target(core, watcher, core.node(target_of(*watcher.node)));
 }
 
 TACTUS_NOINLINE TACTUS_FLATTEN Index watch(Core& core, NodeRef parent, NodeRef target, Role role,
@@ -39,7 +39,7 @@ TACTUS_NOINLINE TACTUS_FLATTEN Index watch(Core& core, NodeRef parent, NodeRef t
     const NodeRef watcher = core.add_part(KindId::watcher, parent);
     Node* const node = watcher.node;
     label_of.set(*node, {role, cookie});
-    node->data = target;
+    node->data = Index(target);
     if (target != 0) link_last(target->first_watcher, Index(watcher), node->watchers, watcher_links(core));
     return watcher;
 }
@@ -110,7 +110,7 @@ void ObserverKind::notify(NodeRef node, std::uint32_t cookie, Outcome outcome) {
 }
 
 void ObserverKind::release(NodeRef node) {
-    const Index record = core().node(node).data;
+    const RecordIndex record = core().node(node).data;
     core().discard(core().state.observers[record].callback);
     core().state.observers.remove(record);
 }

@@ -36,6 +36,11 @@ struct WatcherLabel {
 };
 inline constexpr NodeLabel<WatcherLabel> label_of{KindId::watcher};
 
+// Zero once that has ended.
+inline Index target_of(const Node& watcher) noexcept {
+    return Index(watcher.data);
+}
+
 // Whether it is a watcher that binds its owner to another node, and so is no wait of its owner's kind.
 inline bool is_tie(const Node& node) noexcept {
     if (node.kind != KindId::watcher) return false;

@@ -207,7 +207,7 @@ private:
     }
 
     void add_former_name(StateId id, const Clause& clause) {
-        const std::string_view name = text(clause.value);
+        const std::string_view name = text(TextId(clause.value));
         if (id == 0 || name.empty()) {
             mistake(ErrorCode::bad_value, clause.where, id,
                     {id == 0 ? "the root has no names" : "a former name is empty"});
@@ -255,7 +255,8 @@ private:
         const std::size_t start = chart_.calls.size();
         for (const Clause* clause : said(kind, subject)) {
             if (clause->value != 0) {
-                chart_.calls.push_back({core_.type_of(clause->value)->invoke, core_.object(clause->value)});
+                chart_.calls.push_back(
+                    {core_.type_of(Ref(clause->value))->invoke, core_.object(Ref(clause->value))});
             } else {
                 mistake(ErrorCode::bad_value, clause->where, state,
                         {kind == Said::body ? "its action was refused" : "a function is null"});
@@ -267,10 +268,10 @@ private:
 
     // Zero if there is none.
     StateId look_up(const Clause& clause, StateId from) {
-        const StateId found = chart_.names.find(text(clause.value));
+        const StateId found = chart_.names.find(text(TextId(clause.value)));
         if (found == 0)
             mistake(ErrorCode::unknown_name, clause.where, from,
-                    {"no state is called \"", text(clause.value), "\""});
+                    {"no state is called \"", text(TextId(clause.value)), "\""});
         return found;
     }
 
@@ -400,7 +401,7 @@ private:
 
     void check_argument(const TransitionDef& transition, const Clause& clause) {
         if (clause.value == 0) return;
-        const Type& callback = *core_.type_of(clause.value);
+        const Type& callback = *core_.type_of(Ref(clause.value));
         const Occasion occasion = occasion_of(transition.trigger);
         const bool ends_body = occasion == Occasion::body_end;
         if (callback.takes == Takes::nothing || (callback.takes == Takes::outcome && ends_body)) return;

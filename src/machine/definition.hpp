@@ -68,8 +68,8 @@ struct alignas(128) StateDef {
     Calls exit{};
     Calls update{};
     Call body{};
-    StateList initial{};  // empty for a leaf
-    std::span<const TypeId> deferred{};
+    StateList initial{};                        // empty for a leaf
+    std::span<const std::uint32_t> deferred{};  // the numbers of types
     TextId name = 0;
     std::uint32_t depth = 0;
 
@@ -116,8 +116,8 @@ struct Definition {
     Vec<StateId> entries;        // what the spans above point into
     Vec<Call> calls;             // likewise
     Vec<std::uint32_t> numbers;  // likewise
-    FlatMap<std::string_view> names;
-    FlatMap<std::string_view> former_names;
+    FlatMap<std::string_view, StateId> names;
+    FlatMap<std::string_view, StateId> former_names;
 
     TextId name = 0;
     const Type* data = nullptr;

@@ -16,7 +16,7 @@ Draft::Draft(Core& owner, std::string_view chart_name, const Type* data_type, Wh
 }
 
 Draft::~Draft() {
-    for (const Ref callback : callbacks) core.names.library.free(callback & ~permanent_bit);
+    for (const Ref callback : callbacks) core.names.library.free(in_store(callback));
 }
 
 void Draft::add_callback(Clause::Kind kind, std::uint32_t subject, const Source& callback, Where at) {

@@ -64,12 +64,12 @@ Machine Machines::define(Draft& draft) {
     Definition& chart = charts_.emplace_front(std::move(compiled));
     draft.defined = true;
     draft.callbacks.clear();
-    if (const Index family = families_.find(chart.name)) {
+    if (const std::uint32_t family = families_.find(chart.name)) {
         replace(*std::exchange(newest_[family - 1], &chart));
         return Inner::make<Machine>(family);
     }
     newest_.push_back(&chart);
-    const auto family = static_cast<Index>(newest_.size());
+    const auto family = static_cast<std::uint32_t>(newest_.size());
     families_.set(chart.name, family);
     return Inner::make<Machine>(family);
 }
@@ -241,7 +241,7 @@ void Machines::release(NodeRef node) {
     for (StateId id = innermost_active(); id != no_state && !core().quiet; id = innermost_active()) {
         finish_leaving(node, sets, id);
     }
-    core().discard(std::exchange(ended.data, 0));
+    core().discard(std::exchange(ended.data, {}));
     core().discard(ended.block);
     forget_pushes(node);
     state.instances.remove(core().node(node).data);

@@ -57,7 +57,7 @@ struct MachineState {
     explicit MachineState(Memory& memory) noexcept : instances(memory), pushes(memory) {}
 
     Pool<Instance> instances;
-    FlatMap<std::uint64_t> pushes;  // the newest, by machine
+    FlatMap<std::uint64_t, Ref> pushes;  // the newest, by machine
 };
 
 constexpr bool has_target(Change change) noexcept {
@@ -79,11 +79,12 @@ struct NamedRequest {
     static constexpr NodeLabel<std::uint32_t> from_and_change{KindId::change};
 
     static NamedRequest of(const Node& node) noexcept {
-        return {static_cast<Change>(from_and_change(node) & 7U), node.data, from_and_change(node) >> 3};
+        return {static_cast<Change>(from_and_change(node) & 7U), TextId(node.data),
+                TextId(from_and_change(node) >> 3)};
     }
     void put_in(Node& node) const noexcept {
         node.data = target;
-        from_and_change.set(node, from << 3 | static_cast<std::uint32_t>(change));
+        from_and_change.set(node, from.number << 3 | static_cast<std::uint32_t>(change));
     }
 };
 
@@ -242,9 +243,9 @@ private:
 
     Messages& messages_;
     std::pmr::forward_list<Definition> charts_;
-    Vec<Definition*> newest_;           // by family, less one
-    FlatMap<std::uint64_t> families_;   // by name
-    FlatMap<std::uint64_t> stand_ins_;  // by type
+    Vec<Definition*> newest_;                         // by family, less one
+    FlatMap<std::uint64_t, std::uint32_t> families_;  // by name
+    FlatMap<std::uint64_t, Ref> stand_ins_;           // by type
     std::pmr::forward_list<Workspace> workspaces_;
     Workspace* free_workspace_ = nullptr;
     Macrostep* innermost_ = nullptr;  // they nest when a hook delivers to another machine

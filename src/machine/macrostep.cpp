@@ -379,7 +379,7 @@ StateId Macrostep::keeper_of(TypeId type) const noexcept {
     StateId id = ended() ? 0 : chart().size();
     while ((id = sets_.active().last(0, id)) != no_state) {
         const StateDef& state = chart()[id];
-        if (state.defers_all || std::ranges::find(state.deferred, type) != state.deferred.end()) break;
+        if (state.defers_all || std::ranges::find(state.deferred, type.number) != state.deferred.end()) break;
     }
     return id;
 }

@@ -25,7 +25,7 @@ TACTUS_RARE bool Macrostep::make_up() {
 
 void Macrostep::enter_missing() {
     if (chart().has_frames && instance_.poll == 0) instance_.poll = add_poll(core_, machine_);
-    if (!chart().has_frames) end(core_, std::exchange(instance_.poll, 0));
+    if (!chart().has_frames) end(core_, std::exchange(instance_.poll, {}));
     if (!sets_.active().has(0)) enter(0);
     space().targets.clear();
     sets_.active().each(1, chart().size(), [&](StateId id) { space().targets.push_back(id); });

@@ -16,7 +16,7 @@ Index asker(const Core& core, std::uint64_t id) noexcept {
 }  // namespace
 
 template <class Visit>
-TACTUS_INLINE bool Messages::walk(Index first, std::uint64_t before, Visit visit) {
+TACTUS_INLINE bool Messages::walk(RecordIndex first, std::uint64_t before, Visit visit) {
     bool handled = false;
     Cursor cursor{first, cursors_};
     cursors_ = &cursor;
@@ -112,8 +112,8 @@ TACTUS_NOINLINE bool Messages::dispatch_unusual(const Message& message, const De
 }
 
 // `receiver` is the node of the entity that it is for, if that is alive.
-TACTUS_INLINE bool Messages::dispatch(Message& message, Index slot, Node* receiver) {
-    const Delivery delivery{&message, slot, message.type, store.contents(message), message.to};
+TACTUS_INLINE bool Messages::dispatch(Message& message, MessageIndex slot, Node* receiver) {
+    const Delivery delivery{&message, slot, message.type(), store.contents(message), message.to};
     const bool unusual = (message.flags & (Message::published | Message::answers)) != 0;
     if (unusual ? message.has(Message::answers) && asker(core_, message.box.extra) == 0 : receiver == nullptr)
         [[unlikely]] {
@@ -139,7 +139,7 @@ TACTUS_INLINE bool Messages::dispatch(Message& message, Index slot, Node* receiv
     return handled;
 }
 
-TACTUS_FLATTEN void Messages::fire(Index slot) {
+TACTUS_FLATTEN void Messages::fire(MessageIndex slot) {
     Message& message = store.state.slots[slot];
     Node* const receiver = core_.find_node(message.to);
     store.arrive(message, slot, receiver);
@@ -155,8 +155,8 @@ void Messages::prefetch(Fetched<const Message*> messages, Gathered<const Node*>&
         const Node* receiver = core_.find_node(last);
         if (receiver == nullptr) continue;
         receivers.add(receiver);
-        const Audience handlers{static_cast<Index>(last.integer()), message->type, false};
-        if (const Index first = state.audiences.find(handlers.key()))
+        const Audience handlers{static_cast<Index>(last.integer()), message->type(), false};
+        if (const RecordIndex first = state.audiences.find(handlers.key()))
             listeners.fetch(&state.listeners[first]);
     }
     for (const Listener* listener : listeners.all()) {
@@ -214,7 +214,7 @@ MessageId Messages::reply(Handle request, const Letter& letter, Entity from, Whe
 
 TACTUS_RARE void Messages::trace_message(EventKind kind, const Message& message, Entity receiver) const {
     trace(core_, {.kind = kind,
-                  .name = core_.names.type_name(message.type),
+                  .name = core_.names.type_name(message.type()),
                   .entity = receiver,
                   .from = message.from});
 }

@@ -12,17 +12,17 @@ template <class Change>
 void Messages::change_list(Index index, Change change) {
     const Node& node = core_.node(index);
     const Listener& own = state.listeners[node.data];
-    const auto links = [this](Index at) -> Links& { return state.listeners[at].links; };
+    const auto links = [this](RecordIndex at) -> auto& { return state.listeners[at].links; };
     if (node.kind == KindId::member) return change(core_.entity(own.source).first_member, links);
     const Audience audience{own.source, own.type, node.kind == KindId::waiter};
     if (own.source != 0) core_.entity(own.source).listened |= audience.bit();
-    state.audiences.change(audience.key(), [&](Index& first) { change(first, links); });
+    state.audiences.change(audience.key(), [&](RecordIndex& first) { change(first, links); });
 }
 
 void Messages::enlist(Index index) {
     const Node& node = core_.node(index);
     if (awaits_answer(node)) return;
-    change_list(index, [&](Index& first, auto links) { link_last(first, node.data, links); });
+    change_list(index, [&](RecordIndex& first, auto links) { link_last(first, node.data, links); });
     if (node.kind == KindId::member)
         state.members.set(membership(listener(index).source, node.entity), index);
 }
@@ -34,7 +34,7 @@ void Messages::delist(Index index) noexcept {
     for (Cursor* cursor = cursors_; cursor != nullptr; cursor = cursor->outer) {
         if (cursor->next == node.data) cursor->next = own.links.next;
     }
-    change_list(index, [&](Index& first, auto links) { unlink(first, node.data, links); });
+    change_list(index, [&](RecordIndex& first, auto links) { unlink(first, node.data, links); });
     own.links = {};
     if (node.kind == KindId::member) state.members.erase(membership(own.source, node.entity));
 }
@@ -102,7 +102,7 @@ bool Messages::leave(Index group, Index member) {
 
 Index Messages::hold(Index parent, const Delivery& delivery) {
     const Index held = core_.add_part(KindId::held, parent);
-    const Index slot = delivery.slot != 0 ? delivery.slot : store.keep_direct(*delivery.message);
+    const MessageIndex slot = delivery.slot != 0 ? delivery.slot : store.keep_direct(*delivery.message);
     core_.node(held).data = slot;
     held_for.set(core_.node(held), core_.find(delivery.receiver));
     store.hold(slot);
@@ -111,8 +111,9 @@ Index Messages::hold(Index parent, const Delivery& delivery) {
 
 Delivery Messages::held_delivery(Index held) noexcept {
     const Node& node = core_.node(held);
-    Message& message = store.state.slots[node.data];
-    return {&message, node.data, message.type, store.contents(message), core_.id<Entity>(held_for(node))};
+    const MessageIndex slot(node.data);
+    Message& message = store.state.slots[slot];
+    return {&message, slot, message.type(), store.contents(message), core_.id<Entity>(held_for(node))};
 }
 
 void Messages::HeldKind::fire(NodeRef node) {

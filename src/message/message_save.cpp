@@ -13,11 +13,11 @@ namespace {
 enum class SlotUse : std::uint8_t { free, pending, held };
 
 constexpr std::uint8_t saved_flags = Message::with_extra | Message::published | Message::skips_sender;
-constexpr Index unlisted = UINT32_MAX;  // as `next_free`, until the list of free slots is read
-constexpr std::uint64_t free_mark = 1;  // in place of a sequence number
+constexpr MessageIndex unlisted{UINT32_MAX};  // as `next_free`, until the list of free slots is read
+constexpr std::uint64_t free_mark = 1;        // in place of a sequence number
 // What the codec remembers of a held message's slot.
-constexpr Index loaded_mark = 1;
-constexpr Index dropped_mark = 2;
+constexpr std::uint32_t loaded_mark = 1;
+constexpr std::uint32_t dropped_mark = 2;
 
 bool is_held(const Message& message, std::uint64_t seq) noexcept {
     return seq == 0 && message.holds != 0;
@@ -53,34 +53,34 @@ void MessageStore::visit(Codec& codec) {
     Scratch<std::uint64_t> seqs(core_.id_scratch);
     std::size_t free_count = 0;
     if (!codec.loading()) {
-        for (Index slot = 0; slot < state.slots.size(); ++slot) seqs.push_back(0);
-        for (Index at = state.first_free; at != 0; at = state.slots[at].next_free, ++free_count)
+        for (MessageIndex slot = 0; slot < state.slots.size(); ++slot) seqs.push_back(0);
+        for (MessageIndex at = state.first_free; at != 0; at = state.slots[at].next_free, ++free_count)
             seqs[at] = free_mark;
         for (ClockIndex clock = 0; clock < core_.timeline().clocks.size(); ++clock) {
             entries_.clear();
             core_.timeline().list(clock, entries_);
             for (const Entry& entry : entries_) {
-                if (entry.is_message() && live(entry)) seqs[entry.index & ~Entry::message_bit] = entry.seq;
+                if (entry.is_message() && live(entry)) seqs[entry.message()] = entry.seq;
             }
         }
     }
-    codec.records("messages", std::max<Index>(state.slots.size(), 1) - 1, [&](std::size_t i) {
-        const auto slot = static_cast<Index>(i + 1);
-        while (state.slots.size() <= slot) add_slot();
+    codec.records("messages", std::max<std::uint32_t>(state.slots.size(), 1) - 1, [&](std::size_t i) {
+        const auto slot = static_cast<MessageIndex>(i + 1);
+        while (slot >= state.slots.size()) add_slot();
         visit_slot(slot, codec.loading() ? 0 : seqs[slot], codec);
     });
-    Index* link = &state.first_free;
+    MessageIndex* link = &state.first_free;
     codec.list("free_messages", free_count, [&](std::size_t) {
-        codec.number({}, *link, 1, std::max<Index>(state.slots.size(), 1) - 1);
+        codec.number({}, link->number, 1, std::max<std::uint32_t>(state.slots.size(), 1) - 1);
         if (!codec.ok()) return;
         Message& message = state.slots[*link];
         link = &message.next_free;
         if (codec.loading())
-            codec.require(std::exchange(*link, 0) == unlisted, "a message's slot is free twice, or in use");
+            codec.require(std::exchange(*link, {}) == unlisted, "a message's slot is free twice, or in use");
     });
 }
 
-void MessageStore::visit_slot(Index slot, std::uint64_t seq, Codec& codec) {
+void MessageStore::visit_slot(MessageIndex slot, std::uint64_t seq, Codec& codec) {
     Message& message = state.slots[slot];
     SlotUse use = message.has(Message::pending) ? SlotUse::pending
                   : is_held(message, seq)       ? SlotUse::held
@@ -103,14 +103,14 @@ void MessageStore::visit_slot(Index slot, std::uint64_t seq, Codec& codec) {
         return codec.remember(KindId::held, slot, loaded ? loaded_mark : dropped_mark);
 
     if (message.has(Message::merges))
-        codec.require(state.merging.find({message.to, message.box.extra, message.type}) == 0,
+        codec.require(state.merging.find({message.to, message.box.extra, message.type()}) == 0,
                       "two messages have one merge key");
     message.flags |= Message::pending;
     message.clock = clock;
     message.seq = static_cast<std::uint32_t>(seq);
     ++state.pending;
     core_.timeline().retain(clock);
-    core_.timeline().push(clock, {message.due, seq, slot | Entry::message_bit, 0}, core_.now(clock));
+    core_.timeline().push(clock, {message.due, seq, slot.number | Entry::message_bit, 0}, core_.now(clock));
     if (message.has(Message::merges)) start_merging(slot);
 }
 
@@ -126,10 +126,10 @@ bool MessageStore::visit_message(Message& message, Codec& codec) {
     std::uint64_t extra = extras != 0 && !codec.loading() ? message.box.extra : 0;
     if (extras != 0) codec("extra", extra);
 
-    TypeId type = message.type;
+    TypeId type = message.type();
     bool loaded = codec.type("type", type) && codec.ok();
     if (loaded && codec.loading()) {
-        message.type = static_cast<std::uint16_t>(type);
+        message.set_type(type);
         message.flags = flags;
         if (extras != 0) message.box.extra = extra;
         fill_default(message, extras != 0);
@@ -147,7 +147,7 @@ bool MessageStore::visit_message(Message& message, Codec& codec) {
 }
 
 void MessageStore::link(Codec& codec) {
-    for (Index slot = 1; slot < state.slots.size(); ++slot) {
+    for (MessageIndex slot{1U}; slot < state.slots.size(); ++slot) {
         const Message& message = state.slots[slot];
         if (message.has(Message::pending)) add_to_receiver(slot, core_.find_node(message.to));
         if (message.has(Message::pending) ||
@@ -166,9 +166,10 @@ void HeldSaver::visit(Index index, Codec& codec) {
     codec.node("receiver", receiver);
     held_for.set(node, receiver);
     if (!codec.loading()) return;
-    const Index mark = codec.recall(KindId::held, node.data);
+    const std::uint32_t mark = codec.recall(KindId::held, node.data);
     if (mark == dropped_mark) return codec.mismatch("a message that was held is dropped", Remedy::drop_node);
-    if (codec.require(mark == loaded_mark, "a held message is missing")) messages_.store.hold(node.data);
+    if (codec.require(mark == loaded_mark, "a held message is missing"))
+        messages_.store.hold(MessageIndex(node.data));
 }
 
 void HeldSaver::link(Index node, Codec& codec) {

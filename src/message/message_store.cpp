@@ -6,7 +6,7 @@ namespace tactus::detail {
 namespace {
 
 MergeKey merge_key(const Message& message) noexcept {
-    return {message.to, message.box.extra, message.type};
+    return {message.to, message.box.extra, message.type()};
 }
 
 }  // namespace
@@ -52,18 +52,20 @@ TACTUS_RARE void MessageStore::add_slot() {
     state.by_receiver.push_back({});
 }
 
-inline Index MessageStore::take_slot() {
+inline MessageIndex MessageStore::take_slot() {
     while (state.first_free == 0) [[unlikely]] {
-        peak = std::max(peak, state.first_free = state.slots.size());
+        state.first_free = MessageIndex(state.slots.size());
+        peak = std::max(peak, state.slots.size());
         add_slot();
     }
-    const Index slot = std::exchange(state.first_free, state.slots[state.first_free].next_free);
+    const MessageIndex slot = std::exchange(state.first_free, state.slots[state.first_free].next_free);
     ++state.slots[slot].generation;
     return slot;
 }
 
 inline void MessageStore::fill(Message& message, const Letter& letter, bool boxed) {
-    const Type* type = letter.topic.type != nullptr ? letter.topic.type : core_.names.type(message.type).type;
+    const Type* type =
+        letter.topic.type != nullptr ? letter.topic.type : core_.names.type(message.type()).type;
     if (!boxed && type != nullptr && Message::fits_inside(*type)) {
         if (letter.object == nullptr) return type->construct(message.contents.data());
         return letter.movable ? type->move(message.contents.data(), letter.object)
@@ -87,9 +89,9 @@ TACTUS_NOINLINE MessageId MessageStore::merge(const MergeKey& key, const Letter&
                                               Merge how) {
     if (how == Merge::restart) {
         // The old one's destructor may send another.
-        while (const Index old = state.merging.find(key)) cancel(old);
+        while (const MessageIndex old = state.merging.find(key)) cancel(old);
     }
-    const Index old = state.merging.find(key);
+    const MessageIndex old = state.merging.find(key);
     if (old == 0) return {};
     const MessageId kept = id(old);  // the replaced contents' destructor may take it back
     if (how == Merge::update) {
@@ -127,16 +129,16 @@ TACTUS_FLATTEN MessageId MessageStore::send(const Address& address, const Letter
     const Owner pacer = options.clock ? Owner(options.clock) : Owner(address.published ? from : address.to);
     const ClockIndex clock =
         (receiver != nullptr && !options.clock ? *receiver : core_.node(core_.find(pacer))).clock;
-    const Index slot = take_slot();
+    const MessageIndex slot = take_slot();
     const std::uint64_t seq = core_.timeline().next_seq++;
     Message& message = state.slots[slot];
     message.seq = static_cast<std::uint32_t>(seq);
-    message.type = static_cast<std::uint16_t>(type);
+    message.set_type(type);
     message.flags = flags;
     message.clock = clock;
     message.to = address.to;
     message.from = from;
-    message.due = core_.enter(clock, slot | Entry::message_bit, options.after.flicks(), seq);
+    message.due = core_.enter(clock, slot.number | Entry::message_bit, options.after.flicks(), seq);
     message.sent = message.due - options.after.flicks();
     core_.timeline().retain(clock);
     ++state.pending;
@@ -152,14 +154,14 @@ bool MessageStore::fill_direct(Message& message, const Letter& letter, Where whe
     const TypeId type = check(letter, where);
     if (type == 0) return false;
 
-    message.type = static_cast<std::uint16_t>(type);
+    message.set_type(type);
     fill(message, letter, false);
     return true;
 }
 
-Index MessageStore::keep_direct(Message& message) {
+MessageIndex MessageStore::keep_direct(Message& message) {
     if (message.kept_in != 0) return message.kept_in;
-    const Index slot = message.kept_in = take_slot();
+    const MessageIndex slot = message.kept_in = take_slot();
     Message& copy = state.slots[slot];
     message.generation = copy.generation;
     copy = message;
@@ -167,17 +169,17 @@ Index MessageStore::keep_direct(Message& message) {
     return slot;
 }
 
-void MessageStore::add_to_receiver(Index slot, Node* receiver) noexcept {
+void MessageStore::add_to_receiver(MessageIndex slot, Node* receiver) noexcept {
     // A rollback may yet give the id to a new entity, so it is linked to itself, which makes leaving
     // harmless.
     if (receiver == nullptr) return void(state.by_receiver[slot] = {slot, slot});
-    const Index older = newest_pending(*receiver);
+    const MessageIndex older = newest_pending(*receiver);
     state.by_receiver[slot] = {older, 0};
     if (older != 0) state.by_receiver[older].previous = slot;
     newest_pending.set(*receiver, slot);
 }
 
-TACTUS_NOINLINE void MessageStore::start_merging(Index slot) {
+TACTUS_NOINLINE void MessageStore::start_merging(MessageIndex slot) {
     state.merging.set(merge_key(state.slots[slot]), slot);
 }
 
@@ -185,13 +187,13 @@ TACTUS_NOINLINE void MessageStore::stop_merging(const Message& message) noexcept
     state.merging.erase(merge_key(message));
 }
 
-Index MessageStore::find(MessageId id) const noexcept {
-    const auto slot = static_cast<Index>(id.integer());
+MessageIndex MessageStore::find(MessageId id) const noexcept {
+    const auto slot = static_cast<MessageIndex>(id.integer());
     return slot < state.slots.size() && this->id(slot) == id && state.slots[slot].has(Message::pending) ? slot
                                                                                                         : 0;
 }
 
-void MessageStore::cancel(Index slot) {
+void MessageStore::cancel(MessageIndex slot) {
     core_.timeline().cancelled(state.slots[slot].clock);
     arrive(slot);
     let_go(slot);
@@ -199,19 +201,19 @@ void MessageStore::cancel(Index slot) {
 
 void MessageStore::cancel_all() {
     while (state.pending != 0) {
-        for (Index slot = 1; slot < state.slots.size(); ++slot) {
+        for (MessageIndex slot{1U}; slot < state.slots.size(); ++slot) {
             if (state.slots[slot].has(Message::pending)) cancel(slot);
         }
     }
 }
 
 void MessageStore::list(Index entity, Scratch<std::uint64_t>& ids) {
-    for (Index at = newest_pending(core_.node(entity)); at != 0; at = state.by_receiver[at].next) {
+    for (MessageIndex at = newest_pending(core_.node(entity)); at != 0; at = state.by_receiver[at].next) {
         ids.push_back(id(at).integer());
     }
     const auto newest = static_cast<std::uint32_t>(core_.timeline().next_seq);
     const auto rank = [&](std::uint64_t id) {
-        const Message& message = state.slots[static_cast<Index>(id)];
+        const Message& message = state.slots[static_cast<MessageIndex>(id)];
         return std::pair(message.due - core_.now(message.clock), message.seq - newest);
     };
     std::sort(ids.begin(), ids.end(), [&](std::uint64_t a, std::uint64_t b) { return rank(a) < rank(b); });
@@ -226,13 +228,13 @@ Envelope MessageStore::envelope(const Message& message, Entity receiver) noexcep
             .request = message.has(Message::asks) ? Handle::from_integer(message.box.extra) : Handle()};
 }
 
-Pending MessageStore::describe(Index slot) const noexcept {
+Pending MessageStore::describe(MessageIndex slot) const noexcept {
     const Message& message = state.slots[slot];
     return {.id = id(slot),
             .envelope = envelope(message, message.to),
-            .name = core_.names.type_name(message.type),
+            .name = core_.names.type_name(message.type()),
             .left = Duration::from_flicks(std::max<Flicks>(message.due - core_.now(message.clock), 0)),
-            .type = core_.names.type(message.type).type,
+            .type = core_.names.type(message.type()).type,
             .payload = contents(message)};
 }
 

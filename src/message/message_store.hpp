@@ -30,13 +30,13 @@ struct Message {
 
     std::uint32_t generation = 0;
     std::uint32_t seq = 0;  // the low half of its entry's
-    std::uint16_t type = 0;
+    std::uint16_t short_type = 0;
     std::uint8_t flags = 0;
     union {
         ClockIndex clock = 0;  // while pending
         std::uint32_t holds;   // from then on: the delivery, and held nodes
-        Index next_free;
-        Index kept_in;  // of one on the stack: the slot of its copy, once something holds it
+        MessageIndex next_free;
+        MessageIndex kept_in;  // of one on the stack: the slot of its copy, once something holds it
     };
     Entity to{};
     Entity from{};
@@ -47,6 +47,8 @@ struct Message {
         Box box;
     };
 
+    [[nodiscard]] TACTUS_INLINE TypeId type() const noexcept { return TypeId(short_type); }
+    TACTUS_INLINE void set_type(TypeId id) noexcept { short_type = static_cast<std::uint16_t>(id.number); }
     [[nodiscard]] bool has(Flag flag) const noexcept { return (flags & flag) != 0; }
     static bool fits_inside(const Type& type) noexcept {
         return type.trivial && type.size <= sizeof contents;
@@ -65,17 +67,17 @@ constexpr std::uint64_t hash_of(const MergeKey& key) noexcept {
     return hash_of(KeyPair{key.to.integer() + (std::uint64_t{key.type} << 40), key.key});
 }
 
-inline constexpr NodeLabel<Index> newest_pending{KindId::entity};
+inline constexpr NodeLabel<MessageIndex> newest_pending{KindId::entity};
 
 // Slots make up ids, so the order of the free ones is logical state. Slot zero is unused.
 struct MessageState {
     explicit MessageState(Memory& memory) noexcept : slots(memory), by_receiver(memory), merging(memory) {}
 
-    Paged<Message> slots;
-    Paged<Links> by_receiver;  // beside `slots`; the newest has no `previous`
-    Index first_free = 0;
+    Paged<Message, MessageIndex> slots;
+    Paged<Links<MessageIndex>, MessageIndex> by_receiver;  // beside `slots`; the newest has no `previous`
+    MessageIndex first_free = 0;
     std::size_t pending = 0;
-    FlatMap<MergeKey> merging;
+    FlatMap<MergeKey, MessageIndex> merging;
 };
 
 // Where a message goes. Only one of `published`, `asks` and `answers` is set.
@@ -103,17 +105,17 @@ public:
     // Gives one its type and contents. False if it is refused.
     bool fill_direct(Message& message, const Letter& letter, Where where);
     // The slot of its copy, which has a hold for the delivery.
-    Index keep_direct(Message& message);
+    MessageIndex keep_direct(Message& message);
     void let_go_direct(const Message& message) noexcept {
         if (message.kept_in != 0) return let_go(message.kept_in);
         if (message.has(Message::boxed)) discard_contents(message.box.contents);
     }
 
     // Takes a message that is due off the books, leaving it with one hold.
-    void arrive(Index slot) noexcept {
+    void arrive(MessageIndex slot) noexcept {
         arrive(state.slots[slot], slot, core_.find_node(state.slots[slot].to));
     }
-    void arrive(Message& message, Index slot, Node* receiver) noexcept {
+    void arrive(Message& message, MessageIndex slot, Node* receiver) noexcept {
         if (message.has(Message::merges)) [[unlikely]]
             stop_merging(message);
         // The list of a receiver that has ended is never read again.
@@ -128,10 +130,10 @@ public:
         core_.timeline().release(message.clock);
         message.holds = 1;
     }
-    void hold(Index slot) noexcept { ++state.slots[slot].holds; }
+    void hold(MessageIndex slot) noexcept { ++state.slots[slot].holds; }
     // After the last hold, this runs the contents' destructor.
-    void let_go(Index slot) noexcept { let_go(state.slots[slot], slot); }
-    void let_go(Message& message, Index slot) noexcept {
+    void let_go(MessageIndex slot) noexcept { let_go(state.slots[slot], slot); }
+    void let_go(Message& message, MessageIndex slot) noexcept {
         if (--message.holds != 0) return;
         if (message.has(Message::boxed)) discard_contents(message.box.contents);
         // A slot whose generations are used up is retired.
@@ -139,20 +141,20 @@ public:
     }
 
     // Its slot, if it is pending; else zero.
-    [[nodiscard]] Index find(MessageId id) const noexcept;
-    void cancel(Index slot);
+    [[nodiscard]] MessageIndex find(MessageId id) const noexcept;
+    void cancel(MessageIndex slot);
     void cancel_all();
     // Adds the ids of what is pending for an entity, in order.
     void list(Index entity, Scratch<std::uint64_t>& ids);
 
     [[nodiscard]] bool live(const Entry& entry) const noexcept {
-        const Message& message = state.slots[entry.index & ~Entry::message_bit];
+        const Message& message = state.slots[entry.message()];
         return message.has(Message::pending) && message.seq == static_cast<std::uint32_t>(entry.seq) &&
                message.due == entry.due;
     }
-    [[nodiscard]] MessageId id(Index slot) const noexcept { return id(state.slots[slot], slot); }
-    [[nodiscard]] static MessageId id(const Message& message, Index slot) noexcept {
-        return MessageId::from_integer(std::uint64_t{message.generation} << 32 | slot);
+    [[nodiscard]] MessageId id(MessageIndex slot) const noexcept { return id(state.slots[slot], slot); }
+    [[nodiscard]] static MessageId id(const Message& message, MessageIndex slot) noexcept {
+        return MessageId::from_integer(std::uint64_t{message.generation} << 32 | slot.number);
     }
     // Null for a message that has only a name.
     [[nodiscard]] const void* contents(const Message& message) const noexcept {
@@ -160,28 +162,28 @@ public:
         return message.box.contents != 0 ? core_.object(message.box.contents) : nullptr;
     }
     [[nodiscard]] static Envelope envelope(const Message& message, Entity receiver) noexcept;
-    [[nodiscard]] Pending describe(Index slot) const noexcept;
+    [[nodiscard]] Pending describe(MessageIndex slot) const noexcept;
 
     // The table of all messages, for a save, a load or a hash.
     void visit(Codec& codec);
     void link(Codec& codec);
 
     MessageState state;
-    Index peak = 0;  // the most slots that were ever in use
+    std::uint32_t peak = 0;  // the most slots that were ever in use
 
 private:
-    void add_to_receiver(Index slot, Node* receiver) noexcept;
-    void start_merging(Index slot);
+    void add_to_receiver(MessageIndex slot, Node* receiver) noexcept;
+    void start_merging(MessageIndex slot);
     void stop_merging(const Message& message) noexcept;
     void add_slot();
     bool is_fit_for_capture(TypeId id, Where where);
 
-    Index take_slot();
+    MessageIndex take_slot();
     TypeId check(const Letter& letter, Where where);
     void fill(Message& message, const Letter& letter, bool boxed);
     void discard_contents(Ref contents) noexcept;
     MessageId merge(const MergeKey& key, const Letter& letter, Entity from, Merge how);
-    void visit_slot(Index slot, std::uint64_t seq, Codec& codec);
+    void visit_slot(MessageIndex slot, std::uint64_t seq, Codec& codec);
     bool visit_message(Message& message, Codec& codec);
     void fill_default(Message& message, bool boxed);
 

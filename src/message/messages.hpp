@@ -18,14 +18,14 @@ class Savers;
 // A message as one receiver gets it.
 struct Delivery {
     Message* message = nullptr;
-    Index slot = 0;  // zero if `deliver` has the message on the stack
+    MessageIndex slot = 0;  // zero if `deliver` has the message on the stack
     TypeId type = 0;
     const void* contents = nullptr;
     Entity receiver{};  // null if it was published
 };
 
 struct Listener {
-    Links links{};  // `previous` is zero while it is in no list
+    Links<RecordIndex> links{};  // `previous` is zero while it is in no list
     Index node = 0;
     Index source = 0;  // the node of the receiver or group; zero for published messages
     TypeId type = 0;
@@ -54,7 +54,7 @@ struct Audience {
     bool waits;
 
     [[nodiscard]] constexpr std::uint64_t key() const noexcept {
-        return std::uint64_t{source} << 32 | type << 1 | (waits ? 1U : 0U);
+        return std::uint64_t{source} << 32 | type.number << 1 | (waits ? 1U : 0U);
     }
     // For EntityRecord::listened, which spares most searches for a list that is not there.
     [[nodiscard]] constexpr std::uint32_t bit() const noexcept { return 1U << (key() % 32); }
@@ -62,15 +62,15 @@ struct Audience {
 
 // A key of `ListenerState::members`.
 constexpr std::uint64_t membership(Index group, Index member) noexcept {
-    return std::uint64_t{group} << 32 | member;
+    return std::uint64_t{group} << 32 | member.number;
 }
 
 struct ListenerState {
     explicit ListenerState(Memory& memory) noexcept : listeners(memory), audiences(memory), members(memory) {}
 
     Pool<Listener> listeners;
-    FlatMap<std::uint64_t> audiences;  // the first listener of each
-    FlatMap<std::uint64_t> members;    // nodes, by the nodes of group and member
+    FlatMap<std::uint64_t, RecordIndex> audiences;  // the first listener of each
+    FlatMap<std::uint64_t, Index> members;          // nodes, by the nodes of group and member
 };
 
 class Messages {
@@ -78,7 +78,7 @@ public:
     explicit Messages(Core& core);
 
     // A message's agenda entry is due.
-    void fire(Index slot);
+    void fire(MessageIndex slot);
     // Theirs will be soon, unless they are stale. Adds the nodes of their receivers.
     void prefetch(Fetched<const Message*> messages, Gathered<const Node*>& receivers) const noexcept;
     bool deliver(Entity to, const Letter& letter, Entity from, Where where);
@@ -158,19 +158,19 @@ private:
             : NodeKind(messages.core_, KindId::held), messages_(messages) {}
 
         void fire(NodeRef node) override;
-        void release(NodeRef node) override { messages_.store.let_go(core().node(node).data); }
+        void release(NodeRef node) override { messages_.store.let_go(MessageIndex(node->data)); }
 
     private:
         Messages& messages_;
     };
 
     struct Cursor {
-        Index next;
+        RecordIndex next;
         Cursor* outer;
     };
 
     template <class Visit>
-    bool walk(Index first, std::uint64_t before, Visit visit);
+    bool walk(RecordIndex first, std::uint64_t before, Visit visit);
     template <class Hear>
     bool offer(NodeRef to, const Delivery& delivery, Hear hear);
     bool hold_for_frozen(NodeRef to, const Delivery& delivery);
@@ -179,7 +179,7 @@ private:
     bool offer_entity(NodeRef entity, const EntityRecord& record, const Delivery& delivery,
                       std::uint64_t before);
     bool offer_members(Index group, const Delivery& delivery, std::uint64_t before);
-    bool dispatch(Message& message, Index slot, Node* receiver);
+    bool dispatch(Message& message, MessageIndex slot, Node* receiver);
     bool dispatch_unusual(const Message& message, const Delivery& delivery);
     void drop(const Message& message);
     void trace_message(EventKind kind, const Message& message, Entity receiver) const;

@@ -11,8 +11,8 @@ Vec<std::uint32_t> check_receivers(Validator& validator, const MessageState& sta
     Vec<std::uint32_t> listed = validator.counts(state.slots.size());
     for (const Index node : validator.nodes()) {
         if (core.node(node).kind != KindId::entity) continue;
-        Index newer = 0;
-        for (Index at = newest_pending(core.node(node));
+        MessageIndex newer = 0;
+        for (MessageIndex at = newest_pending(core.node(node));
              at != 0 && validator.claim(listed, at, "a message is listed for a receiver twice");
              at = state.by_receiver[newer = at].next) {
             validator.require(
@@ -31,7 +31,7 @@ void check_messages(Validator& validator, const MessageState& state) {
     const Core& core = validator.core;
     if (!validator.require(state.by_receiver.size() == state.slots.size(), "a message has no links")) return;
     Vec<std::uint32_t> free = validator.counts(state.slots.size());
-    Index at = state.first_free;
+    MessageIndex at = state.first_free;
     while (at != 0 && validator.claim(free, at, "a message is free twice")) at = state.slots[at].next_free;
     Vec<std::uint32_t> holds = validator.counts(state.slots.size());
     for (const Index index : validator.nodes()) {
@@ -44,7 +44,7 @@ void check_messages(Validator& validator, const MessageState& state) {
 
     std::size_t pending = 0;
     std::size_t merging = 0;
-    for (Index slot = 1; slot < state.slots.size(); ++slot) {
+    for (MessageIndex slot{1U}; slot < state.slots.size(); ++slot) {
         const Message& message = state.slots[slot];
         if (free[slot] != 0) {
             validator.require(!message.has(Message::pending) && holds[slot] == 0, "a free message is in use",
@@ -63,7 +63,7 @@ void check_messages(Validator& validator, const MessageState& state) {
                 "a message is not listed for its receiver", slot);
             if (!message.has(Message::merges)) continue;
             ++merging;
-            validator.require(state.merging.find({message.to, message.box.extra, message.type}) == slot,
+            validator.require(state.merging.find({message.to, message.box.extra, message.type()}) == slot,
                               "a message is not found by its merge key", slot);
         }
     }
@@ -74,10 +74,10 @@ void check_messages(Validator& validator, const MessageState& state) {
 void check_message_entries(Validator& validator, const MessageState& state, std::span<const Entry> entries) {
     Vec<std::uint32_t> claims = validator.counts(state.slots.size());
     for (const Entry& entry : entries) {
-        const Index slot = entry.index - Entry::message_bit;
+        const MessageIndex slot = entry.message();
         if (!validator.claim(claims, slot, "a message has two entries")) return;
-        validator.require(state.slots[slot].clock == entry.depth, "a message is on another clock's agenda",
-                          slot);
+        validator.require(state.slots[slot].clock == ClockIndex(entry.depth),
+                          "a message is on another clock's agenda", slot);
     }
     validator.require(entries.size() == state.pending, "a pending message has no entry");
 }
@@ -93,7 +93,7 @@ void check_listeners(Validator& validator, const ListenerState& state) {
     std::size_t listed = 0;
     std::size_t audiences = 0;
     std::size_t members = 0;
-    const auto links = [&](Index at) { return state.listeners[at].links; };
+    const auto links = [&](RecordIndex at) { return state.listeners[at].links; };
     for (const Index index : validator.nodes()) {
         const Node& node = core.node(index);
         if (std::ranges::find(kinds, node.kind) == kinds.end()) continue;
@@ -117,7 +117,7 @@ void check_listeners(Validator& validator, const ListenerState& state) {
             if (state.audiences.find(audience.key()) != node.data) continue;
             ++audiences;
         }
-        validator.each_in_list(node.data, Validator::size_of(state.listeners), links, [&](Index at) {
+        validator.each_in_list(node.data, Validator::size_of(state.listeners), links, [&](RecordIndex at) {
             ++listed;
             validator.require(
                 state.listeners[at].source == own.source && state.listeners[at].type == own.type,

@@ -15,7 +15,7 @@ void Cues::add(TypeId type, const Letter& letter, Entity entity) {
 
     WireHasher hasher;
     Visitor visitor(hasher);
-    visitor({}, type)({}, time)({}, entity)({}, key);
+    visitor({}, type.number)({}, time)({}, entity)({}, key);
     if (payload != nullptr) payload->visit(contents_.get(contents), visitor);
     log_.push_back(
         {++last_serial_, state.latest, hasher.value(), 0, time, entity, key, type, contents, 0, true});
@@ -64,10 +64,10 @@ void Cues::match_undone() {
     for (std::size_t i = log_.size(); i-- > 0;) {
         if (!log_[i].is_undone()) continue;
         log_[i].next_equal = undone_.find(log_[i].identity);
-        undone_.set(log_[i].identity, static_cast<Index>(i + 1));
+        undone_.set(log_[i].identity, static_cast<std::uint32_t>(i + 1));
     }
     for (Record& record : std::span(log_.begin() + taken_, log_.end())) {
-        const Index equal = record.is_new() ? undone_.find(record.identity) : 0;
+        const std::uint32_t equal = record.is_new() ? undone_.find(record.identity) : 0;
         if (equal == 0) continue;
         record.number = std::exchange(log_[equal - 1].number, 0);
         undone_.set(record.identity, log_[equal - 1].next_equal);

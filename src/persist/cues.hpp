@@ -40,7 +40,7 @@ private:
         Key key;
         TypeId type;
         Ref contents;
-        Index next_equal;  // scratch: a position in the log, plus one
+        std::uint32_t next_equal;  // scratch: a position in the log, plus one
         bool stands;
 
         [[nodiscard]] bool is_new() const noexcept { return stands && number == 0; }
@@ -56,7 +56,8 @@ private:
     Core& core_;
     Store contents_;
     Vec<Record> log_;
-    FlatMap<std::uint64_t> undone_;  // scratch: by identity, the first position in the log, plus one
+    FlatMap<std::uint64_t, std::uint32_t>
+        undone_;  // scratch: by identity, the first position in the log, plus one
     std::uint64_t last_serial_ = 0;
     std::uint64_t last_number_ = 0;
     std::uint64_t restored_update_ = 0;

@@ -101,7 +101,7 @@ Result Loader::try_game() {
 }
 
 Result Loader::rehearse(OnMismatch policy) {
-    const TypeId types = core_.names.type_count();
+    const std::size_t types = core_.names.type_count();
     const auto attempt = [&] {
         Result result = try_states(policy);
         return result ? try_game() : std::move(result);

@@ -31,8 +31,8 @@ Overload find_overload(Parts& parts) {
         const Hold& hold = parts.hold_state[node.data];
         scales[hold.clock] = std::min(scales[hold.clock] * std::max(hold.scale, 1.0), max_scale);
     }
-    const Paged<Message>& messages = parts.messages.store.state.slots;
-    for (Index slot = 1; slot < messages.size(); ++slot) {
+    const auto& messages = parts.messages.store.state.slots;
+    for (MessageIndex slot{1U}; slot < messages.size(); ++slot) {
         if (messages[slot].has(Message::pending)) note_due(messages[slot].clock, messages[slot].due);
     }
 

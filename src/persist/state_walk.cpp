@@ -71,8 +71,9 @@ std::pmr::string StateWalk::obstacles() const {
 }
 
 void StateWalk::refuse_save(std::string_view why) {
-    const std::pmr::string text =
-        current_ != 0 ? join(core_.memory, {why, " (in slot ", current_, ")"}) : join(core_.memory, {why});
+    const std::pmr::string text = current_ != 0
+                                      ? join(core_.memory, {why, " (in slot ", current_.number, ")"})
+                                      : join(core_.memory, {why});
     plan_->reader.fail(text.c_str());
 }
 
@@ -139,61 +140,61 @@ bool StateWalk::restarting() const {
 void StateWalk::table(std::string_view name, KindId users) {
     if (checking()) return;
     if (loading()) {
-        records(name, 0, [&](std::size_t i) { load_thing(users, static_cast<Index>(i + 1)); });
+        records(name, 0, [&](std::size_t i) { load_thing(users, static_cast<std::uint32_t>(i + 1)); });
         return;
     }
     // Things are numbered by their first users, whose order is logical state.
     KindSaver& kind = savers_[users];
     room_.things.clear();
     for (Index at = Nodes::root; at != 0; at = core_.state.nodes.walk(Nodes::root, at)) {
-        const Index thing = core_.node(at).kind == users ? kind.shared_by(at) : 0;
+        const Ref thing = core_.node(at).kind == users ? kind.shared_by(at) : 0;
         if (thing == 0 || room_.memo.find(key_of(Space::things, users, thing)) != 0) continue;
         // A loaded action is a copy of the defined one that later plays use, and a hash must not tell them
         // apart.
         const KeyPair contents = key_of(Space::digests, users, hashing() ? digest(kind, thing) : thing);
         if (room_.memo.find(contents) == 0) {
             room_.things.push_back(at);
-            room_.memo.set(contents, static_cast<Index>(room_.things.size()));
+            room_.memo.set(contents, static_cast<std::uint32_t>(room_.things.size()));
         }
         room_.memo.set(key_of(Space::things, users, thing), room_.memo.find(contents));
     }
     records(name, room_.things.size(), [&](std::size_t i) {
         current_ = room_.things[i];
-        Index thing = kind.shared_by(current_);
+        Ref thing = kind.shared_by(current_);
         kind.visit_shared(thing, *this);
     });
     current_ = 0;
 }
 
-std::uint64_t StateWalk::digest(KindSaver& kind, Index thing) {
+std::uint64_t StateWalk::digest(KindSaver& kind, Ref thing) {
     WireHasher hasher;
     StateWalk inner(core_, savers_, own_, Purpose::hash, hasher, nullptr);
     kind.visit_shared(thing, inner);
     return hasher.value();
 }
 
-void StateWalk::load_thing(KindId users, Index number) {
+void StateWalk::load_thing(KindId users, std::uint32_t number) {
     const KeyPair key = key_of(Space::things, users, number);
     if (plan_->for_real && plan_->used.find(key) == 0) return;
-    Index thing = 0;
+    Ref thing = 0;
     savers_[users].visit_shared(thing, *this);
     if (cause_.empty()) return room_.memo.set(key, thing);
     causes_.push_back(cause_);
     cause_.clear();
-    room_.memo.set(key_of(Space::causes, users, number), static_cast<Index>(causes_.size()));
+    room_.memo.set(key_of(Space::causes, users, number), static_cast<std::uint32_t>(causes_.size()));
 }
 
-bool StateWalk::shared(std::string_view name, Index& thing) {
+bool StateWalk::shared(std::string_view name, Ref& thing) {
     const KindId users = core_.node(current_).kind;
     if (checking()) {
         if (thing != 0) savers_[users].visit_shared(thing, *this);
         return true;
     }
-    Index saved = loading() ? 0 : room_.memo.find(key_of(Space::things, users, thing));
+    std::uint32_t saved = loading() ? 0 : room_.memo.find(key_of(Space::things, users, thing));
     (*this)(name, saved);
     if (!loading()) return true;
-    thing = room_.memo.find(key_of(Space::things, users, saved));
-    if (const Index cause = room_.memo.find(key_of(Space::causes, users, saved))) {
+    thing = Ref(room_.memo.find(key_of(Space::things, users, saved)));
+    if (const std::uint32_t cause = room_.memo.find(key_of(Space::causes, users, saved))) {
         mismatch(causes_[cause - 1], Remedy::drop_work);
         return false;
     }

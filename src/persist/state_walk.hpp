@@ -25,8 +25,8 @@ struct LoadPlan {
 
     WireReader reader;
     std::size_t size;
-    Vec<Fate> fates;        // by slot
-    FlatMap<KeyPair> used;  // the shared things that the last trial needed, by kind and number
+    Vec<Fate> fates;                       // by slot
+    FlatMap<KeyPair, std::uint32_t> used;  // the shared things that the last trial needed, by kind and number
     std::pmr::vector<Loss> losses;
     std::pmr::vector<std::size_t> mismatches;  // those of the losses that come from a changed game
     int walks = 0;                             // that are over
@@ -65,7 +65,7 @@ public:
 
     [[nodiscard]] bool ends_with(Index node, Index other) const override;
     void table(std::string_view name, KindId users) override;
-    bool shared(std::string_view name, Index& thing) override;
+    bool shared(std::string_view name, Ref& thing) override;
     void mismatch(std::string_view why, Remedy remedy) override;
     void drop_message(Entity receiver, Owner asker) override;
     void obstacle(std::string_view why) override { obstacle_at(current_, why); }
@@ -91,8 +91,8 @@ private:
     std::string_view take_mismatch() override;
     void link_in_order(std::uint64_t order) override;
     void add_loss(Index work, Entity entity, bool restarted, std::string_view why);
-    std::uint64_t digest(KindSaver& kind, Index thing);
-    void load_thing(KindId users, Index number);
+    std::uint64_t digest(KindSaver& kind, Ref thing);
+    void load_thing(KindId users, std::uint32_t number);
 
     // In walk_counters.cpp.
     void visit_counters();
@@ -134,15 +134,15 @@ private:
     std::size_t obstacles_unlisted_ = 0;
 
     // For loading.
-    Index claimed_ = 0;       // slots
-    Index changed_node_ = 0;  // whose fate the visit of the current node has changed
+    std::uint32_t claimed_ = 0;  // slots
+    Index changed_node_ = 0;     // whose fate the visit of the current node has changed
     bool in_tables_ = false;
     std::pmr::string cause_;                     // of the latest mismatch in a table
     std::pmr::vector<std::pmr::string> causes_;  // for shared things that are missing
     Vec<Link> links_;
     Vec<Watching> watching_;
     Vec<Owner> askers_;  // whose question or answer was dropped
-    FlatMap<KeyPair> ties_;
+    FlatMap<KeyPair, std::uint32_t> ties_;
 };
 
 // The first node that would keep an update busy for too long, were it loaded, and why; else an empty text.

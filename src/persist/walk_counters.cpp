@@ -5,7 +5,7 @@
 namespace tactus::detail {
 namespace {
 
-constexpr Index first_ordinary_slot = Nodes::scopes + 1;
+constexpr std::uint32_t first_ordinary_slot = Nodes::scopes.number + 1;
 // No save has less than this for each, so a count that claims more is refused before it takes memory.
 constexpr std::size_t bytes_per_slot = 6;
 constexpr std::size_t bytes_per_clock = 16;
@@ -37,7 +37,7 @@ void StateWalk::visit_counters() {
     Flicks now = timeline.clocks.root_time();
     std::uint64_t scheduled = timeline.next_seq - first_ordinary_seq;
     std::uint64_t urgent = timeline.next_urgent_seq - 1;
-    Index slots = loading() ? 0 : state.nodes.slots.size();
+    std::uint32_t slots = loading() ? 0 : state.nodes.slots.size();
     time("time", now, 0, max_flicks - 1);
     (*this)("paused", timeline.clocks[0].paused)("seed", state.seed)("random", state.random);
     // Only a forged save gets a runtime this far. What could not be loaded again is not written.
@@ -68,14 +68,14 @@ void StateWalk::visit_counters() {
 void StateWalk::visit_clocks() {
     const Clocks& clocks = core_.timeline().clocks;
     own_.clocks.clear();
-    for (ClockIndex clock = 1; clock < clocks.size(); ++clock) {
+    for (ClockIndex clock{1U}; clock < clocks.size(); ++clock) {
         if (clocks[clock].in_use) own_.clocks.push_back(clock);
     }
     std::sort(own_.clocks.begin(), own_.clocks.end(),
               [&](ClockIndex a, ClockIndex b) { return clocks[a].born < clocks[b].born; });
     room_.clock_numbers.resize(clocks.size());
     room_.clock_numbers[0] = 0;
-    for (ClockIndex i = 0; i < own_.clocks.size(); ++i) room_.clock_numbers[own_.clocks[i]] = i + 1;
+    for (std::uint32_t i = 0; i < own_.clocks.size(); ++i) room_.clock_numbers[own_.clocks[i]] = i + 1;
     records("clocks", own_.clocks.size(),
             [&](std::size_t i) { visit_clock(loading() ? 0 : own_.clocks[i]); });
 }
@@ -92,8 +92,8 @@ void StateWalk::visit_clock(ClockIndex index) {
     (*this)("paused", saved.paused);
     if (!loading()) return;
 
-    const ClockIndex count = timeline.clocks.size();
-    require(saved.born > timeline.clocks[count - 1].born, "the clocks are out of order");
+    const std::uint32_t count = timeline.clocks.size();
+    require(saved.born > timeline.clocks[ClockIndex(count - 1)].born, "the clocks are out of order");
     require(timeline.clocks[saved.parent].depth < max_clock_depth, "the clocks nest too deep");
     if (!require(count <= plan_->size / bytes_per_clock, "it claims more clocks than it can hold") || !ok())
         return;

@@ -27,7 +27,7 @@ void StateWalk::link_all() {
     for_nodes([&](Index node) { savers_[core_.node(node).kind].link(node, *this); });
     if (plan_->changed) return;
     for_kinds([&](KindSaver& kind) { kind.link_tables(*this); });
-    for (ClockIndex clock = core_.timeline().clocks.size() - 1; clock != 0 && ok(); --clock)
+    for (ClockIndex clock(core_.timeline().clocks.size() - 1); clock != 0 && ok(); --clock)
         core_.timeline().release(clock);
 }
 
@@ -74,13 +74,13 @@ void StateWalk::link_common(Index index) {
 
 // Each successor has one predecessor, so following those either ends, or goes round.
 void StateWalk::check_chains() {
-    FlatMap<std::uint64_t> predecessors(core_.memory);
+    FlatMap<std::uint64_t, Index> predecessors(core_.memory);
     for (const auto [target, index] : watching_) {
         const Node& watcher = core_.node(index);
         if (watcher.kind == KindId::watcher && label_of(watcher).role == Role::successor)
             predecessors.set(watcher.parent, target);
     }
-    FlatMap<std::uint64_t> reached_from(core_.memory);
+    FlatMap<std::uint64_t, Index> reached_from(core_.memory);
     for (const Link& start : links_) {
         Index at = start.node;
         for (; predecessors.find(at) != 0 && reached_from.find(at) == 0; at = predecessors.find(at))

@@ -144,7 +144,7 @@ bool StateWalk::place(Index index) {
     core_.state.nodes.census.add(placed.kind);
     if (!is_part(placed.kind)) core_.timeline().retain(placed.clock);
     link_last(core_.node(placed.parent).first_child, index,
-              [&](Index at) -> Links& { return core_.node(at).siblings; });
+              [&](Index at) -> auto& { return core_.node(at).siblings; });
     if (placed.seq != 0 && placed.seq < parked_seq)
         core_.timeline().push(placed.clock, {placed.due, placed.seq, index, 0}, core_.now(placed.clock));
     links_.push_back({0, static_cast<std::uint32_t>(links_.size()), index});

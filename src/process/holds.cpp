@@ -28,7 +28,7 @@ Handle Holds::start(const Launch& launch, Clock clock, double scale, Duration ti
 void Holds::apply(ClockIndex clock) {
     ClockRecord& record = core().timeline().clocks[clock];
     record.hold_factor = 1;
-    for (Index at = record.first_hold; at != 0; at = state[at].links.next) {
+    for (RecordIndex at = record.first_hold; at != 0; at = state[at].links.next) {
         // The bounds keep the product clear of infinity and of denormals.
         const double product = std::min(record.hold_factor * state[at].scale, 1e100);
         record.hold_factor = product < 1e-100 ? 0 : product;
@@ -37,9 +37,9 @@ void Holds::apply(ClockIndex clock) {
 }
 
 void Holds::enlist(Index node) {
-    const Index hold = core().node(node).data;
+    const RecordIndex hold = core().node(node).data;
     link_last(core().timeline().clocks[state[hold].clock].first_hold, hold,
-              [&](Index i) -> Links& { return state[i].links; });
+              [&](RecordIndex i) -> auto& { return state[i].links; });
 }
 
 void Holds::fire(NodeRef node) {
@@ -53,10 +53,10 @@ void Holds::fire(NodeRef node) {
 }
 
 void Holds::stop(NodeRef node) {
-    const Index hold = core().node(node).data;
+    const RecordIndex hold = core().node(node).data;
     if (state[hold].links.previous == 0) return;
     unlink(core().timeline().clocks[state[hold].clock].first_hold, hold,
-           [&](Index i) -> Links& { return state[i].links; });
+           [&](RecordIndex i) -> auto& { return state[i].links; });
     apply(state[hold].clock);
 }
 

@@ -5,7 +5,7 @@
 namespace tactus::detail {
 
 struct Hold {
-    Links links{};  // among the begun holds of its clock, oldest first; else `previous` is zero
+    Links<RecordIndex> links{};  // among the begun holds of its clock, oldest first; else `previous` is zero
     double scale = 1;
     Flicks time = 0;
     std::uint64_t order = 0;  // the sequence number of its beginning

@@ -62,7 +62,7 @@ struct HoldSaver final : KindSaver {
     }
     // This changes a clock only if one of its holds was dropped.
     void link_tables(Codec& /*codec*/) override {
-        for (ClockIndex clock = 1; clock < core().timeline().clocks.size(); ++clock) holds.apply(clock);
+        for (ClockIndex clock{1U}; clock < core().timeline().clocks.size(); ++clock) holds.apply(clock);
     }
 
     Holds& holds;

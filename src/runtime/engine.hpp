@@ -14,7 +14,7 @@ struct Engine final : Parts, Liveness {
     explicit Engine(const Config& config) : Parts(config, *this) {}
 
     [[nodiscard]] bool live(const Entry& entry) const noexcept override {
-        return entry.is_message() ? messages.store.live(entry) : core.node(entry.index).seq == entry.seq;
+        return entry.is_message() ? messages.store.live(entry) : core.node(entry.node()).seq == entry.seq;
     }
 
     Scope* first_scope = nullptr;

@@ -124,7 +124,7 @@ std::optional<Item> inspect(const Controller& runtime, Owner id) {
 
 std::optional<Pending> inspect(const Controller& runtime, MessageId id) noexcept {
     const detail::MessageStore& store = Internals::engine(runtime).messages.store;
-    const Index slot = store.find(id);
+    const auto slot = store.find(id);
     if (slot == 0) return {};
     return store.describe(slot);
 }
@@ -179,7 +179,7 @@ std::size_t detail::scan_messages(const Controller& runtime, Each<Pending> funct
     const std::size_t size = store.state.slots.size();
     if (store.state.pending == 0 || from >= size) return 0;
     const std::size_t end = from + std::min(std::max<std::size_t>(count, 1), size - from);
-    for (auto slot = static_cast<Index>(from); slot < end; ++slot) {
+    for (MessageIndex slot(from); slot < end; ++slot) {
         if (store.state.slots[slot].has(Message::pending)) function(store.describe(slot));
     }
     return end < size ? end : 0;

@@ -128,7 +128,7 @@ void Controller::list_states(Entity entity, detail::Each<ActiveState> function) 
     Core& core = Internals::core(*this);
     const detail::Configuration sets = machines.configuration(machines.instance(machine));
     const detail::Definition& chart = sets.chart();
-    detail::Scratch<Index> active(core.scratch);
+    detail::Scratch<StateId> active(core.number_scratch);
     sets.active().each(1, chart.size(), [&](StateId id) { active.push_back(id); });
     for (std::size_t i = 0, count = active.size(); i < count; ++i) {
         const detail::StateDef& state = chart[active[i]];

@@ -9,6 +9,7 @@ using detail::Engine;
 using detail::Index;
 using detail::Internals;
 using detail::Letter;
+using detail::MessageIndex;
 using detail::Scratch;
 
 namespace {
@@ -28,7 +29,8 @@ void each_pending(Engine& engine, Entity receiver, Visit visit) {
     engine.messages.store.list(entity, ids);
     const detail::Calling calling(engine.core);
     for (std::size_t i = 0; i < ids.size(); ++i) {
-        if (const Index slot = engine.messages.store.find(MessageId::from_integer(ids[i]))) visit(slot);
+        if (const MessageIndex slot = engine.messages.store.find(MessageId::from_integer(ids[i])))
+            visit(slot);
     }
 }
 
@@ -52,7 +54,7 @@ TACTUS_FLATTEN bool Controller::hand_over(Entity receiver, const Letter& letter,
 
 bool Controller::cancel(MessageId message) {
     detail::MessageStore& store = Internals::engine(*this).messages.store;
-    const Index slot = store.find(message);
+    const MessageIndex slot = store.find(message);
     if (slot != 0) store.cancel(slot);
     return slot != 0;
 }
@@ -63,15 +65,16 @@ bool Controller::pending(MessageId message) const noexcept {
 
 void Controller::list_pending(Entity receiver, detail::Each<Pending> function) const {
     Engine& engine = Internals::engine(*this);
-    each_pending(engine, receiver, [&](Index slot) { function(engine.messages.store.describe(slot)); });
+    each_pending(engine, receiver,
+                 [&](MessageIndex slot) { function(engine.messages.store.describe(slot)); });
 }
 
 std::size_t Controller::take_back(Entity receiver, const detail::Topic* topic) {
     Engine& engine = Internals::engine(*this);
     const detail::TypeId type = topic != nullptr ? engine.core.names.type_id(*topic) : 0;
     std::size_t count = 0;
-    each_pending(engine, receiver, [&](Index slot) {
-        if (topic != nullptr && engine.messages.store.state.slots[slot].type != type) return;
+    each_pending(engine, receiver, [&](MessageIndex slot) {
+        if (topic != nullptr && engine.messages.store.state.slots[slot].type() != type) return;
         engine.messages.store.cancel(slot);
         ++count;
     });
@@ -96,7 +99,7 @@ void Controller::list_members(Entity group, detail::Each<Entity> function) const
     if (node == 0) return;
     const detail::Pool<detail::Listener>& listeners = engine.messages.state.listeners;
     Scratch<std::uint64_t> members(core.id_scratch);
-    for (Index at = core.entity(node).first_member; at != 0; at = listeners[at].links.next) {
+    for (auto at = core.entity(node).first_member; at != 0; at = listeners[at].links.next) {
         members.push_back(core.state.nodes.id(core.node(listeners[at].node).entity));
     }
     const detail::Calling calling(core);

@@ -42,7 +42,7 @@ std::optional<PropertyInfo> Runtime::property_info(std::string_view name) const 
 
 void Runtime::list_properties(detail::Each<std::string_view> function) const {
     const detail::Properties& properties = actions_of(*this).playback.properties;
-    for (detail::PropertyId id = 1; id < properties.size(); ++id) {
+    for (detail::PropertyId id{1U}; id < properties.size(); ++id) {
         if (properties[id].name != 0) function(properties.name(id));
     }
 }

@@ -12,10 +12,10 @@ TACTUS_NOINLINE void prefetch_entries(const Engine& engine, Fetched<Entry> comin
     Gathered<const Message*> messages;
     for (const Entry& entry : coming) {
         if (entry.is_message()) {
-            messages.fetch(&pending.slots[entry.index - Entry::message_bit]);
-            TACTUS_PREFETCH(&pending.by_receiver[entry.index - Entry::message_bit]);
+            messages.fetch(&pending.slots[entry.message()]);
+            TACTUS_PREFETCH(&pending.by_receiver[entry.message()]);
         } else {
-            nodes.fetch(&core.node(entry.index));
+            nodes.fetch(&core.node(entry.node()));
         }
     }
 

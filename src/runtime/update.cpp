@@ -33,20 +33,21 @@ TACTUS_RARE bool cut(Engine& engine, Entry entry) {
     Core& core = engine.core;
     if (entry.is_message()) {
         MessageStore& store = engine.messages.store;
-        const Index slot = entry.index & ~Entry::message_bit;
+        const MessageIndex slot = entry.message();
         store.arrive(slot);
         report_cut(core, [&](Piece why) {
-            refuse(core, ErrorCode::runaway, {},
-                   {"message ", core.names.type_name(store.state.slots[slot].type), " is discarded: ", why});
+            refuse(
+                core, ErrorCode::runaway, {},
+                {"message ", core.names.type_name(store.state.slots[slot].type()), " is discarded: ", why});
         });
         store.let_go(slot);
         return true;
     }
-    Node& node = core.node(entry.index);
+    Node& node = core.node(entry.node());
     if (node.kind == KindId::watcher && entry.depth <= core.config.max_chain_depth + watcher_slack)
         return false;
     node.seq = 0;
-    const Index work = core.work_of(entry.index);
+    const Index work = core.work_of(entry.node());
     const Pin pin(core, work);
     report_cut(core, [&](Piece why) { complain(core, work, ErrorCode::runaway, {why}); });
     end(core, work, failed(Reason::error));
@@ -76,10 +77,10 @@ void run_agenda(Engine& engine) {
         if (entry.depth > core.config.max_chain_depth && cut(engine, entry)) [[unlikely]]
             continue;
         if (entry.is_message()) {
-            engine.messages.fire(entry.index - Entry::message_bit);
+            engine.messages.fire(entry.message());
             continue;
         }
-        const NodeRef node = core.at(entry.index);
+        const NodeRef node = core.at(entry.node());
         node->seq = 0;
         const Pin pin(core, node);
         core.kind(node->kind).fire(node);

@@ -18,12 +18,13 @@ void check_holds(Validator& validator, const Pool<Hold>& holds) {
     }
     std::size_t listed = 0;
     const Clocks& clocks = core.timeline().clocks;
-    const auto links = [&](Index at) { return holds[at].links; };
+    const auto links = [&](RecordIndex at) { return holds[at].links; };
     for (ClockIndex clock = 0; clock < clocks.size(); ++clock) {
-        validator.each_in_list(clocks[clock].first_hold, Validator::size_of(holds), links, [&](Index at) {
-            validator.require(holds[at].clock == clock, "a clock lists another's hold", clock);
-            ++listed;
-        });
+        validator.each_in_list(
+            clocks[clock].first_hold, Validator::size_of(holds), links, [&](RecordIndex at) {
+                validator.require(holds[at].clock == clock, "a clock lists another's hold", clock);
+                ++listed;
+            });
     }
     validator.require(listed == begun, "the clocks do not list just the holds that have begun");
 }
@@ -33,8 +34,8 @@ struct CheckedLiveness final : Liveness {
     explicit CheckedLiveness(const Engine& checked) noexcept : engine(checked) {}
 
     [[nodiscard]] bool live(const Entry& entry) const noexcept override {
-        const Index slots = entry.is_message() ? engine.messages.store.state.slots.size()
-                                               : engine.core.state.nodes.slots.size();
+        const std::uint32_t slots = entry.is_message() ? engine.messages.store.state.slots.size()
+                                                       : engine.core.state.nodes.slots.size();
         return (entry.index & ~Entry::message_bit) < slots && engine.live(entry);
     }
 

@@ -18,14 +18,16 @@ void visit_task(Tasks& tasks, Index task, Codec& codec) {
     Node& node = core.node(task);
     const bool begun = node.has(Node::begun);
     if (codec.loading()) node.set(Node::begun, false);
-    Ref& function = tasks.has_fiber(task) ? tasks.fiber_of(task).function : node.data;
+    Ref function = tasks.has_fiber(task) ? tasks.fiber_of(task).function : Ref(node.data);
 
     const bool runs = begun || required(core.config.require, codec);
     if (runs && codec.purpose() == Purpose::check_snapshot) return codec.obstacle("it is a coroutine");
     if (runs && codec.for_save() && !core.type_of(function)->restarts) {
         return codec.obstacle("it is a coroutine, and not a RestartingTask");
     }
-    if (!codec.object("function", function, Use::task()) || !begun) return;
+    const bool known = codec.object("function", function, Use::task());
+    if (codec.loading()) node.data = function;
+    if (!known || !begun) return;
     if (core.type_of(function)->restarts) return codec.restart();
     if (codec.loading())
         codec.mismatch("a task that had begun is no longer a RestartingTask", Remedy::drop_work);

@@ -24,7 +24,7 @@ void prefetch_lines(const void* object, std::uintptr_t count) noexcept {
 
 // Gives what `from` owns to its parent, which has the same entity and clock, and is as frozen as it is.
 void bequeath(Core& core, Index from) noexcept {
-    const auto siblings = [&](Index at) -> Links& { return core.node(at).siblings; };
+    const auto siblings = [&](Index at) -> auto& { return core.node(at).siblings; };
     Node& giver = core.node(from);
     for (Index at = giver.first_child; at != 0;) {
         const Index child = std::exchange(at, core.node(at).siblings.next);
@@ -60,7 +60,7 @@ Fiber& Tasks::add_fiber(Index node, Fiber* task) {
     core.node(node).set(Node::begun);
     core.node(node).data = storage.allocate(sizeof(Fiber));
     ++fiber_count_;
-    Fiber& fiber = *::new (storage.get(core.node(node).data)) Fiber();
+    Fiber& fiber = *::new (storage.get(Ref(core.node(node).data))) Fiber();
     fiber.node = node;
     fiber.tasks = this;
     fiber.task = task != nullptr ? task : &fiber;
@@ -69,7 +69,7 @@ Fiber& Tasks::add_fiber(Index node, Fiber* task) {
 }
 
 void Tasks::begin(Index task) {
-    const Ref function = core.node(task).data;
+    const Ref function(core.node(task).data);
     Fiber& fiber = add_fiber(task, nullptr);
     fiber.function = function;
     fiber.context = core.context(task);
@@ -96,7 +96,7 @@ void Tasks::begin(Index task) {
 void Tasks::wake(Fiber& fiber) {
     core.unschedule(core.node(fiber.node));
     // The messages that a waiter holds have destructors, which may end the task.
-    if (fiber.helper != 0) end(core, std::exchange(fiber.helper, 0));
+    if (fiber.helper != 0) end(core, std::exchange(fiber.helper, {}));
     Ready ready(core.id_scratch);
     drive(fiber, ready);
     while (!ready.empty()) {
@@ -136,7 +136,7 @@ void Tasks::start_branches(Fiber& parent, Ready& ready) {
     Fork& fork = *parent.fork;
     for (Branch& branch : fork.branches) {
         Fiber& fiber = add_fiber(core.add_part(KindId::branch, parent.node), parent.task);
-        fiber.position = static_cast<Index>(fork.running++);
+        fiber.position = static_cast<std::uint32_t>(fork.running++);
         fiber.top = branch.coroutine.release();
         fiber.top->fiber = &fiber;
         branch.node = core.id<Owner>(fiber.node);
@@ -188,7 +188,7 @@ void Tasks::FiberKind::prefetch(Fetched<const Node*> nodes) const noexcept {
     Gathered<const Fiber*> fibers;
     for (const Node* node : nodes) {
         if (!node->has(Node::begun)) continue;
-        fibers.add(static_cast<const Fiber*>(tasks_.storage.get(node->data)));
+        fibers.add(static_cast<const Fiber*>(tasks_.storage.get(Ref(node->data))));
         prefetch_lines(&fibers.all().back()->node, 2);
     }
     for (const Fiber* fiber : fibers.all()) prefetch_lines(fiber->top, 4);
@@ -200,11 +200,11 @@ void Tasks::FiberKind::fire(NodeRef node) {
 }
 
 void Tasks::FiberKind::release(NodeRef node) {
-    if (!tasks_.has_fiber(node)) return core().discard(core().node(node).data);
+    if (!tasks_.has_fiber(node)) return core().discard(Ref(node->data));
     Fiber& fiber = tasks_.fiber_of(node);
     tasks_.destroy_coroutines(fiber);
     core().discard(fiber.function);
-    tasks_.storage.free(core().node(node).data);
+    tasks_.storage.free(Ref(node->data));
     --tasks_.fiber_count_;
 }
 

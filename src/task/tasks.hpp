@@ -36,8 +36,8 @@ struct Fiber {
     std::uint64_t order = 0;     // among per-frame work
     std::uint64_t asked_in = 0;  // the number of the update in which a wait for frames began
     std::int64_t frames_left = 0;
-    Ref function = 0;    // of a task
-    Index position = 0;  // of a branch, in its fork
+    Ref function = 0;            // of a task
+    std::uint32_t position = 0;  // of a branch, in its fork
     union {
         Probe* probe = nullptr;  // null in a wait for frames
         Outcome* outcome;
@@ -65,7 +65,9 @@ public:
     [[nodiscard]] bool owns(Index node) const noexcept;
 
     [[nodiscard]] bool has_fiber(Index node) const noexcept { return core.node(node).has(Node::begun); }
-    Fiber& fiber_of(Index node) noexcept { return *static_cast<Fiber*>(storage.get(core.node(node).data)); }
+    Fiber& fiber_of(Index node) noexcept {
+        return *static_cast<Fiber*>(storage.get(Ref(core.node(node).data)));
+    }
 
     Core& core;
     Messages& messages;
@@ -94,7 +96,7 @@ private:
     using Ready = Scratch<std::uint64_t>;
 
     Ref function_of(Index task) noexcept {
-        return has_fiber(task) ? fiber_of(task).function : core.node(task).data;
+        return has_fiber(task) ? fiber_of(task).function : Ref(core.node(task).data);
     }
     Fiber& add_fiber(Index node, Fiber* task);
     void begin(Index task);

@@ -248,11 +248,11 @@ TEST(Agenda, LosesNoEntryIfAForgedSaveRepeatsASequenceNumber) {
         static void expect(std::span<const tc::detail::Entry> /*coming*/) noexcept {}
     } const all;
     tc::detail::Timeline timeline(*std::pmr::new_delete_resource());
-    for (tc::detail::Index i = 0; i < 100; ++i) timeline.push(0, {second * (1 + (i / 4)), 7, i, 0}, 0);
-    std::multiset<tc::detail::Index> popped;
+    for (std::uint32_t i = 0; i < 100; ++i) timeline.push(0, {second * (1 + (i / 4)), 7, i, 0}, 0);
+    std::multiset<std::uint32_t> popped;
     for (tc::detail::Entry entry{}; timeline.pop(100 * second, all, entry);) popped.insert(entry.index);
     EXPECT_EQ(popped.size(), 100U);
-    for (tc::detail::Index i = 0; i < 100; ++i) EXPECT_EQ(popped.count(i), 1U) << i;
+    for (std::uint32_t i = 0; i < 100; ++i) EXPECT_EQ(popped.count(i), 1U) << i;
 }
 
 TEST(Agenda, KeepsTheOrderOfALargeCrowdAtFewInstants) {

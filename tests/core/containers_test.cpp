@@ -23,12 +23,12 @@ std::uint64_t hash_of(Colliding key) {
 template <class K>
 void compare_with_a_tree(unsigned seed) {
     CountingMemory memory;
-    FlatMap<K> map(memory);
-    std::map<K, Index> tree;
+    FlatMap<K, std::uint32_t> map(memory);
+    std::map<K, RecordIndex> tree;
     std::mt19937 random(seed);
     for (int i = 0; i < 3000; ++i) {
         const K key{random() % 100};
-        const auto value = static_cast<Index>(random() % 3);
+        const auto value = static_cast<RecordIndex>(random() % 3);
         map.set(key, value);
         tree.erase(key);
         if (value != 0) tree[key] = value;
@@ -49,15 +49,15 @@ TEST(FlatMap, AgreesWithATree) {
 
 TEST(FlatMap, GrowsAgainAfterARollbackWithoutAllocating) {
     CountingMemory memory;
-    FlatMap<std::uint64_t> map(memory);
-    FlatMap<std::uint64_t> before(memory);
+    FlatMap<std::uint64_t, std::uint32_t> map(memory);
+    FlatMap<std::uint64_t, std::uint32_t> before(memory);
     before.set(5000, 1);
     std::size_t warm = 0;
     for (int round = 0; round < 2; ++round) {
         warm = memory.allocations;
         map = before;
-        for (Index i = 1; i < 1000; ++i) map.set(i, i);
-        for (Index i = 1; i < 1000; ++i) ASSERT_EQ(map.find(i), i);
+        for (RecordIndex i = 1; i < 1000; ++i) map.set(i, i);
+        for (RecordIndex i = 1; i < 1000; ++i) ASSERT_EQ(map.find(i), i);
         EXPECT_EQ(map.find(5000), 1U);
     }
     EXPECT_EQ(memory.allocations, warm);
@@ -66,7 +66,7 @@ TEST(FlatMap, GrowsAgainAfterARollbackWithoutAllocating) {
 TEST(Pool, KeepsRecordsInPlaceAndReusesSlots) {
     CountingMemory memory;
     Pool<std::uint64_t> pool(memory);
-    const Index first = pool.add(7);
+    const RecordIndex first = pool.add(7);
     const std::uint64_t* address = &pool[first];
     EXPECT_NE(first, 0U);
     for (int i = 0; i < 5000; ++i) pool.add();
@@ -77,14 +77,14 @@ TEST(Pool, KeepsRecordsInPlaceAndReusesSlots) {
 }
 
 TEST(Links, KeepTheOrderOfJoining) {
-    std::array<Links, 5> links{};
-    const auto links_of = [&](Index i) -> Links& { return links[i]; };
-    Index first = 0;
-    for (const Index member : {1U, 2U, 3U, 4U}) link_last(first, member, links_of);
-    for (const Index member : {4U, 2U, 1U}) unlink(first, member, links_of);
-    for (const Index member : {2U, 1U}) link_last(first, member, links_of);
-    std::vector<Index> order;
-    for (Index at = first; at != 0; at = links[at].next) order.push_back(at);
+    std::array<Links<RecordIndex>, 5> links{};
+    const auto links_of = [&](RecordIndex i) -> auto& { return links[i]; };
+    RecordIndex first = 0;
+    for (const RecordIndex member : {1U, 2U, 3U, 4U}) link_last(first, member, links_of);
+    for (const RecordIndex member : {4U, 2U, 1U}) unlink(first, member, links_of);
+    for (const RecordIndex member : {2U, 1U}) link_last(first, member, links_of);
+    std::vector<RecordIndex> order;
+    for (RecordIndex at = first; at != 0; at = links[at].next) order.push_back(at);
     EXPECT_THAT(order, ElementsAre(3, 2, 1));
 }
 

@@ -55,7 +55,7 @@ struct Damaged : RuntimeTest {
 TEST_F(Damaged, Tree) {
     EXPECT_THAT(after([&] { node(timer).parent = Nodes::root; }), HasSubstr("not under its parent"));
     EXPECT_THAT(after([&] { node(timer).siblings.next = core.find(timer); }), HasSubstr("links of a list"));
-    EXPECT_THAT(after([&] { node(timer).siblings.next = 1'000'000; }), HasSubstr("links of a list"));
+    EXPECT_THAT(after([&] { node(timer).siblings.next = Index(1'000'000U); }), HasSubstr("links of a list"));
     EXPECT_THAT(after([&] { node(timer).set(Node::frozen); }), HasSubstr("not as frozen"));
     EXPECT_THAT(after([&] { core.node(node(timer).first_child).clock = {}; }), HasSubstr("a part does not"));
     EXPECT_THAT(after([&] { ++nodes.census.work; }), HasSubstr("census"));
@@ -93,8 +93,10 @@ TEST_F(Damaged, MessagesAndClaims) {
     MessageState& messages = engine.messages.store.state;
     EXPECT_THAT(after([&] { newest_pending.set(node(entity), {}); }),
                 HasSubstr("not listed for its receiver"));
-    EXPECT_THAT(after([&] { messages.by_receiver[1].previous = {}; }), HasSubstr("receiver's messages"));
-    EXPECT_THAT(after([&] { messages.first_free = 1; }), HasSubstr("a free message is in use"));
+    EXPECT_THAT(after([&] { messages.by_receiver[MessageIndex(1U)].previous = {}; }),
+                HasSubstr("receiver's messages"));
+    EXPECT_THAT(after([&] { messages.first_free = MessageIndex(1U); }),
+                HasSubstr("a free message is in use"));
     EXPECT_THAT(after([&] { core.entity(core.find(entity)).listened = 0; }), HasSubstr("listened to"));
     EXPECT_THAT(after([&] { core.entity(core.find(entity)).first_claim = {}; }), HasSubstr("claims"));
 }
