@@ -34,7 +34,7 @@ Index Interpreter::spawn(Index parent, std::uint32_t pc, std::uint32_t stop) {
     Strand& own = playback_.state.strands[node.data = playback_.state.strands.add()];
     own.play = play_;
     own.pc = pc;
-    stop_step(node) = stop;
+    stop_step.set(node, stop);
     return child;
 }
 
@@ -193,10 +193,10 @@ TACTUS_NOINLINE Progress Interpreter::child_ended(Index node, Index child, Progr
 
 Progress Interpreter::try_next(Index node, Index child, Progress result) {
     Strand& attempt = strand(child);
-    std::uint32_t& stop = stop_step(core_.node(child));
-    while (result == Progress::failure && stop != script_[strand(node).pc].end) {
-        attempt.pc = stop;
-        stop = script_[attempt.pc].end;
+    Node& part = core_.node(child);
+    while (result == Progress::failure && stop_step(part) != script_[strand(node).pc].end) {
+        attempt.pc = stop_step(part);
+        stop_step.set(part, script_[attempt.pc].end);
         result = run(child);
     }
     return result.ended() ? leave(node, result) : result;

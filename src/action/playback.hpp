@@ -72,10 +72,7 @@ struct Strand {
 static_assert(sizeof(Strand) == 64);
 
 // The step before which a strand that is no play stops.
-inline std::uint32_t& stop_step(Node& strand) noexcept {
-    TACTUS_ASSERT(strand.kind == KindId::strand);
-    return strand.label;
-}
+inline constexpr NodeLabel<std::uint32_t> stop_step{KindId::strand};
 
 // Which of its play's first reads a tween step's was, counted from one; zero before it. The number lies
 // before the value, and the last of the locals counts them. With only one such step, a flag says as much.

@@ -83,7 +83,7 @@ void StrandSaver::visit(Index index, Codec& codec) {
     if (id_ == KindId::play ? !visit_play(index, codec) : play == 0 || playback_.strand(play).program == 0)
         return;
     const Script script = playback_.script(playback_.strand(play));
-    if (id_ == KindId::strand) codec.number("stop", stop_step(node), 1, script.program().step_count);
+    if (id_ == KindId::strand) codec.label("stop", node, stop_step, script.program().step_count, 1);
     const std::uint32_t stop = id_ == KindId::strand ? stop_step(node) : script.program().step_count;
     codec.choice("doing", strand.doing, Doing::resting);
     const bool may_be_done = strand.doing == Doing::ready || strand.doing == Doing::resting;
@@ -226,8 +226,7 @@ bool StrandSaver::adopts(Index node, Index index) const {
     if (part.kind == KindId::poll) return step.op == Op::wait_until || step.follows;
     if (part.kind == KindId::watcher) return step.op == Op::process && label_of(part).role == Role::resume;
     const Awaits awaits = step.object != 0 ? Awaits::filtered : Awaits::any;
-    return part.kind == KindId::waiter && step.op == Op::wait_for &&
-           part.label == static_cast<std::uint32_t>(awaits) &&
+    return part.kind == KindId::waiter && step.op == Op::wait_for && awaited(part) == awaits &&
            playback_.messages.listener(index).type == step.message_type();
 }
 

@@ -83,11 +83,12 @@ public:
         visitor_(name, value);
         return *this;
     }
-    // A node's label, which is a number or an enum from zero to `last`.
+    // A node's label, which is a number or an enum from `first` to `last`.
     template <class T>
-    void label(std::string_view name, Node& node, NodeLabel<T> access, std::type_identity_t<T> last) {
+    void label(std::string_view name, Node& node, NodeLabel<T> access, std::type_identity_t<T> last,
+               std::type_identity_t<T> first = {}) {
         T value = access(node);
-        number(name, value, T{}, last);
+        number(name, value, first, last);
         access.set(node, value);
     }
     [[nodiscard]] Visitor& visitor() noexcept { return visitor_; }

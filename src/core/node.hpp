@@ -16,6 +16,14 @@ inline constexpr std::uint64_t first_ordinary_seq = std::uint64_t{1} << 62;
 // Set while a frozen node's entry is off the agenda; its `due` is then the time that is left.
 inline constexpr std::uint64_t parked_seq = std::uint64_t{1} << 63;
 
+// Only a NodeLabel can read or write these.
+class LabelBits {
+    template <class T>
+    friend class NodeLabel;
+
+    std::uint32_t bits_ = 0;
+};
+
 struct Node {
     enum Flag : std::uint8_t {
         paused = 1,      // by a call on this very node
@@ -40,7 +48,7 @@ struct Node {
     ClockIndex clock = 0;
     std::uint32_t data = 0;  // the kind's own
     Index first_watcher = 0;
-    std::uint32_t label = 0;   // the kind's own: see NodeLabel
+    LabelBits label{};         // the kind's own: see NodeLabel
     std::uint32_t serial = 0;  // never rewound
     union {
         Flicks due = 0;         // while `seq` is not zero
@@ -56,7 +64,7 @@ struct Node {
     [[nodiscard]] bool ended() const noexcept { return status >= Status::succeeded; }
     [[nodiscard]] Outcome outcome() const noexcept { return {status, reason}; }
 };
-static_assert(sizeof(Node) == 64);
+static_assert(sizeof(Node) == 64 && std::is_trivially_copyable_v<Node>);
 
 // A node, looked up already. It goes wherever an index does.
 struct NodeRef {
@@ -82,11 +90,11 @@ public:
 
     T operator()(const Node& node) const noexcept {
         TACTUS_ASSERT(kinds_(node.kind));
-        return static_cast<T>(node.label);
+        return static_cast<T>(node.label.bits_);
     }
     void set(Node& node, T value) const noexcept {
         TACTUS_ASSERT(kinds_(node.kind));
-        node.label = static_cast<std::uint32_t>(value);
+        node.label.bits_ = static_cast<std::uint32_t>(value);
     }
 
 private:

@@ -49,5 +49,8 @@ template <class I>
 concept FindsNode = requires(Core& core, I index) { core.node(index); };
 static_assert(FindsNode<Index> && FindsNode<NodeRef> && !FindsNode<RecordIndex> && !FindsNode<ClockIndex>);
 
+static_assert(!std::is_constructible_v<std::uint32_t, decltype(Node::label)>);
+static_assert(!std::is_assignable_v<decltype(Node::label)&, std::uint32_t>);
+
 }  // namespace
 }  // namespace tactus::detail
