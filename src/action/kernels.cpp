@@ -50,18 +50,15 @@ struct SpringRow : Swing {
 static_assert(sizeof(SpringRow) == sizeof(Swing));
 
 // Its path points into the program, which never moves, and outlives the row.
-struct PathRow {
+struct PathRow : PlacedPath {
     PathRow(const TweenStep& shape, const TweenRun& run) noexcept
-        : path(path_of(shape)), origin(path_origin(shape, run, path)) {}
+        : PlacedPath{path_of(shape), path_origin(shape, run, path_of(shape))} {}
 
     static void points(std::span<const PathRow> rows, const Column<double>& t, Column<Point>& out) noexcept {
-        for (std::size_t i = 0; i < rows.size(); ++i)
-            out[i] = maths::operator+(rows[i].origin, path_point(rows[i].path, t[i]));
+        path_points({static_cast<const PlacedPath*>(rows.data()), rows.size()}, t, out);
     }
-
-    Path path;
-    Point origin;
 };
+static_assert(sizeof(PathRow) == sizeof(PlacedPath));
 
 template <class Constants>
 constexpr KernelTraits kernel_of(bool by_seconds = false) noexcept {
@@ -149,17 +146,19 @@ std::uint64_t write_points(const Block& rows, const Lines& lines) noexcept {
     const Format format = rows.format;
     encode_column(format.scalar, points, count, values.data());
 
-    const std::size_t spacing = std::size_t{4} * format.size / format.count;
-    std::byte* const* fields = lines.fields;
-    std::uint64_t left = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-        if (t[i] == 0 || fields[i] == nullptr) [[unlikely]] {
-            left |= std::uint64_t{1} << i;
-        } else {
-            copy_value(fields[i] + format.offset, &values[i * spacing], format.size);
+    return with_floats(format, [&, fields = lines.fields](auto floats) {
+        const Format own = known<floats>(format);
+        const std::size_t spacing = std::size_t{4} * own.size / own.count;
+        std::uint64_t left = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            if (t[i] == 0 || fields[i] == nullptr) [[unlikely]] {
+                left |= std::uint64_t{1} << i;
+            } else {
+                copy_value<floats>(fields[i] + own.offset, &values[i * spacing], own.size);
+            }
         }
-    }
-    return left;
+        return left;
+    });
 }
 
 }  // namespace tactus::detail

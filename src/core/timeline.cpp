@@ -100,8 +100,7 @@ TACTUS_INLINE void Timeline::hand_lead_to(const Entry& rival) noexcept {
     agendas_[leader_].rank_due = never;
     rivals_.pop(rival, [this](std::span<const Entry> coming) {
         if (coming.size() <= 6) return;
-        const auto* lines = reinterpret_cast<const std::byte*>(&agendas_[coming[6].index]);
-        for (std::size_t line = 0; line < 3; ++line) TACTUS_PREFETCH(lines + (line * 64));
+        prefetch_lines(&agendas_[coming[6].index], 3);
         TACTUS_PREFETCH(&clocks[ClockIndex(coming[6].index)]);
         agendas_[coming[3].index].entries.prefetch_heap();
     });

@@ -14,13 +14,6 @@
 #include <cstddef>
 #include <cstdint>
 
-// Before a vector loop, of which unrolling would only make more code.
-#if defined(__GNUC__) && !defined(__clang__)
-#define TACTUS_ONE_COPY _Pragma("GCC unroll 1")
-#else
-#define TACTUS_ONE_COPY
-#endif
-
 namespace tactus::detail {
 
 // Running tweens are evaluated in blocks, which hold each of their numbers in a column.

@@ -51,25 +51,28 @@ SpringState spring_at(const SpringShape& shape, const SpringState& start, double
 
 void swing_points(std::span<const Swing> springs, const Column<double>& seconds,
                   Column<Point>& out) noexcept {
-    Column<double> fades{};
-    Column<double> fast_fades{};
-    Column<double> sines{};
+    Column<double> fades;
+    Column<double> fast_fades;
+    Column<double> sines;
     Column<double> cosines;
-    bool any_below = false;
-    bool any_above = false;
+    double least = 1;
+    double most = 1;
     for (std::size_t i = 0; i < springs.size(); ++i) {
         fades[i] = -springs[i].rate * seconds[i];
-        if (springs[i].damping < 1) {
-            sines[i] = turns_after(springs[i], seconds[i]);
-            any_below = true;
-        } else if (springs[i].damping > 1) {
-            fast_fades[i] = -2 * springs[i].spread * seconds[i];
-            any_above = true;
-        }
+        sines[i] = springs[i].spread * seconds[i];
+        least = lanes::smaller(least, springs[i].damping);
+        most = lanes::larger(most, springs[i].damping);
     }
+    for (std::size_t i = springs.size(); i % stride != 0; ++i) fades[i] = sines[i] = 0;
+    lanes::vectorised([&, count = springs.size()] {
+        in_strides(count, [&](std::size_t i) {
+            fast_fades[i] = -2 * sines[i];
+            sines[i] /= 2 * pi;
+        });
+    });
     exp_column(fades, springs.size());
-    if (any_above) exp_column(fast_fades, springs.size());
-    if (any_below) sin_cos_column(sines, cosines, springs.size());
+    if (most > 1) exp_column(fast_fades, springs.size());
+    if (least < 1) sin_cos_column(sines, cosines, springs.size());
     lanes::vectorised([&, springs] {
         for (std::size_t i = 0; i < springs.size(); ++i) {
             const Swing& spring = springs[i];

@@ -15,13 +15,6 @@ std::coroutine_handle<> handle_of(const Coroutine& coroutine) noexcept {
     return std::coroutine_handle<>::from_address(coroutine.address);
 }
 
-// From just before `object`, where a coroutine keeps its own header. The addresses need not be valid.
-void prefetch_lines(const void* object, std::uintptr_t count) noexcept {
-    const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(object) - 16;
-    for (std::uintptr_t line = 0; line < count; ++line)
-        TACTUS_PREFETCH(reinterpret_cast<const void*>(first + (line * 64)));
-}
-
 // Gives what `from` owns to its parent, which has the same entity and clock, and is as frozen as it is.
 void bequeath(Core& core, Index from) noexcept {
     const auto siblings = [&](Index at) -> auto& { return core.node(at).siblings; };
@@ -191,7 +184,9 @@ void Tasks::FiberKind::prefetch(Fetched<const Node*> nodes) const noexcept {
         fibers.add(static_cast<const Fiber*>(tasks_.storage.get(Ref(node->data))));
         prefetch_lines(&fibers.all().back()->node, 2);
     }
-    for (const Fiber* fiber : fibers.all()) prefetch_lines(fiber->top, 4);
+    // A coroutine keeps its own header just before its promise.
+    for (const Fiber* fiber : fibers.all())
+        prefetch_lines(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(fiber->top) - 16), 4);
 }
 
 void Tasks::FiberKind::fire(NodeRef node) {
