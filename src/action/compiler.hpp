@@ -20,7 +20,7 @@ struct CompilerScratch {
     Vec<float> samples;
 };
 
-class Compiler final : public Emitter {
+class Compiler final : public Emitter, Fixed {
 public:
     enum class Goal : std::uint8_t {
         play,    // in the state's store, with every parameter bound, and its first arguments in the locals
@@ -29,8 +29,6 @@ public:
     };
 
     Compiler(Core& core, Properties& properties, CompilerScratch& scratch, Goal goal) noexcept;
-    Compiler(const Compiler&) = delete;
-    Compiler& operator=(const Compiler&) = delete;
     // Discards whatever was not taken.
     ~Compiler();
 

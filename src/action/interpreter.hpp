@@ -61,11 +61,8 @@ struct Interpreters {
     Interpreter* innermost = nullptr;
 };
 
-class Interpreter {
+class Interpreter : Fixed {
 public:
-    Interpreter(const Interpreter&) = delete;
-    Interpreter& operator=(const Interpreter&) = delete;
-
     void begin_play();
     // What a strand was waiting for has ended.
     void conclude_step(Index node, Progress result);

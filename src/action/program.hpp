@@ -174,14 +174,11 @@ private:
 };
 
 // One step as its builder once described it, with values in their property's own format.
-class Spelling {
+class Spelling : Fixed {
 public:
     Spelling() noexcept { tween.shape = &shape; }
     Spelling(const Core& core, const Properties& properties, const Program& program,
              std::uint32_t pc) noexcept;
-    Spelling(const Spelling&) = delete;
-    Spelling& operator=(const Spelling&) = delete;
-    ~Spelling() = default;
 
     void aim_at(const Properties& properties, PropertyId property, std::uint8_t component) noexcept;
     // True if the step has been opened for its children.

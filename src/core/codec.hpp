@@ -62,11 +62,8 @@ struct CodecRoom {
     Vec<Index> things;                 // scratch for `table`
 };
 
-class Codec {
+class Codec : Fixed {
 public:
-    Codec(const Codec&) = delete;
-    Codec& operator=(const Codec&) = delete;
-
     [[nodiscard]] Purpose purpose() const noexcept { return purpose_; }
     [[nodiscard]] bool loading() const noexcept { return purpose_ == Purpose::load; }
     [[nodiscard]] bool hashing() const noexcept { return purpose_ == Purpose::hash; }

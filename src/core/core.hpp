@@ -60,11 +60,8 @@ struct ChainGuard {
     static constexpr std::int64_t budget_per_root = 64;  // an entry that is no part of a chain
 };
 
-struct Core {
+struct Core : Fixed {
     Core(const Config& settings, Engine& owner);
-    Core(const Core&) = delete;
-    Core& operator=(const Core&) = delete;
-    ~Core() = default;
 
     // ---- Nodes
 
@@ -280,11 +277,9 @@ private:
 };
 
 // Marks that user code may be on the stack.
-class Calling {
+class Calling : Fixed {
 public:
     explicit Calling(Core& core) noexcept : core_(core) { ++core.callers; }
-    Calling(const Calling&) = delete;
-    Calling& operator=(const Calling&) = delete;
     ~Calling() { --core_.callers; }
 
 private:

@@ -41,7 +41,7 @@ void end_quietly(Core& core, Index node, Reason reason);
 void clean_up(Core& core, NodeRef node);
 
 // Keeps a node, its ancestors and their data in place while user code runs, though they may end.
-class Pin {
+class Pin : Fixed {
 public:
     Pin(Core& core, Index index) noexcept : Pin(core, core.at(index)) {}
     TACTUS_INLINE Pin(Core& core, NodeRef node) noexcept
@@ -49,8 +49,6 @@ public:
         node->set(Node::pinned);
         ++core.callers;
     }
-    Pin(const Pin&) = delete;
-    Pin& operator=(const Pin&) = delete;
     TACTUS_INLINE ~Pin() {
         --core_.callers;
         node_->flags = static_cast<Node::Flag>(node_->flags & kept_flags_);

@@ -33,12 +33,10 @@ private:
     std::array<T, fetched_at_once> items_;
 };
 
-class NodeKind {
+class NodeKind : Fixed {
 public:
     // Enters itself in the core's table.
     NodeKind(Core& core, KindId id) noexcept;
-    NodeKind(const NodeKind&) = delete;
-    NodeKind& operator=(const NodeKind&) = delete;
 
     // ---- These run no user code but accessors, and end nothing.
 

@@ -36,9 +36,8 @@ public:
 
     // Raw bytes, not initialised.
     TACTUS_INLINE Ref allocate(std::size_t size) {
-        TACTUS_ASSERT(size != 0);
-        const SizeClass fit =
-            classify(static_cast<std::uint32_t>(1 + ((size + sizeof(Header) - 1) / sizeof(Header))));
+        const std::size_t units = 2 + ((std::max<std::size_t>(size, 1) - 1) / sizeof(Header));
+        const SizeClass fit = classify(static_cast<std::uint32_t>(units));
         Ref& first_free = books_.free[fit.number];
         if (first_free == 0) [[unlikely]]
             first_free = cut(fit);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/hints.hpp"
+#include "core/vec.hpp"
 
 #include <memory>
 
@@ -9,11 +9,9 @@ namespace tactus::detail {
 // Room for an object that is made when it is first asked for. Only `get` refers to the object's code, so the
 // linker can leave that out of a program that never calls it.
 template <class T>
-class OnDemand {
+class OnDemand : Fixed {
 public:
     OnDemand() noexcept {}
-    OnDemand(const OnDemand&) = delete;
-    OnDemand& operator=(const OnDemand&) = delete;
     ~OnDemand() {
         if (destroy_ != nullptr) destroy_(&object_);
     }

@@ -14,11 +14,9 @@ namespace tactus::detail {
 // The config's resource, or the default one.
 Memory& source_of(const Config& config) noexcept;
 
-class RuntimeMemory final : public Memory {
+class RuntimeMemory final : public Memory, Fixed {
 public:
     explicit RuntimeMemory(const Config& config);
-    RuntimeMemory(const RuntimeMemory&) = delete;
-    RuntimeMemory& operator=(const RuntimeMemory&) = delete;
     ~RuntimeMemory() override;
 
     // For whatever may outlive the runtime.

@@ -17,11 +17,9 @@ struct Repetition {
     std::int64_t count = 0;
 };
 
-class KindSaver {
+class KindSaver : Fixed {
 public:
     explicit KindSaver(Core& core) noexcept : core_(core) {}
-    KindSaver(const KindSaver&) = delete;
-    KindSaver& operator=(const KindSaver&) = delete;
     virtual ~KindSaver() = default;
 
     // Visits the kind's own data. When loading, it makes that data, and may not yet look at later nodes.

@@ -16,6 +16,13 @@ namespace tactus::detail {
 
 using Memory = std::pmr::memory_resource;
 
+// The base of what is neither copied nor moved.
+struct Fixed {
+    Fixed() = default;
+    Fixed(const Fixed&) = delete;
+    Fixed& operator=(const Fixed&) = delete;
+};
+
 // A growing array of plain data. Assigning copies bytes into the room that it has, and it never shrinks.
 template <class T>
 class Vec {
@@ -186,11 +193,9 @@ private:
 
 // The top of a scratch stack, for code that may be re-entered. Index it: the stack may move as it grows.
 template <class T>
-class Scratch {
+class Scratch : Fixed {
 public:
     explicit Scratch(Vec<T>& stack) noexcept : stack_(stack), base_(stack.size()) {}
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
     ~Scratch() { stack_.truncate(base_); }
 
     TACTUS_INLINE void push_back(const T& item) { stack_.push_back(item); }

@@ -26,7 +26,7 @@ using StateList = std::span<const StateId>;
 enum class Occasion : std::uint8_t { message, any_time, timeout, body_end, final, count };
 
 // This and StateDef are aligned so that their sizes are powers of two, which makes indexing a shift.
-struct alignas(128) TransitionDef {
+struct alignas(64) TransitionDef {
     TypeId topic = 0;
     StateId source = 0;
     // The next to try on a message, or at any time: a later one of its source, or else of an ancestor.
@@ -47,7 +47,7 @@ struct alignas(128) TransitionDef {
 
 enum class Form : std::uint8_t { leaf, final, compound, parallel, shallow_history, deep_history };
 
-struct alignas(128) StateDef {
+struct alignas(64) StateDef {
     StateId parent = no_state;
     StateId end = 0;           // of its subtree
     StateId region = 0;        // the nearest child of a parallel state, from itself upward; else the root

@@ -54,10 +54,8 @@ struct Clause {
     Where where{};
 };
 
-struct Draft {
+struct Draft : Fixed {
     Draft(Core& owner, std::string_view chart_name, const Type* data_type, Where made_at);
-    Draft(const Draft&) = delete;
-    Draft& operator=(const Draft&) = delete;
     ~Draft();
 
     void add_callback(Clause::Kind kind, std::uint32_t subject, const Source& callback, Where at);

@@ -12,11 +12,9 @@
 
 namespace tactus::detail {
 
-class Macrostep {
+class Macrostep : Fixed {
 public:
     Macrostep(Machines& machines, NodeRef machine);
-    Macrostep(const Macrostep&) = delete;
-    Macrostep& operator=(const Macrostep&) = delete;
     ~Macrostep();
 
     // Begins the machine, or moves it to its newest chart, or whatever else must come first. Returns whether

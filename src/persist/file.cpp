@@ -190,11 +190,9 @@ const char* last_cause() noexcept {
     }
 }
 
-class OpenFile {
+class OpenFile : Fixed {
 public:
     explicit OpenFile(int file) noexcept : file_(file) {}
-    OpenFile(const OpenFile&) = delete;
-    OpenFile& operator=(const OpenFile&) = delete;
     ~OpenFile() { os::close(file_); }
 
 private:

@@ -12,11 +12,9 @@ constexpr int max_trials = 6;
 constexpr std::size_t max_causes_listed = 20;
 
 // Puts blank states in the place of the live ones, for as long as it lives.
-class Trial {
+class Trial : Fixed {
 public:
     explicit Trial(Parts& parts) : parts_(parts), live_(parts.core.memory) { live_.swap(parts); }
-    Trial(const Trial&) = delete;
-    Trial& operator=(const Trial&) = delete;
     ~Trial() { live_.swap(parts_); }
 
 private:

@@ -12,15 +12,13 @@ namespace tactus {
 namespace detail {
 
 // It is also the memory resource of its states, to count what they hold.
-struct SnapshotData final : Memory {
+struct SnapshotData final : Memory, Fixed {
     explicit SnapshotData(Engine& owner)
         : upstream(owner.core.memory.source()), engine(&owner), next(owner.first_snapshot) {
         if (next != nullptr) next->previous = this;
         owner.first_snapshot = this;
         states.emplace(*this);
     }
-    SnapshotData(const SnapshotData&) = delete;
-    SnapshotData& operator=(const SnapshotData&) = delete;
     ~SnapshotData() override { empty(); }
 
     void empty() noexcept {

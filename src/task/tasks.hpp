@@ -115,12 +115,10 @@ private:
 void add_savers(Savers& savers, Tasks& tasks);
 
 // While this lives, what is started through the task's context belongs to `fiber`.
-class Running {
+class Running : Fixed {
 public:
     explicit Running(Fiber& fiber) noexcept
         : task_(*fiber.task), outer_(std::exchange(task_.running, &fiber)) {}
-    Running(const Running&) = delete;
-    Running& operator=(const Running&) = delete;
     ~Running() { task_.running = outer_; }
 
 private:
