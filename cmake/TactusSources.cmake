@@ -1,7 +1,6 @@
 # The sources of the core library.
 set(tactus_sources
     src/action/actions.cpp
-    src/action/binder.cpp
     src/action/compiler.cpp
     src/action/compiler_tweens.cpp
     src/action/interpreter.cpp
@@ -9,14 +8,13 @@ set(tactus_sources
     src/action/leaves.cpp
     src/action/length.cpp
     src/action/log.cpp
-    src/action/playback.cpp
+    src/action/plays.cpp
     src/action/program.cpp
     src/action/program_save.cpp
     src/action/properties.cpp
     src/action/repetition_save.cpp
     src/action/replay.cpp
     src/action/rows.cpp
-    src/action/strand_kind.cpp
     src/action/strand_save.cpp
     src/action/travel.cpp
     src/action/tweening.cpp

@@ -2,16 +2,51 @@
 
 #include "core/control.hpp"
 #include "core/owners.hpp"
-#include "core/report.hpp"
 
 namespace tactus::detail {
+namespace {
 
-Actions::Actions(Core& core, Messages& messages, StepProcesses& processes, ActionState& state)
-    : playback(core, messages, processes, state),
-      compiler_scratch(core.memory),
-      core_(core),
-      by_name_(core.memory),
-      survey_(core.memory) {}
+// Gives a new play its program and its parameters, if the step that is played is a defined action. Of any
+// other step it hears only the top.
+struct Binder final : Emitter {
+    Binder(const Actions& all, Strand& play) noexcept : actions(all), root(play) {}
+
+    void tween(const TweenSpec& /*spec*/) noexcept override {}
+    void leaf(const StepSpec& /*spec*/) noexcept override {}
+    bool open(const StepSpec& /*spec*/) noexcept override { return false; }
+    void close() noexcept override {}
+    void action(std::uint32_t number) noexcept override {
+        const Ref ref(number);
+        if (entity.given()) return;
+        if (actions.compiler_scratch.defined.find(ref) == 0) return void(fault = unknown_action);
+        Core& core = actions.playback.core;
+        const Script script = actions.playback.set_program(root, ref);
+        for (const Slot& slot : script.slots()) {
+            const Binding* binding =
+                find_binding(bindings, slot.key, [&] { return core.names.text(slot.name); });
+            const Fault* wrong = nullptr;
+            if (binding == nullptr) {
+                wrong = &unbound;
+            } else if (slot.use != Slot::Use::message) {
+                wrong =
+                    convert_argument(actions.playback.properties, slot, *binding, script.local(slot.operand));
+            } else if (binding->type != nullptr &&
+                       binding->type == core.names.type(slot.message_type()).type) {
+                const Ref contents = core.keep({binding->type, const_cast<void*>(binding->data)});
+                std::memcpy(script.local(slot.operand), &contents, sizeof contents);
+            } else {
+                wrong = &misfit;
+            }
+            if (wrong != nullptr) return void(fault = {wrong->code, wrong->text, core.names.text(slot.name)});
+        }
+    }
+
+    const Actions& actions;
+    Strand& root;
+    Fault fault;
+};
+
+}  // namespace
 
 TACTUS_RARE void Actions::refuse_fault(const Fault& fault, std::string_view name, Where where) {
     const bool named = !name.empty();
@@ -67,7 +102,7 @@ Handle Actions::play(const Launch& launch, StepRef step, const PlayOptions& opti
         playback.state.strands.remove(record);
         return result;
     };
-    Binder binder(playback, compiler_scratch.defined, root);
+    Binder binder(*this, root);
     step.emit(step.step, binder);
     if (root.program == 0 && !binder.fault) binder.fault = compile(step, root);
     if (binder.fault) return refuse_fault(binder.fault, {}, launch.where), give_up({});
@@ -112,38 +147,37 @@ bool Actions::finish(Index play) {
     resume(core_, play);
     if (root.has(Strand::finishing)) return false;
     root.set(Strand::finishing);
-    if (!core_.node(play).has(Node::chained)) FinishRequestKind::add(core_, play);
+    if (!core_.node(play).has(Node::chained)) plays.request_finish(play);
     return true;
 }
 
 bool Actions::seek(Index play, Flicks position, Direction way, Where where) {
     Strand& root = playback.strand(play);
-    if (position == max_flicks && length(play) == max_flicks) {
+    if (position == max_flicks && length(play) == max_flicks)
         return refuse(core_, ErrorCode::bad_time, where, {describe(core_, play), " has no end to seek to"});
-    }
     if (!core_.node(play).has(Node::begun)) {
         root.set(Strand::seeks_first, root.has(Strand::seeks_first) || way == direction(play));
         root.set(Strand::backward, way == Direction::backward);
         root.origin = -position;
         // It may be paused before its turn comes, and a seek must show all the same.
         if (!core_.node(play).has(Node::chained) && root.has(Strand::seeks_first))
-            interpreters.interpret(play, [](Interpreter& it) { it.begin_play(); });
-    } else if (Interpreter* busy = interpreters.find(play)) {
+            plays.interpret(play, [](Interpreter& it) { it.begin_play(); });
+    } else if (Interpreter* busy = plays.find(play)) {
         busy->request_seek(position, way);
     } else {
-        interpreters.interpret(play, [&](Interpreter& it) { it.request_seek(position, way); });
+        plays.interpret(play, [&](Interpreter& it) { it.request_seek(position, way); });
     }
     return true;
 }
 
 Direction Actions::direction(Index play) const noexcept {
-    const Interpreter* busy = interpreters.find(play);
+    const Interpreter* busy = plays.find(play);
     if (busy != nullptr && busy->seeks()) return busy->requested_direction();
     return playback.strand(play).has(Strand::backward) ? Direction::backward : Direction::forward;
 }
 
 Flicks Actions::position(Index play) const noexcept {
-    const Interpreter* busy = interpreters.find(play);
+    const Interpreter* busy = plays.find(play);
     if (busy != nullptr && busy->seeks()) return busy->requested_position();
     const bool falls = playback.strand(play).has(Strand::backward) && core_.node(play).has(Node::begun);
     return std::clamp<Flicks>(falls ? -playback.elapsed(play) : playback.elapsed(play), 0, max_flicks);
@@ -151,7 +185,7 @@ Flicks Actions::position(Index play) const noexcept {
 
 std::optional<Flicks> Actions::length(Index play) {
     if (!playback.script(playback.strand(play)).program().has(Program::timeline)) return {};
-    return measure(playback, interpreters.tweens, survey_, play);
+    return measure(playback, plays.tweens, survey_, play);
 }
 
 Point Actions::heading(Index play) const noexcept {
@@ -160,7 +194,7 @@ Point Actions::heading(Index play) const noexcept {
         if (found || !playback.strand(node).writes()) return;
         const TweenView view = TweenView::of(playback, node);
         if (traits_of(view.step.motion).travels || view.step.motion == Motion::spring)
-            found = heading_at(view, interpreters.tweens.run_of(view), playback.elapsed(play));
+            found = heading_at(view, plays.tweens.run_of(view), playback.elapsed(play));
     });
     return found.value_or(Point{});
 }
@@ -192,7 +226,7 @@ bool Actions::retarget(Index play, const Target& target, const void* goal, Where
             !traits_of(motion).retargets) {
             return;
         }
-        const TweenRun old = interpreters.tweens.run_of(view);
+        const TweenRun old = plays.tweens.run_of(view);
         TweenRun run{.start = now,
                      .length = old.length - old.phase(now),
                      .from = {},
@@ -203,7 +237,7 @@ bool Actions::retarget(Index play, const Target& target, const void* goal, Where
             if (!plan_spring(view, run)) return;
             core_.schedule(node, run.length);
         }
-        interpreters.tweens.replace(view, run);
+        plays.tweens.replace(view, run);
         changed = true;
     });
     return changed;
@@ -224,9 +258,8 @@ bool Actions::find_field(Entity entity, const Target& target, Field& field, Wher
 void Actions::read(Entity entity, const Target& target, void* value, Where where) {
     Field field;
     Value exact;
-    if (find_field(entity, target, field, where) && interpreters.tweens.value(field, exact)) {
+    if (find_field(entity, target, field, where) && plays.tweens.value(field, exact))
         convert(field.format, exact.data(), Format(*target.type), value);
-    }
 }
 
 bool Actions::write(Entity entity, const Target& target, const void* value, Where where) {
@@ -239,8 +272,8 @@ bool Actions::write(Entity entity, const Target& target, const void* value, Wher
         return refuse(core_, ErrorCode::missing_target, where,
                       {"the accessor of \"", playback.properties.name(field.property), "\" found nothing"});
     }
-    const std::size_t losers = interpreters.tweens.take(field, 0);
-    interpreters.tweens.write(field, converted.data());
+    const std::size_t losers = plays.tweens.take(field, 0);
+    plays.tweens.write(field, converted.data());
     interrupt_plays(core_, losers);
     return true;
 }

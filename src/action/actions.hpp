@@ -5,16 +5,13 @@
 #include "action/compiler.hpp"
 #include "action/interpreter.hpp"
 #include "action/length.hpp"
-#include "action/strand_kind.hpp"
-#include "core/starting.hpp"
-
-#include <optional>
 
 namespace tactus::detail {
 
 class Actions {
 public:
-    Actions(Core& core, Messages& messages, StepProcesses& processes, ActionState& state);
+    Actions(Core& core, Messages& messages, StepProcesses& processes, ActionState& state)
+        : playback{core, messages, processes, state} {}
 
     // A permanent program, or zero if it is refused. With a name, `find` gives it from now on.
     Ref define(std::string_view name, StepRef step, Where where);
@@ -41,8 +38,8 @@ public:
     bool write(Entity entity, const Target& target, const void* value, Where where);
 
     Playback playback;
-    Interpreters interpreters{playback};
-    CompilerScratch compiler_scratch;
+    Plays plays{playback};
+    CompilerScratch compiler_scratch{playback.core.memory};
 
 private:
     Fault compile(StepRef step, Strand& root);
@@ -52,12 +49,12 @@ private:
     bool convert_given(const Target& target, const void* given, const Format& format, Value& value,
                        Where where);
 
-    Core& core_;
-    FlatMap<std::uint64_t, Ref> by_name_;
-    Survey survey_;
-    StrandKind plays_{interpreters, KindId::play};
-    StrandKind strands_{interpreters, KindId::strand};
-    FinishRequestKind finish_requests_{interpreters};
+    Core& core_ = playback.core;
+    FlatMap<std::uint64_t, Ref> by_name_{core_.memory};
+    Survey survey_{core_.memory};
 };
+
+class Savers;
+void add_savers(Savers& savers, Actions& actions);
 
 }  // namespace tactus::detail

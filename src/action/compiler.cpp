@@ -9,13 +9,7 @@ constexpr std::size_t longest_shared_program = 32;
 }  // namespace
 
 Compiler::Compiler(Core& core, Properties& properties, CompilerScratch& scratch, Goal goal) noexcept
-    : core_(core),
-      properties_(properties),
-      scratch_(scratch),
-      steps_(scratch.steps),
-      constants_(scratch.constants),
-      slots_(scratch.slots),
-      goal_(goal) {}
+    : core_(core), properties_(properties), scratch_(scratch), goal_(goal) {}
 
 Compiler::~Compiler() {
     if (taken_) return;

@@ -3,7 +3,7 @@
 // Checks what builders describe, and makes a program of it. Saved programs come in the same way, so nothing
 // runs that has not passed these checks.
 
-#include "action/binder.hpp"
+#include "action/arguments.hpp"
 
 namespace tactus::detail {
 
@@ -106,15 +106,14 @@ private:
     Core& core_;
     Properties& properties_;
     CompilerScratch& scratch_;
-    Scratch<Instruction> steps_;
-    Scratch<std::uint64_t> constants_;
-    Scratch<Slot> slots_;
+    Scratch<Instruction> steps_{scratch_.steps};
+    Scratch<std::uint64_t> constants_{scratch_.constants};
+    Scratch<Slot> slots_{scratch_.slots};
     Goal goal_;
     Fault fault_;
     std::uint16_t traits_ = Program::timeline;
     std::uint32_t depth_ = 0;
-    std::uint32_t open_ =
-        0;  // the innermost open step, plus one; while open, a step's `end` links to the next
+    std::uint32_t open_ = 0;              // the innermost open step, plus one; its `end` links to the next
     std::uint32_t last_no_timeline_ = 0;  // the last step that is not fit for a timeline, plus one
     std::uint32_t last_endless_ = 0;
     std::uint32_t owning_tweens_ = 0;  // those that are not additive

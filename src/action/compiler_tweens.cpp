@@ -79,9 +79,8 @@ void Compiler::check_motion(const TweenSpec& spec, Instruction& step) noexcept {
 
     if (step.at_speed && (spec.time.given() || !motion.travels))
         reject(ErrorCode::bad_definition, "a tween has a time or a speed, not both");
-    if (!step.at_speed && !spec.time.given() && step.motion != Motion::spring) {
+    if (!step.at_speed && !spec.time.given() && step.motion != Motion::spring)
         reject(ErrorCode::bad_time, "a tween needs over(time) or at_speed(speed)");
-    }
     const bool needs_goal = step.aim != Aim::current && !step.is_path && step.motion != Motion::follow;
     if (spec.to.given() != needs_goal || (spec.from.given() && !motion.direct) ||
         (step.aim != Aim::absolute && !motion.direct && !(step.is_path && step.aim == Aim::relative))) {
@@ -113,9 +112,8 @@ TACTUS_NOINLINE void Compiler::add_details(const TweenSpec& spec, Instruction& s
                    "a spring's frequency and damping must be from a millionth to a million");
         }
     } else if (step.motion == Motion::follow) {
-        if (spec.leader.given() == !spec.goal.empty() || (spec.leader.given() && step.pointer != 0)) {
+        if (spec.leader.given() == !spec.goal.empty() || (spec.leader.given() && step.pointer != 0))
             reject(ErrorCode::bad_value, "there is nothing to follow");
-        }
         details.leader = argument(spec.leader, {.use = Slot::Use::entity});
         const Type* goal = spec.goal.kept != 0 ? core_.type_of(Ref(spec.goal.kept)) : spec.goal.type;
         if (goal != nullptr &&

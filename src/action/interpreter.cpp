@@ -10,7 +10,7 @@ constexpr std::int64_t passes_after_cut = 1000;
 
 }  // namespace
 
-Interpreter* Interpreters::find(Index play) const noexcept {
+Interpreter* Plays::find(Index play) const noexcept {
     if (!playback.strand(play).has(Strand::busy)) return nullptr;
     Interpreter* interpreter = innermost;
     while (interpreter->play_ != play) interpreter = interpreter->outer_;
@@ -36,10 +36,6 @@ Index Interpreter::spawn(Index parent, std::uint32_t pc, std::uint32_t stop) {
     own.pc = pc;
     stop_step.set(node, stop);
     return child;
-}
-
-TACTUS_NOINLINE Progress Interpreter::sleep(Index node, Doing doing, Flicks time) {
-    return sleep(node, strand(node), doing, time);
 }
 
 TACTUS_NOINLINE TACTUS_FLATTEN Progress Interpreter::run(Index node, Strand& own) {
@@ -120,7 +116,7 @@ void Interpreter::wake(Index node, Strand& own) {
     if (result.ended()) climb(node, result);
 }
 
-TACTUS_NOINLINE TACTUS_FLATTEN void Interpreters::fire(NodeRef node) {
+TACTUS_NOINLINE TACTUS_FLATTEN void Plays::fire(NodeRef node) {
     const Node& due = playback.core.node(node);
     Strand& own = playback.state.strands[due.data];
     const bool is_play = due.kind == KindId::play;

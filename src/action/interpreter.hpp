@@ -10,7 +10,6 @@
 // interpreter moves it, and strands wait in a private heap, not on the agenda.
 
 #include "action/tweens.hpp"
-#include "core/ending.hpp"
 #include "core/report.hpp"
 #include "core/watchers.hpp"
 
@@ -42,23 +41,50 @@ struct Appointment {
 
 class Interpreter;
 
-// What all interpreters of a runtime share.
-struct Interpreters {
-    explicit Interpreters(Playback& shared) noexcept
-        : playback(shared), tweens(shared), appointments(shared.core.memory) {}
+// How the core drives plays and strands, and what all their interpreters share.
+class Plays final : public NodeKind {
+public:
+    explicit Plays(Playback& shared) noexcept : NodeKind(shared.core, KindId::play), playback(shared) {
+        core().kinds[static_cast<std::size_t>(KindId::strand)] = this;
+    }
 
     // Calls `verb` with an interpreter for a play, and then does the seek that it or a callback asked for.
     template <class Verb>
     void interpret(auto play, Verb verb);
-    // The same, for the commonest verb: a strand's entry is due.
-    void fire(NodeRef node);
     // Null unless the play is busy.
     [[nodiscard]] Interpreter* find(Index play) const noexcept;
+    // Gives it an agenda entry through which it is finished.
+    void request_finish(Index play) { core().schedule(core().add_part(KindId::finish_request, play), 0); }
+
+    void launch(NodeRef node) override;
+    void prefetch(Fetched<const Node*> nodes) const noexcept override;
+    void fire(NodeRef node) override;
+    void write_frame() override;
+    void stop(NodeRef node) override;
+    void release(NodeRef node) override;
+    void suspend(Index node) override;
+    void resume(Index node) override;
+    void tick(Index node, std::uint32_t cookie, Flicks dt) override;
+    void notify(NodeRef node, std::uint32_t cookie, Outcome outcome) override;
+    bool wants(Index node, const Delivery& delivery) override;
+    bool hear(NodeRef node, const Delivery& delivery) override;
+    void conclude(Index node, Outcome outcome) override;
+    [[nodiscard]] std::string_view name(Index node) const override;
+    bool skipping(Index node) const override { return playback.root_of(node).has(Strand::finishing); }
 
     Playback& playback;
-    Tweens tweens;
-    Vec<Appointment> appointments;
+    Tweens tweens{playback};
+    Vec<Appointment> appointments{core().memory};
     Interpreter* innermost = nullptr;
+
+private:
+    struct FinishRequestKind final : NodeKind {
+        explicit FinishRequestKind(Plays& all) noexcept
+            : NodeKind(all.core(), KindId::finish_request), plays(all) {}
+        void fire(NodeRef node) override;
+
+        Plays& plays;
+    } finish_requests_{*this};
 };
 
 class Interpreter : Fixed {
@@ -81,10 +107,10 @@ public:
     bool conclude_call(Outcome outcome) noexcept;
 
 private:
-    friend struct Interpreters;
+    friend class Plays;
     enum class Mode : std::uint8_t { live, skipping, silent };
 
-    Interpreter(Interpreters& shared, Index play, Node& node) noexcept;
+    Interpreter(Plays& shared, Index play, Node& node) noexcept;
     ~Interpreter();
 
     // interpreter.cpp: strands, and steps with children
@@ -105,7 +131,7 @@ private:
         mode_ == Mode::live ? core_.schedule(node, time) : book_after(node, time);
         return Progress::waiting;
     }
-    Progress sleep(Index node, Doing doing, Flicks time);
+    Progress sleep(Index node, Doing doing, Flicks time) { return sleep(node, strand(node), doing, time); }
     void wake(Index node, Strand& own);
     Progress run(Index node, Strand& own);
     Progress run(Index node) { return run(node, strand(node)); }
@@ -125,7 +151,7 @@ private:
     Progress begin_below(const Instruction& step);
     Progress begin_waiting(Index node, const Instruction& step);
     Progress perform(const Instruction& step);
-    bool ask(const Instruction& step);
+    bool ask(const Instruction& step) { return core_.call(step.object, context(step)); }
     [[nodiscard]] Context context(const Instruction& step) const noexcept;
     // Makes the play end with the entity of a strand's step.
     void tie(Index node, const Strand& own) {
@@ -141,7 +167,7 @@ private:
     Progress start_run(const TweenView& view, const TweenRun& run, bool claimed, bool may_leap);
     Progress restart_run(const TweenView& view, const TweenRun& run);
     Progress end_timed(Index node, Strand& own, const Instruction& step);
-    Progress end_instant(Index node);
+
     [[nodiscard]] std::uint64_t shake_seed(const TweenView& view, Flicks start) const noexcept;
     Progress read_goal(Index node, Value& goal);
     Progress follow(Index node, Flicks dt);
@@ -169,16 +195,16 @@ private:
     Progress restore_first_values();
     void turn_back(Flicks position);
 
-    Interpreters& shared_;
-    Playback& playback_;
-    Core& core_;
-    Tweens& tweens_;
+    Plays& shared_;
+    Playback& playback_ = shared_.playback;
+    Core& core_ = playback_.core;
+    Tweens& tweens_ = shared_.tweens;
     Index play_;
-    Pin pin_;
     Node& play_node_;
-    Strand& root_;
-    Script script_;
-    Interpreter* outer_;
+    Pin pin_{core_, {play_, &play_node_}};
+    Strand& root_ = playback_.state.strands[play_node_.data];
+    Script script_ = playback_.script(root_);
+    Interpreter* outer_ = std::exchange(shared_.innermost, this);
     std::size_t first_appointment_ = 0;  // while it travels
     std::uint64_t next_order_ = 0;
     Mode mode_ = Mode::live;
@@ -189,17 +215,8 @@ private:
     Outcome* call_outcome_ = nullptr;
 };
 
-TACTUS_INLINE Interpreter::Interpreter(Interpreters& shared, Index play, Node& node) noexcept
-    : shared_(shared),
-      playback_(shared.playback),
-      core_(playback_.core),
-      tweens_(shared.tweens),
-      play_(play),
-      pin_(core_, {play, &node}),
-      play_node_(node),
-      root_(playback_.state.strands[node.data]),
-      script_(playback_.script(root_)),
-      outer_(std::exchange(shared.innermost, this)) {
+TACTUS_INLINE Interpreter::Interpreter(Plays& shared, Index play, Node& node) noexcept
+    : shared_(shared), play_(play), play_node_(node) {
     TACTUS_ASSERT(node.kind == KindId::play && !node.ended() && !root_.has(Strand::busy));
     root_.set(Strand::busy);
 }
@@ -210,7 +227,7 @@ TACTUS_INLINE Interpreter::~Interpreter() {
 }
 
 template <class Verb>
-TACTUS_INLINE void Interpreters::interpret(auto play, Verb verb) {
+TACTUS_INLINE void Plays::interpret(auto play, Verb verb) {
     Interpreter interpreter(*this, play, playback.core.node(play));
     verb(interpreter);
     if (interpreter.seeks()) interpreter.seek_as_asked();

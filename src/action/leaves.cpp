@@ -15,10 +15,6 @@ Context Interpreter::context(const Instruction& step) const noexcept {
     return core_.context(play_, step.entity != 0 ? script_.get<Entity>(step.entity) : Entity());
 }
 
-TACTUS_NOINLINE bool Interpreter::ask(const Instruction& step) {
-    return core_.call(step.object, context(step));
-}
-
 bool Interpreter::conclude_call(Outcome outcome) noexcept {
     if (call_outcome_ != nullptr) *call_outcome_ = outcome;
     return call_outcome_ != nullptr;
@@ -140,7 +136,7 @@ TACTUS_NOINLINE Progress Interpreter::begin_tween(Index node, Strand& own, const
         if (!step.follows || run.length < max_flicks) sleep(node, own, Doing::timing, run.length);
     }
     const Progress started = start_run<Floats>(view, run, claimed, step.leaps);
-    return started == Progress::waiting && instant ? end_instant(node) : started;
+    return started == Progress::waiting && instant ? end_timed(node, own, step) : started;
 }
 
 // Drawn from no stream, so that a seek makes the same noise, and shifts nobody's numbers.
@@ -175,12 +171,8 @@ Progress Interpreter::restart_run(const TweenView& view, const TweenRun& run) {
     return start_run<0>(view, run, tweens_.is_claimed(view.field), true);
 }
 
-TACTUS_NOINLINE Progress Interpreter::end_instant(Index node) {
-    return end_timed(node, strand(node), script_[strand(node).pc]);
-}
-
 // A wait or a tween has had its time, or what a strand waited for counts as met. It has no entry left.
-Progress Interpreter::end_timed(Index node, Strand& own, const Instruction& step) {
+TACTUS_NOINLINE Progress Interpreter::end_timed(Index node, Strand& own, const Instruction& step) {
     if (own.writes() && step.follows) {
         Value goal;
         const Progress found = read_goal(node, goal);

@@ -17,17 +17,10 @@ Flicks times(Flicks length, std::int64_t count) noexcept {
 class Surveyor {
 public:
     Surveyor(const Playback& playback, const Tweens& tweens, Survey& survey, Index play) noexcept
-        : playback_(playback),
-          tweens_(tweens),
-          play_(play),
-          script_(playback.script(playback.strand(play))),
-          follows_values_(script_.program().has(Program::measured_by_values)),
-          values_(survey.values),
-          positions_(survey.positions),
-          undo_(survey.undo) {
-        values_.clear();
-        positions_.clear();
-        undo_.clear();
+        : playback_(playback), tweens_(tweens), survey_(survey), play_(play) {
+        survey.values.clear();
+        survey.positions.clear();
+        survey.undo.clear();
     }
 
     // The step begins at the position `at`.
@@ -46,19 +39,19 @@ public:
 
 private:
     std::byte* part(std::uint32_t position, const Format& format) noexcept {
-        return &values_[position - 1].value.bytes[format.offset];
+        return &survey_.values[position - 1].value.bytes[format.offset];
     }
 
     // The position of the value that a field is part of, or zero. Bytes that no step has met yet are read.
     std::uint32_t meet(const Instruction& step, const Field& field) {
         const KeyPair key{field.entity != nullptr ? key_of(field.entity) : field.key, step.subject};
-        std::uint32_t position = positions_.find(key);
+        std::uint32_t position = survey_.positions.find(key);
         if (position == 0) {
-            values_.push_back({});
-            positions_.set(key, position = static_cast<std::uint32_t>(values_.size()));
+            survey_.values.push_back({});
+            survey_.positions.set(key, position = static_cast<std::uint32_t>(survey_.values.size()));
         }
         const Format& format = field.format;
-        std::uint64_t& known = values_[position - 1].known;
+        std::uint64_t& known = survey_.values[position - 1].known;
         const std::uint64_t wanted = UINT64_MAX >> (64U - format.size) << format.offset;
         if ((known & wanted) == wanted) return position;
         Value first{};
@@ -75,7 +68,8 @@ private:
     }
 
     Flicks tween(const Instruction& step, Flicks at) {
-        if (!follows_values_ || step.additive()) return script_.get<Duration>(step.time).flicks();
+        const bool by_values = script_.program().has(Program::measured_by_values) && !step.additive();
+        if (!by_values) return script_.get<Duration>(step.time).flicks();
         Index target = 0;
         if (!playback_.find_target(playback_.core.node(play_), script_, step, target)) return 0;
         const Field field = playback_.field(script_, step, target);
@@ -86,25 +80,25 @@ private:
         ++followed_;
         if (!plan({script_, step}, value, run)) return 0;
         if (retracing_ != 0) {
-            undo_.push_back({position, field.format, at, {}, run.from});
-            copy_value(undo_.back().before.data(), value, field.format.size);
+            survey_.undo.push_back({position, field.format, at, {}, run.from});
+            copy_value(survey_.undo.back().before.data(), value, field.format.size);
         }
         if (step.motion != Motion::blink) copy_value(value, run.to.data(), field.format.size);
         return run.length;
     }
 
     Flicks retrace(std::uint32_t pc, std::int64_t passes, Flicks at) {
-        const std::size_t kept = undo_.size();
+        const std::size_t kept = survey_.undo.size();
         ++retracing_;
         const Flicks pass = length(pc, at);
         --retracing_;
-        for (std::size_t i = undo_.size(); passes % 2 == 0 && i > kept; --i) {
+        for (std::size_t i = survey_.undo.size(); passes % 2 == 0 && i > kept; --i) {
             // As in a log, a leap at the very start of the pass is not taken back.
-            const Survey::Change& change = undo_[i - 1];
+            const Survey::Change& change = survey_.undo[i - 1];
             copy_value(part(change.position, change.format),
                        (change.at == at ? change.start : change.before).data(), change.format.size);
         }
-        if (retracing_ == 0) undo_.clear();
+        if (retracing_ == 0) survey_.undo.clear();
         return times(pass, passes);
     }
 
@@ -125,14 +119,11 @@ private:
 
     const Playback& playback_;
     const Tweens& tweens_;
+    Survey& survey_;
     Index play_;
-    Script script_;
-    bool follows_values_;
+    Script script_ = playback_.script(playback_.strand(play_));
     std::size_t followed_ = 0;
     std::uint32_t retracing_ = 0;
-    Vec<Survey::Whole>& values_;
-    FlatMap<KeyPair, std::uint32_t>& positions_;
-    Vec<Survey::Change>& undo_;
 };
 
 }  // namespace

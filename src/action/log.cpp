@@ -10,6 +10,12 @@ Ref allocate_log(Core& core, Log header, std::uint32_t capacity) {
     return log;
 }
 
+void append(Playback& playback, Ref& log, Index node, Flicks at, LogEvent::What what,
+            const TweenRun* run = {}) {
+    append_event(playback.core, log, {.at = at, .what = what, .pc = playback.strand(node).pc, .strand = node},
+                 run);
+}
+
 // Calls `visit(log, time into its pass)` for each strand above `node` that is recording.
 template <class Visit>
 void each_recorder(Playback& playback, Index node, Visit visit) {
@@ -17,9 +23,8 @@ void each_recorder(Playback& playback, Index node, Visit visit) {
     while (node != play) {
         node = playback.core.node(node).parent;
         Strand& above = playback.strand(node);
-        if (above.has(Strand::recording) && !playback.core.node(node).ended()) {
+        if (above.has(Strand::recording) && !playback.core.node(node).ended())
             visit(above.log, playback.elapsed(play) - playback.core.object<Log>(above.log).start);
-        }
     }
 }
 
@@ -86,9 +91,7 @@ void record(Playback& playback, Index node, LogEvent::What what, const TweenRun*
             std::memcpy(&shifted, run, sizeof shifted);
             shifted.start -= playback.core.object<Log>(log).start;
         }
-        append_event(playback.core, log,
-                     {.at = at, .what = what, .pc = playback.strand(node).pc, .strand = node},
-                     run != nullptr ? &shifted : nullptr);
+        append(playback, log, node, at, what, run != nullptr ? &shifted : nullptr);
     });
 }
 
@@ -101,8 +104,7 @@ void record_late_end(Playback& playback, Index node) {
         const auto last = std::find_if(events.rbegin(), events.rend(),
                                        [&](const LogEvent& event) { return event.strand == node; });
         if (last == events.rend() || last->what != LogEvent::What::begin) return;
-        append_event(playback.core, log,
-                     {.at = at, .what = LogEvent::What::end, .pc = strand.pc, .strand = node}, nullptr);
+        append(playback, log, node, at, LogEvent::What::end);
     });
 }
 
@@ -110,11 +112,8 @@ void record_leap(Playback& playback, Index node, const Value& before, const Valu
     each_recorder(playback, node, [&](Ref& log, Flicks at) {
         if (at == 0) return;
         const TweenRun leap{.start = at, .plain = true, .from = before, .to = start, .velocity = {}};
-        const std::uint32_t pc = playback.strand(node).pc;
-        append_event(playback.core, log, {.at = at, .what = LogEvent::What::begin, .pc = pc, .strand = node},
-                     &leap);
-        append_event(playback.core, log, {.at = at, .what = LogEvent::What::end, .pc = pc, .strand = node},
-                     nullptr);
+        append(playback, log, node, at, LogEvent::What::begin, &leap);
+        append(playback, log, node, at, LogEvent::What::end);
     });
 }
 

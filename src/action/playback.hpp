@@ -114,16 +114,6 @@ protected:
 
 // What the parts of the action layer share.
 struct Playback {
-    Playback(Core& shared_core, Messages& shared_messages, StepProcesses& shared_processes,
-             ActionState& action_state)
-        : core(shared_core),
-          messages(shared_messages),
-          processes(shared_processes),
-          properties(core),
-          state(action_state),
-          rows(core, properties, state.rows),
-          open_runs(core.memory) {}
-
     [[nodiscard]] TACTUS_INLINE Strand& strand(auto node) const noexcept {
         TACTUS_ASSERT(core.node(node).kind == KindId::play || core.node(node).kind == KindId::strand);
         return state.strands[core.node(node).data];
@@ -188,10 +178,10 @@ struct Playback {
     Core& core;
     Messages& messages;
     StepProcesses& processes;
-    Properties properties;
     ActionState& state;
-    Rows rows;
-    FlatMap<std::uint64_t, std::uint32_t> open_runs;  // scratch for sealing a log
+    Properties properties{core};
+    Rows rows{core, properties, state.rows};
+    FlatMap<std::uint64_t, std::uint32_t> open_runs{core.memory};  // scratch for sealing a log
 };
 
 // All that is known of the tween step that a strand is at.

@@ -40,11 +40,7 @@ bool visit_contents(Codec& codec, Core& core, TypeId id, void*& contents, Ref& m
 class StepCodec {
 public:
     StepCodec(Codec& codec, Core& core, Properties& properties, CompilerScratch& scratch) noexcept
-        : codec_(codec),
-          core_(core),
-          properties_(properties),
-          points_(scratch.points),
-          samples_(scratch.samples) {}
+        : codec_(codec), core_(core), properties_(properties), scratch_(scratch) {}
 
     // `contents` is the message of a send. False if the step could not be loaded.
     bool visit(Spelling& spelling, Ref& contents) {
@@ -123,13 +119,13 @@ private:
             if (codec_.loading() && (easing.function = core_.names.find_easing(name)) == nullptr)
                 return codec_.unknown("easing", name), false;
         } else if (easing.curve == Curve::sampled) {
-            samples_.clear();
-            samples_.append(easing.samples);
-            codec_.list("samples", samples_.size(), [&](std::size_t i) {
-                if (codec_.loading()) samples_.push_back(0);
-                codec_({}, samples_[i]);
+            scratch_.samples.clear();
+            scratch_.samples.append(easing.samples);
+            codec_.list("samples", scratch_.samples.size(), [&](std::size_t i) {
+                if (codec_.loading()) scratch_.samples.push_back(0);
+                codec_({}, scratch_.samples[i]);
             });
-            easing.samples = samples_;
+            easing.samples = scratch_.samples;
         } else if (easing.curve != Curve::named) {
             codec_("numbers", easing.numbers);
         }
@@ -162,13 +158,13 @@ private:
         codec_("damping", shape.damping)("seed", shape.seed);
         input("height", spec.height, value);
         input<Entity>("leader", spec.leader);
-        points_.clear();
-        points_.append({static_cast<const std::byte*>(spec.points), spec.point_count * format.size});
+        scratch_.points.clear();
+        scratch_.points.append({static_cast<const std::byte*>(spec.points), spec.point_count * format.size});
         spec.point_count = codec_.list("points", spec.point_count, [&](std::size_t i) {
-            if (codec_.loading()) points_.resize((i + 1) * format.size, {});
-            visit_value(codec_, {}, *shape.target.type, format, &points_[i * format.size]);
+            if (codec_.loading()) scratch_.points.resize((i + 1) * format.size, {});
+            visit_value(codec_, {}, *shape.target.type, format, &scratch_.points[i * format.size]);
         });
-        spec.points = points_.data();
+        spec.points = scratch_.points.data();
         return shape.motion != Motion::follow ||
                object("goal", spec.goal, Use::giving(format.size).or_none());
     }
@@ -185,8 +181,7 @@ private:
     Properties& properties_;
     std::array<Value, 8> storage_;
     std::size_t used_ = 0;
-    Vec<std::byte>& points_;
-    Vec<float>& samples_;
+    CompilerScratch& scratch_;
 };
 
 Ref load_program(Codec& codec, Core& core, Properties& properties, CompilerScratch& scratch, TextId name) {
@@ -296,8 +291,7 @@ void visit_locals(Codec& codec, const Playback& playback, Strand& root) {
     });
     codec.require(given == program.slot_count, "a play has the wrong number of parameters");
 
-    // There is a record for each tween, read or not, so that the locals are never larger than the save
-    // justifies.
+    // Each tween has a record, read or not, so the locals are never larger than the save justifies.
     const std::span<const Instruction> steps(program.steps(), program.step_count);
     const auto remembers = [](const Instruction& step) { return step.first != 0; };
     const std::size_t tweens = program.first_values;

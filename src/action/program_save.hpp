@@ -4,7 +4,7 @@
 // loaded through the compiler. Of a pointer target, a hash has only the timing.
 
 #include "action/compiler.hpp"
-#include "core/codec.hpp"
+#include "core/saver.hpp"
 
 namespace tactus::detail {
 
@@ -15,5 +15,6 @@ void visit_value(Codec& codec, std::string_view name, const ValueType& type, con
 void visit_program(Codec& codec, Core& core, Properties& properties, CompilerScratch& scratch, Ref& ref);
 
 void visit_locals(Codec& codec, const Playback& playback, Strand& root);
+Repetition busiest_repeat(const Script& script);
 
 }  // namespace tactus::detail

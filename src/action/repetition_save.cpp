@@ -1,6 +1,6 @@
 // How often a play's repeats can go round, as far as the times in its action tell.
 
-#include "action/strand_save.hpp"
+#include "action/program_save.hpp"
 
 namespace tactus::detail {
 namespace {
@@ -37,9 +37,9 @@ StepTimes survey_times(const Script& script, std::uint32_t pc, std::int64_t runs
 
 }  // namespace
 
-Repetition StrandSaver::repetition(Index node) const {
+Repetition busiest_repeat(const Script& script) {
     Repetition busiest;
-    if (id_ == KindId::play) survey_times(playback_.script(playback_.strand(node)), 0, 1, busiest);
+    survey_times(script, 0, 1, busiest);
     return busiest;
 }
 

@@ -1,8 +1,7 @@
 // Saving, loading and hashing plays and strands.
 
-#include "action/strand_save.hpp"
+#include "action/actions.hpp"
 #include "action/program_save.hpp"
-#include "core/watchers.hpp"
 
 namespace tactus::detail {
 namespace {
@@ -28,7 +27,34 @@ std::uint64_t replayer_key(Index node) noexcept {
     return std::uint64_t{1} << 32 | node.number;
 }
 
-}  // namespace
+class StrandSaver final : public KindSaver {
+public:
+    StrandSaver(Actions& actions, KindId id) noexcept
+        : KindSaver(actions.playback.core), actions_(actions), id_(id) {}
+
+    void visit(Index index, Codec& codec) override;
+    void link(Index node, Codec& codec) override;
+    [[nodiscard]] bool adopts(Index node, Index index) const override;
+    void visit_tables(Codec& codec) override;
+    void link_tables(Codec& codec) override;
+    [[nodiscard]] Ref shared_by(Index node) const override { return playback_.strand(node).program; }
+    void visit_shared(Ref& program, Codec& codec) override;
+    [[nodiscard]] Repetition repetition(Index node) const override {
+        return id_ == KindId::play ? busiest_repeat(playback_.script(playback_.strand(node))) : Repetition{};
+    }
+
+private:
+    bool visit_play(Index node, Codec& codec);
+    void visit_log(Index node, Codec& codec);
+    void link_log(Index node, Codec& codec);
+    [[nodiscard]] bool is_sound(Index index) const noexcept;
+    [[nodiscard]] bool fits_parent(Index index) const noexcept;
+
+    Actions& actions_;
+    KindId id_;
+    Playback& playback_ = actions_.playback;
+    Vec<Ref> loaded_programs_{core().memory};  // of which a load is a user, until it has linked its plays
+};
 
 void StrandSaver::visit_tables(Codec& codec) {
     if (id_ != KindId::play) return;
@@ -37,7 +63,7 @@ void StrandSaver::visit_tables(Codec& codec) {
 }
 
 void StrandSaver::visit_shared(Ref& program, Codec& codec) {
-    visit_program(codec, core(), playback_.properties, scratch_, program);
+    visit_program(codec, core(), playback_.properties, actions_.compiler_scratch, program);
     if (codec.loading()) loaded_programs_.push_back(program);
 }
 
@@ -103,7 +129,7 @@ void StrandSaver::visit(Index index, Codec& codec) {
                            "a step that is no tween has a run"))
             return;
         TweenRun run =
-            codec.loading() ? TweenRun{} : interpreters_.tweens.run_of(TweenView::of(playback_, index));
+            codec.loading() ? TweenRun{} : actions_.plays.tweens.run_of(TweenView::of(playback_, index));
         visit_run(codec, playback_.properties, script[strand.pc], run);
         if (script[strand.pc].additive()) codec.seq("order", run.order);
         if (codec.loading()) codec.remember(KindId::strand, index, keep(core(), run));
@@ -203,16 +229,15 @@ void StrandSaver::link(Index node, Codec& codec) {
     if (!codec.require(is_sound(node) && (id_ == KindId::play || fits_parent(node)),
                        "a strand contradicts its action"))
         return;
-    if (strand.target != 0 && codec.expect(strand.target, KindId::entity)) {
+    if (strand.target != 0 && codec.expect(strand.target, KindId::entity))
         codec.require(codec.ends_with(node, strand.target), "a step can outlive its entity");
-    }
-    if (id_ == KindId::play) interpreters_.tweens.update_stillness(node);
+    if (id_ == KindId::play) actions_.plays.tweens.update_stillness(node);
     if (strand.doing == Doing::replaying) link_log(node, codec);
     const Ref run(codec.recall(KindId::strand, node));
     const bool writes =
         strand.doing != Doing::grouping && strand.doing != Doing::replaying && strand.target != 0;
     if (run == 0 || !codec.require(writes, "a tween has nothing to write to") || !codec.ok()) return;
-    interpreters_.tweens.start_loaded(TweenView::of(playback_, node), core().object<TweenRun>(run));
+    actions_.plays.tweens.start_loaded(TweenView::of(playback_, node), core().object<TweenRun>(run));
     core().discard(run);
 }
 
@@ -228,6 +253,13 @@ bool StrandSaver::adopts(Index node, Index index) const {
     const Awaits awaits = step.object != 0 ? Awaits::filtered : Awaits::any;
     return part.kind == KindId::waiter && step.op == Op::wait_for && awaited(part) == awaits &&
            playback_.messages.listener(index).type == step.message_type();
+}
+
+}  // namespace
+
+void add_savers(Savers& savers, Actions& actions) {
+    for (const KindId kind : {KindId::play, KindId::strand}) savers.add<StrandSaver>(kind, actions, kind);
+    savers.add<KindSaver>(KindId::finish_request, actions.playback.core);
 }
 
 }  // namespace tactus::detail

@@ -5,10 +5,7 @@
 namespace tactus::detail {
 namespace {
 
-using maths::dot;
-using maths::operator+;
-using maths::operator-;
-using maths::operator*;
+using namespace maths;
 
 Point unit(const Point& point) noexcept {
     const double length = maths::length(point);
@@ -135,10 +132,8 @@ TACTUS_NOINLINE void value_on_way(const TweenStep& shape, const TweenRun& run, F
     if (step.motion != Motion::jump || t <= 0 || t >= 1) return;
     const double hops = t * shape.details().count;
     const double part = hops - std::floor(hops);
-    encode(
-        format,
-        decode(format, value) + (decode(format, script.at(shape.details().height)) * (4 * part * (1 - part))),
-        value);
+    const Point height = decode(format, script.at(shape.details().height));
+    encode(format, decode(format, value) + (height * (4 * part * (1 - part))), value);
 }
 
 Point offset_at(const TweenStep& shape, const TweenRun& run, Flicks now) noexcept {

@@ -2,8 +2,14 @@
 
 namespace tactus::detail {
 
-TACTUS_NOINLINE Index Tweens::first_pointer_claim(Key address) const noexcept {
-    return playback_.state.pointer_claims.find(address);
+TACTUS_NOINLINE TweenView TweenView::of(const Playback& playback, Index node) noexcept {
+    const Node& own = playback.core.node(node);
+    Strand& strand = playback.strand(node);
+    Strand& root = own.kind == KindId::play ? strand : playback.strand(strand.play);
+    const Script script = playback.script(root);
+    const Instruction& step = script[strand.pc];
+    TACTUS_ASSERT(step.op == Op::tween);
+    return {{script, step}, node, own.clock, strand, root, playback.field(script, step, strand.target)};
 }
 
 TACTUS_NOINLINE void Tweens::set_first_pointer_claim(Key address, Index node) {
@@ -205,10 +211,6 @@ void Tweens::replace(const TweenView& view, const TweenRun& run) {
     record(playback_, view.node, LogEvent::What::end);
     move_row(view, run);
     record(playback_, view.node, LogEvent::What::begin, &run);
-}
-
-TACTUS_NOINLINE void Tweens::update_stillness(Index play) {
-    update_stillness(play, core_.node(play), playback_.strand(play));
 }
 
 // One offset writes the sum for all that are on the same field.

@@ -12,8 +12,7 @@ namespace tactus::detail {
 
 class Tweens {
 public:
-    explicit Tweens(Playback& playback) noexcept
-        : playback_(playback), core_(playback.core), rows_(playback.rows) {}
+    explicit Tweens(Playback& playback) noexcept : playback_(playback) {}
 
     // ---- Fields. Those that read or write return false if the accessor finds nothing.
 
@@ -80,20 +79,21 @@ public:
         if (root.writes() || node.first_child != 0) move_rows(play);
         if (still) root.origin -= core_.now(node.clock);
     }
-    void update_stillness(Index play);
+    void update_stillness(Index play) { update_stillness(play, core_.node(play), playback_.strand(play)); }
 
     // Writes every running tween's value, and adds the strands whose fields were not found.
     void write_all(Scratch<Index>& missing);
 
 private:
     [[nodiscard]] TACTUS_INLINE Index first_claim(const Field& field) const noexcept {
-        return field.entity != nullptr ? field.entity->first_claim : first_pointer_claim(field.key);
+        return field.entity != nullptr ? field.entity->first_claim
+                                       : playback_.state.pointer_claims.find(field.key);
     }
     TACTUS_INLINE void set_first_claim(const Field& field, Index node) {
         if (field.entity == nullptr) return set_first_pointer_claim(field.key, node);
         field.entity->first_claim = node;
     }
-    [[nodiscard]] Index first_pointer_claim(Key address) const noexcept;
+
     void set_first_pointer_claim(Key address, Index node);
     // The first claim from `at` on that overlaps the field, or zero.
     [[nodiscard]] Index next_overlap(Index at, const Field& field) const noexcept;
@@ -120,8 +120,8 @@ private:
     bool release_as(const TweenView& view, bool leave_value);
 
     Playback& playback_;
-    Core& core_;
-    Rows& rows_;
+    Core& core_ = playback_.core;
+    Rows& rows_ = playback_.rows;
 };
 
 }  // namespace tactus::detail

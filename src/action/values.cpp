@@ -2,10 +2,6 @@
 
 #include "motion/maths.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <limits>
-
 namespace tactus::detail {
 namespace {
 

@@ -69,8 +69,7 @@ TACTUS_INLINE auto with_floats(Format format, Typed typed) {
     }
 }
 
-// The sizes of floats and their vectors are spelled out, since a call to memcpy costs more than a tween's
-// step.
+// The sizes of vectors of floats are spelled out, since calling memcpy costs more than a tween's step.
 template <std::size_t Floats = 0>
 TACTUS_INLINE void copy_value(void* to, const void* from, std::size_t size) noexcept {
     switch (Floats != 0 ? Floats * sizeof(float) : size) {

@@ -111,9 +111,8 @@ void Agenda::list_bucket(std::uint32_t slot, const Chunks& chunks, Vec<Entry>& o
     out.resize(out.size() + wheel_[slot].size);
     Entry* to = out.end();
     std::uint32_t count = last_part(wheel_[slot].size);
-    for (auto at = wheel_[slot].last; at != 0; at = chunks.before(at), count = Chunks::capacity) {
+    for (auto at = wheel_[slot].last; at != 0; at = chunks.before(at), count = Chunks::capacity)
         while (count != 0) *--to = entry_of(chunks[at][--count], start_of(slot));
-    }
 }
 
 // Makes the run of a bucket and of what is due with it from beyond the wheel. A stable counting sort by the

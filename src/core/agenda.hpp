@@ -94,8 +94,7 @@ public:
             dropped_stale();
         }
     }
-    // Removes what `first` gave. If that was in a queue, `expect` is shown the rest, which is likely to be
-    // next.
+    // Removes what `first` gave. If that was in a queue, `expect` is shown what follows it there.
     template <class Expect>
     TACTUS_INLINE void pop(const Entry& entry, Expect expect) noexcept {
         TACTUS_ASSERT(&entry == &first() && entry.seq != 0);
@@ -119,7 +118,6 @@ public:
     // Adds every entry to `out`, stale ones too, in no order.
     void list(const Chunks& chunks, Vec<Entry>& out) const;
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
-    void prefetch_heap() const noexcept { TACTUS_PREFETCH(near_.begin()); }
 
 private:
     friend class Validator;

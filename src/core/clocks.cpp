@@ -57,27 +57,25 @@ ClockIndex Clocks::add(ClockIndex parent, Flicks reading, std::uint64_t born) {
                        .born = born,
                        .depth = records_[parent].depth + 1};
     ++records_[parent].users;
-    link_last(records_[parent].first_child, clock,
-              [&](ClockIndex i) -> auto& { return records_[i].siblings; });
+    link_last(records_[parent].first_child, clock, siblings());
     return clock;
 }
 
 void Clocks::remove(ClockIndex clock) noexcept {
     TACTUS_ASSERT(records_[clock].users == 0);
     move_to({}, root_time());
-    unlink(records_[records_[clock].parent].first_child, clock,
-           [&](ClockIndex i) -> auto& { return records_[i].siblings; });
+    unlink(records_[records_[clock].parent].first_child, clock, siblings());
     records_[clock] = {.siblings = {std::exchange(first_free_, clock), 0}};
 }
 
 void Clocks::move(ClockIndex clock, ClockIndex parent) noexcept {
     move_to({}, root_time());
-    const auto siblings = [&](ClockIndex i) -> auto& { return records_[i].siblings; };
+
     ClockRecord& record = records_[clock];
     record.anchor = reading(clock);
     record.parent_anchor = reading(parent);
-    unlink(records_[std::exchange(record.parent, parent)].first_child, clock, siblings);
-    link_last(records_[parent].first_child, clock, siblings);
+    unlink(records_[std::exchange(record.parent, parent)].first_child, clock, siblings());
+    link_last(records_[parent].first_child, clock, siblings());
 }
 
 ClockIndex Clocks::walk(ClockIndex top, ClockIndex at) const noexcept {

@@ -12,8 +12,6 @@
 #include "core/node.hpp"
 #include "core/objects.hpp"
 
-#include <tactus/time.hpp>
-
 namespace tactus::detail {
 
 inline constexpr double max_scale = 1e6;
@@ -22,8 +20,7 @@ inline constexpr std::uint32_t max_clock_depth = 256;
 struct alignas(64) ClockRecord {
     Flicks anchor = 0;
     Flicks parent_anchor = 0;
-    Flicks rate =
-        flicks_per_second;  // whole flicks per parent second; follows from `scale` and the two after
+    Flicks rate = flicks_per_second;  // per parent second; from `scale` and the two after
     mutable Flicks cached_reading = 0;
     mutable std::uint64_t cached_at = 0;
     std::uint32_t users = 0;  // nodes that are not parts, messages and child clocks
@@ -87,6 +84,9 @@ public:
 private:
     friend class Validator;
 
+    auto siblings() noexcept {
+        return [this](ClockIndex at) -> auto& { return records_[at].siblings; };
+    }
     [[nodiscard]] Flicks read_afresh(ClockIndex clock) const noexcept;
     [[nodiscard]] Flicks to_root_time(ClockIndex clock, Flicks due) const noexcept;
 

@@ -17,8 +17,6 @@
 
 #include "core/core.hpp"
 
-#include <limits>
-
 namespace tactus::detail {
 
 enum class Purpose : std::uint8_t { save, load, hash, check_snapshot, check_save };

@@ -26,7 +26,7 @@ void freeze(Core& core, Scratch<Index>& nodes) {
     for (const Index index : nodes) {
         Node& node = core.node(index);
         node.set(Node::frozen);
-        if (node.seq != 0) core.schedule({index, &node}, core.time_left(node), node.seq);
+        if (node.seq != 0) core.schedule(core.at(index), core.time_left(node), node.seq);
         core.kind(index).suspend(index);
     }
 }
@@ -39,8 +39,7 @@ void thaw(Core& core, Scratch<Index>& nodes) {
     }
     Index* const parked_end =
         std::partition(nodes.begin(), nodes.end(), [&](Index i) { return core.node(i).seq >= parked_seq; });
-    std::sort(nodes.begin(), parked_end,
-              [&](Index a, Index b) { return core.node(a).seq < core.node(b).seq; });
+    std::ranges::sort(nodes.begin(), parked_end, {}, [&](Index i) { return core.node(i).seq; });
     for (const Index index : std::span(nodes.begin(), parked_end)) {
         const Node& node = core.node(index);
         if (node.seq - parked_seq < first_ordinary_seq) {

@@ -4,15 +4,6 @@
 
 namespace tactus::detail {
 
-CoreState::CoreState(Memory& memory)
-    : nodes(memory),
-      timeline(memory),
-      objects(memory),
-      entities(memory),
-      observers(memory),
-      frames(memory),
-      doomed(memory) {}
-
 void plant_roots(CoreState& state) {
     Node none;
     none.status = Status::cancelled;
@@ -28,17 +19,7 @@ void plant_roots(CoreState& state) {
     for (const Node& node : {none, root, scopes}) state.nodes.slots.push_back(node);
 }
 
-Core::Core(const Config& settings, Engine& owner)
-    : config(settings),
-      memory(settings),
-      engine(&owner),
-      names(memory),
-      state(memory),
-      tracers(memory),
-      scratch(memory),
-      ending(memory),
-      id_scratch(memory),
-      number_scratch(memory) {
+Core::Core(const Config& settings, Engine& owner) : config(settings), memory(settings), engine(&owner) {
     config.max_chain_depth = std::clamp(config.max_chain_depth, 1U, 1U << 30);
     plant_roots(state);
     state.seed = config.seed;
@@ -98,7 +79,7 @@ void NodeKind::launch(NodeRef node) {
 }
 
 Index NodeKind::owner_for(NodeRef node, std::uint32_t /*part*/) {
-    return core_.work_above(node)->parent;
+    return core_.work_of(node)->parent;
 }
 
 void NodeKind::conclude(Index node, Outcome outcome) {

@@ -4,7 +4,6 @@
 // in the headers beside this one: starting, ending, pausing, watchers, frames and reports.
 
 #include "core/frames.hpp"
-#include "core/kind.hpp"
 #include "core/registry.hpp"
 #include "core/runtime_memory.hpp"
 #include "core/timeline.hpp"
@@ -36,15 +35,16 @@ struct Observer {
 
 // All of the core that is rewound. Assigning copies it, and moving swaps it.
 struct CoreState {
-    explicit CoreState(Memory& memory);
+    explicit CoreState(Memory& memory) : doomed(memory) {}
 
-    Nodes nodes;
-    Timeline timeline;
-    Store objects;
-    Pool<EntityRecord> entities;
-    Pool<Observer> observers;
-    FrameState frames;
-    Vec<Handle> doomed;      // to be cancelled when the next update begins
+    Vec<Handle> doomed;  // to be cancelled when the next update begins
+    Nodes nodes{doomed.memory()};
+    Timeline timeline{doomed.memory()};
+    Store objects{doomed.memory()};
+    Pool<EntityRecord> entities{doomed.memory()};
+    Pool<Observer> observers{doomed.memory()};
+    FrameState frames{doomed.memory()};
+
     std::uint64_t seed = 0;  // of the streams of entities yet to be made
     std::uint64_t random = 0;
     UpdateReport tally{};
@@ -68,92 +68,71 @@ struct Core : Fixed {
     TACTUS_INLINE Node& node(Index i) noexcept { return state.nodes[i]; }
     [[nodiscard]] const Node& node(Index i) const noexcept { return state.nodes[i]; }
     static Node& node(NodeRef known) noexcept { return *known.node; }
-    TACTUS_INLINE NodeRef at(Index i) noexcept { return {i, &node(i)}; }
+    [[nodiscard]] TACTUS_INLINE NodeRef at(Index i) const noexcept { return state.nodes.at(i); }
+    static NodeRef at(NodeRef known) noexcept { return known; }
     [[nodiscard]] NodeKind& kind(KindId id) const noexcept {
         TACTUS_ASSERT(kinds[static_cast<std::size_t>(id)] != nullptr);
         return *kinds[static_cast<std::size_t>(id)];
     }
-    [[nodiscard]] NodeKind& kind(Index i) const noexcept { return kind(node(i).kind); }
-    [[nodiscard]] NodeKind& kind(NodeRef known) const noexcept { return kind(known->kind); }
-    [[nodiscard]] const EntityRecord& entity(auto entity) const noexcept {
+    [[nodiscard]] NodeKind& kind(auto i) const noexcept { return kind(node(i).kind); }
+    [[nodiscard]] EntityRecord& entity(auto entity) const noexcept {
         TACTUS_ASSERT(node(entity).kind == KindId::entity && !node(entity).has(Node::released));
-        return state.entities[node(entity).data];
+        return const_cast<EntityRecord&>(state.entities[node(entity).data]);
     }
-    EntityRecord& entity(auto entity) noexcept {
-        return const_cast<EntityRecord&>(std::as_const(*this).entity(entity));
-    }
-
     // Clean-up hooks still get the key of an entity that has ended.
     [[nodiscard]] Key key(Entity id) const noexcept {
-        const Index i = state.nodes.recall(id.integer());
-        return node(i).kind == KindId::entity && !node(i).has(Node::released) ? node(i).key : 0;
+        const NodeRef found = state.nodes.recall(id.integer());
+        return found->kind == KindId::entity && !found->has(Node::released) ? found->key : 0;
     }
 
     // Zero gives a null id.
     template <class IdType>
-    [[nodiscard]] IdType id(Index i) const noexcept {
-        return IdType::from_integer(state.nodes.id(i));
-    }
-    template <class IdType>
-    [[nodiscard]] static IdType id(NodeRef known) noexcept {
-        return IdType::from_integer(known.id());
+    [[nodiscard]] IdType id(auto i) const noexcept {
+        return IdType::from_integer(at(i).id());
     }
     // The node of a context, which may have ended; node zero if it is released.
-    [[nodiscard]] TACTUS_INLINE NodeRef self(const Origin& origin) noexcept {
-        const auto slot = static_cast<Index>(origin.self.integer());
-        if (slot >= state.nodes.slots.size()) return at(0);
-        const NodeRef found = at(slot);
-        return found.id() == origin.self.integer() && !found->has(Node::released) ? found : at(0);
+    [[nodiscard]] TACTUS_INLINE NodeRef self(const Origin& origin) const noexcept {
+        const NodeRef found = state.nodes.recall(origin.self.integer());
+        return found->has(Node::released) ? at(0) : found;
     }
     // The node that an id names, if that has not ended and is of the id's sort; else zero.
-    [[nodiscard]] Index find(Owner id) const noexcept { return state.nodes.find(id.integer()); }
-    [[nodiscard]] Index find(Entity id) const noexcept { return find(id, KindId::entity); }
-    [[nodiscard]] Index find(Clock id) const noexcept { return id ? find(id, KindId::clock) : Nodes::root; }
-    [[nodiscard]] Index find(Handle id) const noexcept {
-        const Index i = find(Owner(id));
-        return is_work(node(i).kind) ? i : 0;
+    [[nodiscard]] NodeRef find(Owner id) const noexcept { return state.nodes.find(id.integer()); }
+    [[nodiscard]] TACTUS_INLINE NodeRef find(Entity id) const noexcept { return find(id, KindId::entity); }
+    [[nodiscard]] NodeRef find(Clock id) const noexcept {
+        return id ? find(id, KindId::clock) : at(Nodes::root);
     }
-    [[nodiscard]] TACTUS_INLINE Index find(Owner id, KindId wanted) const noexcept {
-        const Index i = find(id);
-        return node(i).kind == wanted ? i : 0;
+    [[nodiscard]] NodeRef find(Handle id) const noexcept { return find(id, is_work); }
+    [[nodiscard]] TACTUS_INLINE NodeRef find(Owner id, KindSet wanted) const noexcept {
+        const NodeRef found = state.nodes.recall(id.integer());
+        return wanted(found->kind) && !found->ended() ? found : at(0);
     }
-    // The same as `find`, for where the node itself is wanted; else null.
-    [[nodiscard]] TACTUS_INLINE Node* find_node(Entity id) noexcept {
-        const auto slot = static_cast<Index>(id.integer());
-        if (slot >= state.nodes.slots.size()) return nullptr;
-        Node& found = node(slot);
-        const bool alive =
-            found.generation == id.integer() >> 32 && found.kind == KindId::entity && !found.ended();
-        return alive ? &found : nullptr;
+    // The same, but null if there is none.
+    [[nodiscard]] TACTUS_INLINE Node* find_node(Entity id) const noexcept {
+        const NodeRef found = state.nodes.recall(id.integer());
+        return found->kind == KindId::entity && !found->ended() ? found.node : nullptr;
     }
 
     // The work that a part belongs to; any other node itself.
-    [[nodiscard]] Index work_of(Index i) const noexcept {
-        while (is_part(node(i).kind)) i = node(i).parent;
-        return i;
-    }
-    [[nodiscard]] NodeRef work_above(NodeRef at) noexcept {
-        while (is_part(at.node->kind)) at = {at.node->parent, &node(at.node->parent)};
-        return at;
+    [[nodiscard]] NodeRef work_of(auto part) const noexcept {
+        NodeRef found = at(part);
+        while (is_part(found->kind)) found = at(found->parent);
+        return found;
     }
 
     // A node under `parent`. Its `entity` and `clock` are as given, with no tie made.
     TACTUS_INLINE NodeRef add_node(KindId id, auto parent, Index entity, ClockIndex clock) {
-        const NodeRef added = add_child(id, {Index(parent), &node(parent)}, entity, clock);
+        const NodeRef added = add_child(id, at(parent), entity, clock);
         if (id == KindId::entity) peak.entities = std::max(peak.entities, state.nodes.census.entities);
         if (is_work(id)) peak.work = std::max(peak.work, state.nodes.census.work);
         timeline().retain(clock);
         return added;
     }
     // A running part of `parent`, with its entity and clock.
-    TACTUS_INLINE NodeRef add_part(KindId id, NodeRef parent) {
+    TACTUS_INLINE NodeRef add_part(KindId id, auto parent) {
         TACTUS_ASSERT(is_part(id));
-        const NodeRef added = add_child(id, parent, parent.node->entity, parent.node->clock);
-        added.node->status = Status::running;
+        const NodeRef added = add_child(id, at(parent), node(parent).entity, node(parent).clock);
+        added->status = Status::running;
         return added;
-    }
-    TACTUS_INLINE Index add_part(KindId id, Index parent) {
-        return Index(add_part(id, {parent, &node(parent)}));
     }
 
     // ---- Time
@@ -177,12 +156,11 @@ struct Core : Fixed {
     }
     // Makes `fire` be called after `delay` on the node's clock, instead of any earlier appointment. For a
     // frozen node, the delay starts when it thaws.
-    void schedule(Index i, Flicks delay) { schedule({i, &node(i)}, delay); }
+    void schedule(Index i, Flicks delay) { schedule(at(i), delay); }
     void schedule(NodeRef due, Flicks delay);
     // The same, for now and ahead of everything ordinary.
     void schedule_urgently(NodeRef due);
     void schedule_urgently(Index i) { schedule_urgently(at(i)); }
-
     void schedule(NodeRef due, Flicks delay, std::uint64_t seq);
     TACTUS_INLINE void unschedule(Node& due) {
         if (due.seq == 0) return;
@@ -233,8 +211,8 @@ struct Core : Fixed {
     Config config;
     mutable RuntimeMemory memory;  // it ends with the runtime: see `source`
     Engine* engine;
-    Registry names;
-    CoreState state;
+    Registry names{memory};
+    CoreState state{memory};
     std::array<NodeKind*, kind_count> kinds{};  // null for those of a layer that was never used
 
     ChainGuard chain;
@@ -249,11 +227,11 @@ struct Core : Fixed {
     std::uint32_t last_serial = 0;
     Ref error_hook = 0;
     Ref mark_hook = 0;
-    Vec<Tracer*> tracers;
-    Vec<Index> scratch;
-    Vec<NodeRef> ending;  // scratch too
-    Vec<std::uint64_t> id_scratch;
-    Vec<std::uint32_t> number_scratch;
+    Vec<Tracer*> tracers{memory};
+    Vec<Index> scratch{memory};
+    Vec<NodeRef> ending{memory};  // scratch too
+    Vec<std::uint64_t> id_scratch{memory};
+    Vec<std::uint32_t> number_scratch{memory};
     // Set if the config requires work to be fit for capture. It reports why, and returns false, if not.
     bool (*admit)(Core& core, Index work) = nullptr;
 

@@ -92,7 +92,7 @@ TACTUS_NOINLINE std::size_t release_upward(Core& core, NodeRef at) {
 
 TACTUS_NOINLINE void release_freed_entities(Core& core, std::size_t count) {
     for (; count != 0; --count) {
-        const NodeRef entity = core.at(core.state.nodes.recall(core.id_scratch.pop_back()));
+        const NodeRef entity = core.state.nodes.recall(core.id_scratch.pop_back());
         if (entity->has(Node::lingering) && !kept(core, entity)) count += release_upward(core, entity);
     }
 }

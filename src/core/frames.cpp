@@ -7,22 +7,13 @@ namespace {
 
 constexpr auto by_order = [](const FrameEntry& a, const FrameEntry& b) { return a.order < b.order; };
 
-std::size_t position_of(const FrameState& frames, std::uint64_t order) noexcept {
-    const Vec<FrameEntry>& entries = frames.entries;
-    if (frames.position < entries.size() && entries[frames.position].order == order) return frames.position;
-    const auto precedes = [&](const FrameEntry& entry) { return entry.order < order; };
-    return static_cast<std::size_t>(std::partition_point(entries.begin(), entries.end(), precedes) -
-                                    entries.begin());
-}
-
 // Several polls of one machine may share an order, and a gap may share it too.
 std::size_t position_of(const FrameState& frames, std::uint64_t order, Index node) noexcept {
-    std::size_t position = position_of(frames, order);
-    while (position > 0 && frames.entries[position].node != node &&
-           frames.entries[position - 1].order == order)
-        --position;
-    while (frames.entries[position].node != node) ++position;
-    return position;
+    const Vec<FrameEntry>& entries = frames.entries;
+    if (frames.position < entries.size() && entries[frames.position].node == node) return frames.position;
+    const FrameEntry* found = std::ranges::lower_bound(entries, order, {}, &FrameEntry::order);
+    while (found->node != node) ++found;
+    return static_cast<std::size_t>(found - entries.begin());
 }
 
 void admit_arrivals(Core& core) {
@@ -39,12 +30,8 @@ void admit_arrivals(Core& core) {
         frames.arrivals[kept++] = arrival;
     }
     frames.arrivals.resize(kept);
-    if (!std::is_sorted(frames.arrivals.begin(), frames.arrivals.end(), by_order)) {
-        std::sort(frames.arrivals.begin(), frames.arrivals.end(),
-                  [](const FrameEntry& a, const FrameEntry& b) {
-                      return a.order != b.order ? a.order < b.order : a.node < b.node;
-                  });
-    }
+    const auto rank = [](const FrameEntry& entry) { return std::pair(entry.order, entry.node); };
+    if (!std::ranges::is_sorted(frames.arrivals, by_order)) std::ranges::sort(frames.arrivals, {}, rank);
 
     // Merges from the back, which is all that there is to do for new work.
     std::size_t old = frames.entries.size();

@@ -37,8 +37,7 @@ struct FrameState {
     Vec<FrameEntry> arrivals;  // may hold those that left again
     std::size_t gaps = 0;
     std::size_t position = 0;  // of the entry that is running
-    std::uint64_t number =
-        0;  // of the current or last update; it depends on the frame rate, so no hash has it
+    std::uint64_t number = 0;  // of the latest update; it depends on the frame rate, so no hash has it
 };
 
 // These take a node whose `data` is a ticker, and do nothing if it is in or out already.

@@ -6,7 +6,6 @@
 
 #include <compare>
 #include <concepts>
-#include <cstdint>
 
 namespace tactus::detail {
 

@@ -5,8 +5,6 @@
 
 #include "core/node.hpp"
 
-#include <string_view>
-
 namespace tactus::detail {
 
 struct Core;
@@ -61,8 +59,7 @@ public:
 
     // Its agenda entry is due.
     virtual void fire(NodeRef /*node*/) {}
-    // Its children are released: run its final hooks, if it had begun and the core is not quiet, and free its
-    // data.
+    // Its children are released: free its data, after its final hooks if it had begun and may run them.
     virtual void release(NodeRef /*node*/) {}
     // A poll node under it has its frame.
     virtual void tick(Index /*node*/, std::uint32_t /*cookie*/, Flicks /*dt*/) {}
@@ -70,8 +67,7 @@ public:
     virtual void notify(NodeRef /*node*/, std::uint32_t /*cookie*/, Outcome /*outcome*/) {}
     // Whether a waiter under it, which has a filter, takes this message.
     virtual bool wants(Index /*node*/, const Delivery& /*delivery*/) { return true; }
-    // A message has come for it, or for a waiter under it, which is then gone. Returns whether it was
-    // handled.
+    // A message has come for it, or for a waiter under it, which is then gone. True if it was handled.
     virtual bool hear(NodeRef /*node*/, const Delivery& /*delivery*/) { return false; }
     // A context of it was told to succeed or fail. By default, this ends its work.
     virtual void conclude(Index node, Outcome outcome);

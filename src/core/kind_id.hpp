@@ -7,7 +7,6 @@
 #include <tactus/options.hpp>
 
 #include <array>
-#include <string_view>
 
 namespace tactus::detail {
 
@@ -91,6 +90,7 @@ constexpr const KindTraits& traits_of(KindId kind) noexcept {
 // The kinds that pass a test, as bits, so that asking reads no table.
 class KindSet {
 public:
+    constexpr KindSet(KindId kind) noexcept : bits_(std::uint64_t{1} << static_cast<unsigned>(kind)) {}
     template <class Test>
     consteval explicit KindSet(Test test) noexcept {
         for (std::size_t i = 0; i < kind_count; ++i) bits_ |= std::uint64_t{test(kind_traits[i])} << i;

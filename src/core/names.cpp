@@ -3,7 +3,6 @@
 
 #include <array>
 #include <bit>
-#include <cstddef>
 
 namespace tactus {
 namespace {
@@ -42,34 +41,14 @@ const char* to_string(EventKind kind) noexcept {
 }
 
 const char* to_string(ErrorCode code) noexcept {
-    static constexpr std::array names{"none",
-                                      "bad_value",
-                                      "bad_time",
-                                      "bad_speed",
-                                      "bad_easing",
-                                      "bad_path",
-                                      "bad_definition",
-                                      "unknown_name",
-                                      "duplicate_name",
-                                      "unbound_parameter",
-                                      "wrong_type",
-                                      "wrong_kind",
-                                      "wrong_state",
-                                      "needs_entity",
-                                      "needs_owner",
-                                      "not_a_timeline",
-                                      "missing_target",
-                                      "limit_reached",
-                                      "runaway",
-                                      "exception",
-                                      "inside_callback",
-                                      "cannot_capture",
-                                      "bad_snapshot",
-                                      "bad_save",
-                                      "newer_save",
-                                      "save_mismatch",
-                                      "out_of_sync",
-                                      "io"};
+    // clang-format off
+    static constexpr std::array names{
+        "none", "bad_value", "bad_time", "bad_speed", "bad_easing", "bad_path", "bad_definition",
+        "unknown_name", "duplicate_name", "unbound_parameter", "wrong_type", "wrong_kind", "wrong_state",
+        "needs_entity", "needs_owner", "not_a_timeline", "missing_target", "limit_reached", "runaway",
+        "exception", "inside_callback", "cannot_capture", "bad_snapshot", "bad_save", "newer_save",
+        "save_mismatch", "out_of_sync", "io"};
+    // clang-format on
     static_assert(names.size() == static_cast<std::size_t>(ErrorCode::io) + 1);
     return pick(names, code);
 }

@@ -5,8 +5,6 @@
 #include "core/kind_id.hpp"
 #include "core/pool.hpp"
 
-#include <tactus/ids.hpp>
-
 namespace tactus::detail {
 
 using Flicks = std::int64_t;
@@ -75,17 +73,13 @@ struct NodeRef {
     TACTUS_INLINE bool operator==(Index other) const noexcept { return Index(wide_index) == other; }
     TACTUS_INLINE bool operator==(NodeRef other) const noexcept { return Index(wide_index) == Index(other); }
     Node* operator->() const noexcept { return node; }
-    [[nodiscard]] std::uint64_t id() const noexcept {
-        return std::uint64_t{node->generation} << 32 | wide_index;
-    }
+    std::uint64_t id() const noexcept { return std::uint64_t{node->generation} << 32 | wide_index; }
 };
 
 // What the label of one kind of node holds.
 template <class T>
 class NodeLabel {
 public:
-    consteval NodeLabel(KindId kind) noexcept
-        : kinds_([=](const KindTraits& row) { return row.id == kind; }) {}
     consteval NodeLabel(KindSet kinds) noexcept : kinds_(kinds) {}
 
     T operator()(const Node& node) const noexcept {
@@ -129,6 +123,9 @@ struct Nodes {
 
     Node& operator[](Index i) noexcept { return slots[i]; }
     const Node& operator[](Index i) const noexcept { return slots[i]; }
+    [[nodiscard]] TACTUS_INLINE NodeRef at(Index i) const noexcept {
+        return {i, const_cast<Node*>(&slots[i])};
+    }
 
     static constexpr KindSet is_quarantined{
         [](const KindTraits& row) { return row.id != KindId::scope && row.sort != KindTraits::Sort::part; }};
@@ -177,16 +174,16 @@ struct Nodes {
     [[nodiscard]] static std::uint64_t id(Index slot, const Node& node) noexcept {
         return std::uint64_t{node.generation} << 32 | slot.number;
     }
-    [[nodiscard]] std::uint64_t id(Index slot) const noexcept { return id(slot, slots[slot]); }
+    [[nodiscard]] std::uint64_t id(Index slot) const noexcept { return at(slot).id(); }
     // The slot that still holds what `id` names, ended or not; else zero.
-    [[nodiscard]] Index recall(std::uint64_t id) const noexcept {
-        const auto slot = static_cast<Index>(id);
-        return slot < slots.size() && slots[slot].generation == id >> 32 ? slot : 0;
+    [[nodiscard]] TACTUS_INLINE NodeRef recall(std::uint64_t id) const noexcept {
+        const Index slot(id);
+        return slot < slots.size() && slots[slot].generation == id >> 32 ? at(slot) : at(0);
     }
     // The same, if that has not ended.
-    [[nodiscard]] Index find(std::uint64_t id) const noexcept {
-        const Index slot = recall(id);
-        return slots[slot].ended() ? 0 : slot;
+    [[nodiscard]] NodeRef find(std::uint64_t id) const noexcept {
+        const NodeRef found = recall(id);
+        return found->ended() ? at(0) : found;
     }
 
     // The node after `at` in a walk of the subtree of `top`, parents first; zero after the last.

@@ -7,15 +7,13 @@ namespace tactus::detail {
 Entity create_entity(Core& core, const Origin& origin, const EntityOptions& options) {
     const Place place = resolve(core, {.origin = origin, .owner = options.owner, .clock = options.clock});
     if (place.owner == 0) return Entity::from_integer(born_cancelled(core, KindId::entity).integer());
-    const Index index = core.add_node(KindId::entity, place.owner, 0, place.clock);
-    const auto id = core.id<Entity>(index);
-    Node& node = core.node(index);
-    node.status = Status::running;
-    node.entity = index;
-    node.key = options.key;
-    node.data = core.state.entities.add(
-        {.random = mix(mix(core.state.seed) ^ mix(id.integer())), .name = core.keep_text(options.name)});
-    return id;
+    const NodeRef node = core.add_node(KindId::entity, place.owner, 0, place.clock);
+    node->status = Status::running;
+    node->entity = node;
+    node->key = options.key;
+    const std::uint64_t random = mix(mix(core.state.seed) ^ mix(node.id()));
+    node->data = core.state.entities.add({.random = random, .name = core.keep_text(options.name)});
+    return core.id<Entity>(node);
 }
 
 Clock create_clock(Core& core, const Origin& origin, const ClockOptions& options, Where where) {
@@ -80,12 +78,11 @@ void EntityKind::release(NodeRef node) {
 }
 
 void ClockKind::stop(NodeRef node) {
-    const ClockIndex clock = core().node(node).clock;
-    ClockRecord& record = core().timeline().clocks[clock];
+    ClockRecord& record = core().timeline().clocks[node->clock];
     record.node = 0;
     record.scale = 1;
     record.paused = false;
-    core().timeline().changed(clock);
+    core().timeline().changed(node->clock);
 }
 
 void ClockKind::release(NodeRef node) {

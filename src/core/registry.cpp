@@ -16,18 +16,7 @@ std::string_view spelled_name(const char* spelling) noexcept {
     return text;
 }
 
-Registry::Registry(Memory& memory)
-    : library(memory),
-      texts_(memory),
-      text_ids_(memory),
-      labels_(memory),
-      label_ids_(memory),
-      types_(memory),
-      type_ids_(memory),
-      type_names_(memory),
-      functions_(memory),
-      function_names_(memory),
-      easings_(memory) {
+Registry::Registry(Memory& memory) : library(memory), texts_(memory) {
     texts_.push_back("");
     labels_.push_back({});
     types_.push_back({});

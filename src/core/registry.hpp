@@ -81,8 +81,7 @@ public:
     // Zero if it has none.
     [[nodiscard]] TextId easing_name(EaseFunction easing) const noexcept;
 
-    // Definitions and their objects. References to them have `permanent_bit` set, which this store knows
-    // nothing of.
+    // Definitions and their objects. References to them have `permanent_bit`, which this store never sees.
     Store library;
 
 private:
@@ -101,15 +100,15 @@ private:
     TypeId add_type(const Type& type);
 
     Vec<std::string_view> texts_;
-    FlatMap<std::string_view, TextId> text_ids_;
-    Vec<Label> labels_;
-    FlatMap<KeyPair, std::uint32_t> label_ids_;
-    Vec<TypeInfo> types_;
-    FlatMap<std::uint64_t, TypeId> type_ids_;
-    FlatMap<std::uint64_t, TypeId> type_names_;
-    FlatMap<std::uint64_t, Ref> functions_;
-    FlatMap<std::uint64_t, TextId> function_names_;
-    Vec<NamedEasing> easings_;
+    FlatMap<std::string_view, TextId> text_ids_{texts_.memory()};
+    Vec<Label> labels_{texts_.memory()};
+    FlatMap<KeyPair, std::uint32_t> label_ids_{texts_.memory()};
+    Vec<TypeInfo> types_{texts_.memory()};
+    FlatMap<std::uint64_t, TypeId> type_ids_{texts_.memory()};
+    FlatMap<std::uint64_t, TypeId> type_names_{texts_.memory()};
+    FlatMap<std::uint64_t, Ref> functions_{texts_.memory()};
+    FlatMap<std::uint64_t, TextId> function_names_{texts_.memory()};
+    Vec<NamedEasing> easings_{texts_.memory()};
 };
 
 }  // namespace tactus::detail

@@ -52,10 +52,9 @@ void assertion_failed(const char* condition, const char* file, int line) noexcep
 }
 
 void Piece::append_to(std::pmr::string& out) const {
+    if (!is_number_) return void(out.append(text_));
     std::array<char, 24> digits{};
-    const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number_).ptr;
-    out.append(is_number_ ? std::string_view(digits.data(), static_cast<std::size_t>(end - digits.data()))
-                          : text_);
+    out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number_).ptr);
 }
 
 std::pmr::string join(Memory& memory, Pieces pieces) {
@@ -86,17 +85,16 @@ void fail(Core& core, Index node, ErrorCode code, Pieces text) {
 }
 
 std::pmr::string describe(const Core& core, Index node) {
-    const Index work = core.work_of(node);
-    const Node& described = core.node(work);
+    const NodeRef work = core.work_of(node);
     std::pmr::string text(&core.memory);
-    if (is_work(described.kind)) {
-        text.append(to_string(public_kind(described.kind)));
+    if (is_work(work->kind)) {
+        text.append(to_string(public_kind(work->kind)));
         append_quoted(text, core.kind(work).name(work));
-        if (described.entity != 0) text.append(" on ");
-    } else if (described.entity == 0) {
-        text.append(described.kind == KindId::clock ? "a clock" : "a scope");
+        if (work->entity != 0) text.append(" on ");
+    } else if (work->entity == 0) {
+        text.append(work->kind == KindId::clock ? "a clock" : "a scope");
     }
-    if (described.entity != 0) append_entity(text, core, described.entity);
+    if (work->entity != 0) append_entity(text, core, work->entity);
     return text;
 }
 

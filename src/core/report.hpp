@@ -5,7 +5,6 @@
 #include "core/core.hpp"
 
 #include <initializer_list>
-#include <string>
 
 namespace tactus::detail {
 

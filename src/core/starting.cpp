@@ -5,35 +5,27 @@
 
 namespace tactus::detail {
 
-namespace {
-
-TACTUS_INLINE NodeRef default_owner(Core& core, const Origin& origin, NodeRef self) {
+NodeRef default_owner(Core& core, const Origin& origin) {
     if (!origin.self) return core.closing ? NodeRef{} : core.at(Nodes::root);
+    const NodeRef self = core.self(origin);
     if (self == 0) return {};
     const NodeRef owner = core.at(core.kind(self->kind).owner_for(self, origin.part));
     return owner->ended() ? NodeRef{} : owner;
 }
 
-}  // namespace
-
-Index default_owner(Core& core, const Origin& origin) {
-    return default_owner(core, origin, core.self(origin));
-}
-
 TACTUS_FLATTEN Place resolve(Core& core, const Launch& launch) {
-    const NodeRef self = core.self(launch.origin);
-    Place place{launch.owner ? core.at(core.find(launch.owner)) : default_owner(core, launch.origin, self)};
+    Place place{launch.owner ? core.find(launch.owner) : default_owner(core, launch.origin)};
     if (place.owner == 0 || core.closing) return {};
     if (launch.entity) {
         place.entity = core.find(launch.entity);
         if (place.entity == 0) return {};
     } else {
         // A callback that hears of its entity's end must still be able to start things.
-        if (!launch.owner) place.entity = live_subject(core, launch.origin, self);
+        if (!launch.owner) place.entity = live_subject(core, launch.origin, core.self(launch.origin));
         if (place.entity == 0) place.entity = place.owner->entity;
     }
     if (place.owner == Nodes::root && !launch.owner && place.entity != 0) place.owner = core.at(place.entity);
-    const NodeRef paced_by = launch.clock ? core.at(core.find(launch.clock)) : place.owner;
+    const NodeRef paced_by = launch.clock ? core.find(launch.clock) : place.owner;
     if (paced_by == 0) return {};
     place.clock = paced_by->clock;
     return place;

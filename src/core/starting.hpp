@@ -23,7 +23,7 @@ struct Place {
 };
 
 // What owns the things that `origin` starts; zero if that has ended.
-Index default_owner(Core& core, const Origin& origin);
+NodeRef default_owner(Core& core, const Origin& origin);
 // The entity of `origin`, which may have ended.
 inline Entity subject_of(Core& core, const Origin& origin) noexcept {
     if (origin.subject || !origin.self) return origin.subject;

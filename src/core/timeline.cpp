@@ -98,12 +98,7 @@ TACTUS_INLINE void Timeline::hand_lead_to(const Entry& rival) noexcept {
     leader_ = ClockIndex(rival.index);
     agendas_[leader_].ranked_by = no_horizon;
     agendas_[leader_].rank_due = never;
-    rivals_.pop(rival, [this](std::span<const Entry> coming) {
-        if (coming.size() <= 6) return;
-        prefetch_lines(&agendas_[coming[6].index], 3);
-        TACTUS_PREFETCH(&clocks[ClockIndex(coming[6].index)]);
-        agendas_[coming[3].index].entries.prefetch_heap();
-    });
+    rivals_.pop(rival, [](const Queue<Entry>& /*rest*/) {});
 }
 
 // Returns the root time of the next entry, which is then the leader's first, unless that is after `limit`.

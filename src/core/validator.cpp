@@ -126,7 +126,7 @@ void Validator::check_watchers() {
             const Role role = label_of(watcher).role;
             if (role == Role::successor) ++predecessors[watcher.parent];
             if (role == Role::tie && target == watcher.entity) ++entity_ties[watcher.parent];
-            if (role == Role::tie_work && target == watcher.entity) ++entity_ties[core.work_of(at)];
+            if (role == Role::tie_work && target == watcher.entity) ++entity_ties[Index(core.work_of(at))];
         });
     }
     for (const Index index : nodes_) {

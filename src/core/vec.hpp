@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <memory_resource>
 #include <span>
@@ -121,8 +120,7 @@ private:
         limit_ = items + room;
     }
 
-    static constexpr std::size_t item_size =
-        sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer
+    static constexpr std::size_t item_size = sizeof(T);  // NOLINT(bugprone-sizeof-expression)
 
     Memory* memory_;
     T* begin_ = nullptr;

@@ -45,7 +45,7 @@ TACTUS_NOINLINE TACTUS_FLATTEN Index watch(Core& core, NodeRef parent, NodeRef t
 }
 
 Index watch_work(Core& core, NodeRef parent, Handle work, Role role, std::uint32_t cookie) {
-    const NodeRef target = core.at(core.find(work));
+    const NodeRef target = core.find(work);
     if (target != 0 && !(role == Role::start && target->has(Node::begun)))
         return watch(core, parent, target, role, cookie);
     const Outcome seen = target == 0 ? outcome_of(core, work) : Outcome{Status::running, Reason::none};

@@ -53,8 +53,7 @@ Index watch(Core& core, NodeRef parent, NodeRef target, Role role, std::uint32_t
 inline Index watch(Core& core, Index parent, Index target, Role role, std::uint32_t cookie = 0) {
     return watch(core, core.at(parent), core.at(target), role, cookie);
 }
-// For `wake`, `resume` and `start`. Work that has ended or expired is told of through the agenda all the
-// same.
+// For `wake`, `resume` and `start`. Even work that has ended or expired is told of through the agenda.
 Index watch_work(Core& core, NodeRef parent, Handle work, Role role = Role::wake, std::uint32_t cookie = 0);
 // Lists a watcher on the target in its `data`.
 void enter_watcher(Core& core, Index watcher) noexcept;

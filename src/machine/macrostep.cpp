@@ -427,7 +427,7 @@ void Macrostep::recall(Index deferral) {
 TACTUS_NOINLINE bool Macrostep::defer(const Delivery& delivery) {
     const StateId keeper = keeper_of(delivery.type);
     if (keeper == no_state) return false;
-    const NodeRef deferral = core_.add_part(KindId::deferral, {machine_, &node_});
+    const NodeRef deferral = core_.add_part(KindId::deferral, machine_);
     deferring_state.set(*deferral.node, keeper);
     machines_.messages_.hold(Index(deferral), delivery);
     instance_.may_defer = true;
@@ -496,7 +496,7 @@ void Machines::tick(Index node, std::uint32_t /*cookie*/, Flicks dt) {
 // `node` is an activation, or the machine.
 TACTUS_NOINLINE TACTUS_FLATTEN void Machines::notify(NodeRef node, std::uint32_t /*cookie*/,
                                                      Outcome outcome) {
-    const NodeRef machine = core().work_above(node);
+    const NodeRef machine = core().work_of(node);
     const Pin pin(core(), machine);
     Macrostep step(*this, machine);
     if (step.catch_up() && !node->ended()) step.body_ended(state_of(*node.node), outcome);
@@ -505,7 +505,7 @@ TACTUS_NOINLINE TACTUS_FLATTEN void Machines::notify(NodeRef node, std::uint32_t
 TACTUS_FLATTEN void Machines::OccasionKind::fire(NodeRef node) {
     const Node& part = *node.node;
     const NodeRef owner = core().at(part.parent);
-    const NodeRef machine = core().work_above(owner);
+    const NodeRef machine = core().work_of(owner);
     const Pin pin(core(), machine);
     Macrostep step(machines_, machine);
     const bool stands = step.catch_up() && !part.ended();

@@ -1,7 +1,4 @@
 #include "motion/maths.hpp"
-#include "motion/shapes.hpp"
-
-#include <algorithm>
 
 namespace tactus::detail {
 namespace {
@@ -12,8 +9,7 @@ using namespace maths;
 
 using Matrix = std::array<Point, 3>;
 
-// Oklab is a linear map of the cube roots of these cone responses, so blending the roots is blending in
-// Oklab.
+// Oklab is a linear map of the cube roots of these cone responses, so it is enough to blend the roots.
 constexpr Matrix light_to_cones{{{0.4122214708, 0.5363325363, 0.0514459929, 0},
                                  {0.2119034982, 0.6806995451, 0.1073969566, 0},
                                  {0.0883024619, 0.2817188376, 0.6299787005, 0}}};

@@ -2,20 +2,12 @@
 
 #include "motion/curves.hpp"
 #include "motion/maths.hpp"
-#include "motion/shapes.hpp"
-
-#include <algorithm>
-#include <utility>
 
 namespace tactus {
 namespace detail {
 namespace {
 
-using curves::back_in;
-using curves::in_mode;
-using curves::in_out_overshoot;
-using curves::in_out_period;
-using curves::tiny;
+using curves::back_in, curves::in_mode, curves::in_out_overshoot, curves::in_out_period, curves::tiny;
 
 template <std::size_t Index>
 float named_curve(float t) noexcept {
@@ -106,9 +98,8 @@ const char* parameter_fault(const EasingData& easing) noexcept {
             return within(0, 0, 1) && within(2, 0, 1) ? nullptr
                                                       : "a Bezier easing's x1 and x2 must lie in [0, 1]";
         case Curve::steps:
-            if (!within(0, 1, 0x1p24) || std::floor(easing.numbers[0]) != easing.numbers[0]) {
+            if (!within(0, 1, 0x1p24) || std::floor(easing.numbers[0]) != easing.numbers[0])
                 return "a steps easing must have 1 to 16,777,216 steps";
-            }
             if (static_cast<StepJump>(easing.variant) != StepJump::none || easing.numbers[0] >= 2)
                 return nullptr;
             return "a steps easing with StepJump::none needs at least 2 steps";

@@ -23,16 +23,18 @@ constexpr std::array<const char*, ease_count> names{
 
 // Both in the order of Ease; each family has a short and a long name.
 constexpr std::array<std::string_view, 4> modes{"in", "out", "inout", "outin"};
-constexpr std::array<std::array<std::string_view, 2>, 10> families{{{"sine", "sinusoidal"},
-                                                                    {"quad", "quadratic"},
-                                                                    {"cubic", "cubic"},
-                                                                    {"quart", "quartic"},
-                                                                    {"quint", "quintic"},
-                                                                    {"expo", "exponential"},
-                                                                    {"circ", "circular"},
-                                                                    {"back", "back"},
-                                                                    {"elastic", "elastic"},
-                                                                    {"bounce", "bounce"}}};
+constexpr std::array<std::array<std::string_view, 2>, 10> families{{
+    {"sine", "sinusoidal"},
+    {"quad", "quadratic"},
+    {"cubic", "cubic"},
+    {"quart", "quartic"},
+    {"quint", "quintic"},
+    {"expo", "exponential"},
+    {"circ", "circular"},
+    {"back", "back"},
+    {"elastic", "elastic"},
+    {"bounce", "bounce"},
+}};
 
 bool joins(std::string_view word, std::string_view first, std::string_view second) noexcept {
     return word.size() == first.size() + second.size() && word.starts_with(first) && word.ends_with(second);

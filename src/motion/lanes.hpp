@@ -3,8 +3,7 @@
 // Floats in a vector register, where the compiler has vector extensions. Code that is a template over `float`
 // and a vector does the same operations in both, and so gives the same bits.
 //
-// Whatever takes or returns such a vector must be TACTUS_INLINE: code with and without AVX passes them
-// differently.
+// What takes or returns such a vector must be TACTUS_INLINE: AVX changes how they are passed.
 
 #include "core/hints.hpp"
 
@@ -12,7 +11,6 @@
 #include <bit>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
 
 namespace tactus::detail {
 

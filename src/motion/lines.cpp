@@ -1,6 +1,5 @@
 #include "motion/lines.hpp"
 
-#include "core/hints.hpp"
 #include "motion/curves.hpp"
 
 #include <cstring>
@@ -67,8 +66,7 @@ constexpr auto list_easings(std::index_sequence<Index...> /*indices*/) noexcept 
 template <class Set>
 constexpr auto easings = list_easings<Set>(std::make_index_sequence<ease_count - 1>());
 
-// A stride at a time, with one fetch beside each store: memory is then kept busy all along, and never
-// swamped.
+// A stride at a time, with one fetch beside each store: memory is then always busy, and never swamped.
 template <class Set, std::size_t Width, bool Prefetches>
 TACTUS_INLINE bool write_strides(const Lines& lines, const Upcoming& upcoming) noexcept {
     // These copies cannot be changed by the stores.

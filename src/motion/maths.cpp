@@ -3,9 +3,6 @@
 
 #include "motion/maths.hpp"
 
-#include <bit>
-#include <limits>
-
 namespace tactus::detail::maths {
 namespace {
 

@@ -5,8 +5,6 @@
 
 #include "motion/shapes.hpp"
 
-#include <cmath>
-
 #if defined(__MINGW32__) && defined(__SSE2__)
 #include <emmintrin.h>
 #endif

@@ -2,9 +2,6 @@
 // length up to each sixteenth of each cubic; within a sixteenth, the length is integrated and inverted anew.
 
 #include "motion/maths.hpp"
-#include "motion/shapes.hpp"
-
-#include <algorithm>
 
 namespace tactus::detail {
 namespace {
@@ -160,9 +157,8 @@ TACTUS_NOINLINE Point path_heading(const Path& path, double t) noexcept {
     Point heading = place.cubic.heading(place.u);
     // On a cubic of no extent, keep the heading before it, or else take the one after it.
     for (std::size_t i = place.index; heading == Point{} && i-- > 0;) heading = cubic_of(path, i).heading(1);
-    for (std::size_t i = place.index + 1; heading == Point{} && i < cubic_count(path); ++i) {
+    for (std::size_t i = place.index + 1; heading == Point{} && i < cubic_count(path); ++i)
         heading = cubic_of(path, i).heading(0);
-    }
     return heading;
 }
 

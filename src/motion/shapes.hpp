@@ -9,8 +9,6 @@
 #include <tactus/value.hpp>
 
 #include <algorithm>
-#include <limits>
-#include <span>
 
 namespace tactus::detail {
 

@@ -5,9 +5,6 @@
 // where `rate` is that of the slowest decay, even(0) = 1, odd(0) = 0 and odd'(0) = 1.
 
 #include "motion/maths.hpp"
-#include "motion/shapes.hpp"
-
-#include <algorithm>
 
 namespace tactus::detail {
 namespace {
@@ -104,9 +101,8 @@ double spring_settling_time(const SpringShape& shape, const SpringState& start) 
     }
     // Each round stays above the time at which that bound meets the goal, and comes ten times closer.
     double seconds = 60 / spring.rate;
-    for (int round = 0; round < 6; ++round) {
+    for (int round = 0; round < 6; ++round)
         seconds = maths::log(std::min(distance + push * seconds, most) / (size * 1e-4)) / spring.rate;
-    }
     return seconds;
 }
 

@@ -1,8 +1,5 @@
 #include "core/flat_map.hpp"
 #include "motion/maths.hpp"
-#include "motion/shapes.hpp"
-
-#include <algorithm>
 
 namespace tactus::detail {
 namespace {

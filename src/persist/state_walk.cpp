@@ -2,7 +2,6 @@
 
 #include "persist/state_walk.hpp"
 
-#include "action/strand_save.hpp"
 #include "core/report.hpp"
 
 namespace tactus::detail {
@@ -134,7 +133,7 @@ void StateWalk::restart() {
 }
 
 bool StateWalk::restarting() const {
-    return loading() && plan_->fates[core_.work_of(current_)] == Fate::restarted;
+    return loading() && plan_->fates[Index(core_.work_of(current_))] == Fate::restarted;
 }
 
 void StateWalk::table(std::string_view name, KindId users) {

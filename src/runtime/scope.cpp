@@ -29,7 +29,7 @@ void Internals::enter(Scope& scope) noexcept {
 
 bool Internals::end_node(const Scope& scope) {
     Engine* engine = scope.origin_.engine;
-    const Index node = engine != nullptr ? engine->core.find(scope.origin_.self) : 0;
+    const Index node = engine != nullptr ? engine->core.find(scope.origin_.self) : Index();
     if (node != 0) end(engine->core, node);
     return node != 0;
 }

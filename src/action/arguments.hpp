@@ -67,26 +67,4 @@ TACTUS_INLINE const Fault* convert_argument(const Properties& properties, const 
     return is_finite(given, binding.data) ? nullptr : &invalid_value;
 }
 
-// Gives a new play its program and its parameters, if the step that is played is a defined action. Of any
-// other step it hears only the top.
-class Binder final : public Emitter {
-public:
-    Binder(const Playback& playback, const FlatMap<std::uint64_t, std::uint32_t>& defined,
-           Strand& root) noexcept
-        : playback_(playback), defined_(defined), root_(root) {}
-
-    void tween(const TweenSpec& /*spec*/) noexcept override {}
-    void leaf(const StepSpec& /*spec*/) noexcept override {}
-    bool open(const StepSpec& /*spec*/) noexcept override { return false; }
-    void close() noexcept override {}
-    void action(std::uint32_t number) noexcept override;
-
-    Fault fault;
-
-private:
-    const Playback& playback_;
-    const FlatMap<std::uint64_t, std::uint32_t>& defined_;
-    Strand& root_;
-};
-
 }  // namespace tactus::detail
