@@ -22,22 +22,21 @@ struct Binder final : Emitter {
         Core& core = actions.playback.core;
         const Script script = actions.playback.set_program(root, ref);
         for (const Slot& slot : script.slots()) {
-            const Binding* binding =
-                find_binding(bindings, slot.key, [&] { return core.names.text(slot.name); });
+            const auto name = [&] { return core.names.text(slot.name); };
+            const Binding* binding = find_binding(bindings, slot.key, name);
             const Fault* wrong = nullptr;
             if (binding == nullptr) {
                 wrong = &unbound;
             } else if (slot.use != Slot::Use::message) {
                 wrong =
                     convert_argument(actions.playback.properties, slot, *binding, script.local(slot.operand));
-            } else if (binding->type != nullptr &&
-                       binding->type == core.names.type(slot.message_type()).type) {
+            } else if (binding->type && binding->type == core.names.type(slot.message_type()).type) {
                 const Ref contents = core.keep({binding->type, const_cast<void*>(binding->data)});
                 std::memcpy(script.local(slot.operand), &contents, sizeof contents);
             } else {
                 wrong = &misfit;
             }
-            if (wrong != nullptr) return void(fault = {wrong->code, wrong->text, core.names.text(slot.name)});
+            if (wrong != nullptr) return void(fault = {wrong->code, wrong->text, name()});
         }
     }
 

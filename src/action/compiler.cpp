@@ -171,7 +171,7 @@ void Compiler::action(std::uint32_t number) noexcept {
     if (scratch_.defined.find(ref) == 0) return reject(unknown_action.code, unknown_action.text);
     const auto& program = core_.object<Program>(ref);
     if (depth_ == 0) sole_name_ = program.name;
-    restate(core_, properties_, program, *this);
+    restate(properties_, program, *this);
 }
 
 // Gives the steps their places for first values, and returns the program's header.
@@ -231,11 +231,9 @@ Ref Compiler::take_program(TextId name, SharedPrograms* shared) {
                                           : core_.state.objects.allocate(size);
     if (goal_ == Goal::define) scratch_.defined.set(ref, 1);
     auto* program = ::new (core_.object(ref)) Program(header);
-    Instruction* steps_end =
-        std::copy(steps_.begin(), steps_.end(), reinterpret_cast<Instruction*>(program + 1));
-    std::uint64_t* constants_end =
-        std::copy(constants_.begin(), constants_.end(), reinterpret_cast<std::uint64_t*>(steps_end));
-    std::copy(slots_.begin(), slots_.end(), reinterpret_cast<Slot*>(constants_end));
+    void* end = std::ranges::copy(steps_, reinterpret_cast<Instruction*>(program + 1)).out;
+    end = std::ranges::copy(constants_, static_cast<std::uint64_t*>(end)).out;
+    std::ranges::copy(slots_, static_cast<Slot*>(end));
     if (shared == nullptr) return ref;
     if (shared->all.size() == most_shared_programs) {
         while (!shared->all.empty()) release_program(core_, shared->all.pop_back());

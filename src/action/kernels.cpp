@@ -3,81 +3,66 @@
 namespace tactus::detail {
 namespace {
 
-// Each of these is a row's constants.
+using namespace maths;
+
+// Each kernel has a function that makes a row's constants, and one that gives the points of many rows.
 
 struct LineRow {
-    LineRow(const TweenStep& shape, const TweenRun& run) noexcept
-        : from(decode(shape.step.format, run.from.data())),
-          way(maths::operator-(decode(shape.step.format, run.to.data()), from)) {}
-
-    static void points(std::span<const LineRow> rows, const Column<double>& t, Column<Point>& out) noexcept {
-        lanes::vectorised([&, rows] {
-            for (std::size_t i = 0; i < rows.size(); ++i)
-                out[i] = maths::operator+(rows[i].from, maths::operator*(rows[i].way, t[i]));
-        });
-    }
-
     Point from;
     Point way;
 };
 
+LineRow line_row(const TweenStep& shape, const TweenRun& run) noexcept {
+    const Point from = decode(shape.step.format, run.from.data());
+    return {from, decode(shape.step.format, run.to.data()) - from};
+}
+
+void line_points(std::span<const LineRow> rows, const Column<double>& t, Column<Point>& out) noexcept {
+    lanes::vectorised([&, rows] {
+        for (std::size_t i = 0; i < rows.size(); ++i) out[i] = rows[i].from + (rows[i].way * t[i]);
+    });
+}
+
 struct BlendRow {
-    BlendRow(const TweenStep& shape, const TweenRun& run) noexcept
-        : scale(full_scale(shape.step.format, shape.step.blend)),
-          blending(shape.step.blend, decode_scaled(shape.step.format, run.from.data(), scale),
-                   decode_scaled(shape.step.format, run.to.data(), scale)) {}
-
-    static void points(std::span<const BlendRow> rows, const Column<double>& t, Column<Point>& out) noexcept {
-        for (std::size_t i = 0; i < rows.size(); ++i)
-            out[i] = maths::operator*(rows[i].blending.at(t[i]), rows[i].scale);
-    }
-
     double scale;
     Blending blending;
 };
 
-struct SpringRow : Swing {
-    SpringRow(const TweenStep& shape, const TweenRun& run) noexcept
-        : Swing(spring_of(shape), {way_back(shape, run), run.velocity}) {
-        goal = decode(shape.step.format, run.to.data());
-    }
+BlendRow blend_row(const TweenStep& shape, const TweenRun& run) noexcept {
+    const double scale = full_scale(shape.step.format, shape.step.blend);
+    const auto scaled = [&](const Value& end) { return decode_scaled(shape.step.format, end.data(), scale); };
+    return {scale, {shape.step.blend, scaled(run.from), scaled(run.to)}};
+}
 
-    static void points(std::span<const SpringRow> rows, const Column<double>& t,
-                       Column<Point>& out) noexcept {
-        swing_points({static_cast<const Swing*>(rows.data()), rows.size()}, t, out);
-    }
-};
-static_assert(sizeof(SpringRow) == sizeof(Swing));
+void blended_points(std::span<const BlendRow> rows, const Column<double>& t, Column<Point>& out) noexcept {
+    for (std::size_t i = 0; i < rows.size(); ++i) out[i] = rows[i].blending.at(t[i]) * rows[i].scale;
+}
+
+Swing spring_row(const TweenStep& shape, const TweenRun& run) noexcept {
+    return {spring_of(shape), {way_back(shape, run), run.velocity}, decode(shape.step.format, run.to.data())};
+}
 
 // Its path points into the program, which never moves, and outlives the row.
-struct PathRow : PlacedPath {
-    PathRow(const TweenStep& shape, const TweenRun& run) noexcept
-        : PlacedPath{path_of(shape), path_origin(shape, run, path_of(shape))} {}
+PlacedPath path_row(const TweenStep& shape, const TweenRun& run) noexcept {
+    return {path_of(shape), path_origin(shape, run, path_of(shape))};
+}
 
-    static void points(std::span<const PathRow> rows, const Column<double>& t, Column<Point>& out) noexcept {
-        path_points({static_cast<const PlacedPath*>(rows.data()), rows.size()}, t, out);
-    }
-};
-static_assert(sizeof(PathRow) == sizeof(PlacedPath));
-
-template <class Constants>
+template <class Row, auto Make, auto Points>
 constexpr KernelTraits kernel_of(bool by_seconds = false) noexcept {
-    return {sizeof(Constants),
-            [](const TweenStep& shape, const TweenRun& run, void* at) noexcept {
-                ::new (at) Constants(shape, run);
-            },
-            [](const void* rows, const Column<double>& t, std::size_t count, Column<Point>& out) noexcept {
-                Constants::points({static_cast<const Constants*>(rows), count}, t, out);
-            },
-            by_seconds};
+    const auto points = [](const void* rows, const Column<double>& t, std::size_t count,
+                           Column<Point>& out) noexcept {
+        Points({static_cast<const Row*>(rows), count}, t, out);
+    };
+    return {sizeof(Row), [](auto& shape, auto& run, void* at) noexcept { ::new (at) Row(Make(shape, run)); },
+            points, by_seconds};
 }
 
 constexpr std::array kernel_traits{
     /* floats */ KernelTraits{},
-    /* line */ kernel_of<LineRow>(),
-    /* blend */ kernel_of<BlendRow>(),
-    /* spring */ kernel_of<SpringRow>(true),
-    /* path */ kernel_of<PathRow>(),
+    /* line */ kernel_of<LineRow, line_row, line_points>(),
+    /* blend */ kernel_of<BlendRow, blend_row, blended_points>(),
+    /* spring */ kernel_of<Swing, spring_row, swing_points>(true),
+    /* path */ kernel_of<PlacedPath, path_row, path_points>(),
     /* one_by_one */ KernelTraits{},
     /* offset */ KernelTraits{},
     /* still */ KernelTraits{},

@@ -168,8 +168,8 @@ struct Playback {
     template <class Visit>
     void each_strand(Index play, Visit visit) const {
         for (Index at = play; at != 0;) {
-            const bool is_strand =
-                at == play || (core.node(at).kind == KindId::strand && !core.node(at).ended());
+            const Node& node = core.node(at);
+            const bool is_strand = at == play || (node.kind == KindId::strand && !node.ended());
             if (is_strand) visit(at);
             at = core.state.nodes.walk(play, at, is_strand);
         }

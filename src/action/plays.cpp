@@ -28,7 +28,7 @@ void Plays::launch(NodeRef node) {
 }
 
 void Plays::prefetch(Fetched<const Node*> nodes) const noexcept {
-    for (const Node* node : nodes) TACTUS_PREFETCH(&playback.state.strands[node->data]);
+    for (const Node* node : nodes) prefetch_lines(&playback.state.strands[node->data]);
 }
 
 void Plays::write_frame() {

@@ -12,19 +12,10 @@ Input input(const Core& core, const Script& script, Operand operand) noexcept {
             slots[at].name != 0 ? core.names.text(slots[at].name) : unnamed_parameters.substr(at, 1)};
 }
 
-void restate_range(const Core& core, const Properties& properties, const Program& program, std::uint32_t pc,
-                   std::uint32_t stop, Emitter& out) {
-    for (; pc < stop; pc = program.steps()[pc].end) {
-        if (!Spelling(core, properties, program, pc).emit(out)) continue;
-        restate_range(core, properties, program, pc + 1, program.steps()[pc].end, out);
-        out.close();
-    }
-}
-
 }  // namespace
 
-Spelling::Spelling(const Core& core, const Properties& properties, const Program& program,
-                   std::uint32_t pc) noexcept {
+Spelling::Spelling(const Properties& properties, const Program& program, std::uint32_t pc) noexcept {
+    const Core& core = properties.core();
     const Script script(program, nullptr);
     const Instruction& own = script[pc];
     const auto given = [&](Operand operand) { return input(core, script, operand); };
@@ -82,18 +73,19 @@ bool Spelling::emit(Emitter& out) const noexcept {
     return opened;
 }
 
-void restate(const Core& core, const Properties& properties, const Program& program, Emitter& out) {
-    restate_range(core, properties, program, 0, program.step_count, out);
+void restate(const Properties& properties, const Program& program, Emitter& out, std::uint32_t pc) {
+    if (!Spelling(properties, program, pc).emit(out)) return;
+    for (std::uint32_t child = pc + 1; child < program.steps()[pc].end; child = program.steps()[child].end)
+        restate(properties, program, out, child);
+    out.close();
 }
 
 void release_program(Core& core, Ref ref) noexcept {
     if (ref == 0 || ref >= permanent_bit) return;
     auto& program = core.object<Program>(ref);
     if (--program.users != 0) return;
-    if (program.has(Program::has_objects)) {
-        for (const Instruction& step : std::span(program.steps(), program.step_count))
-            core.discard(step.object);
-    }
+    if (program.has(Program::has_objects))
+        for (const Instruction& step : program.all_steps()) core.discard(step.object);
     core.discard(ref);
 }
 

@@ -120,6 +120,7 @@ struct alignas(8) Program {
     [[nodiscard]] const Instruction* steps() const noexcept {
         return reinterpret_cast<const Instruction*>(this + 1);
     }
+    std::span<const Instruction> all_steps() const noexcept { return {steps(), step_count}; }
     [[nodiscard]] const std::byte* constants() const noexcept {
         return reinterpret_cast<const std::byte*>(steps() + step_count);
     }
@@ -177,8 +178,7 @@ private:
 class Spelling : Fixed {
 public:
     Spelling() noexcept { tween.shape = &shape; }
-    Spelling(const Core& core, const Properties& properties, const Program& program,
-             std::uint32_t pc) noexcept;
+    Spelling(const Properties& properties, const Program& program, std::uint32_t pc) noexcept;
 
     void aim_at(const Properties& properties, PropertyId property, std::uint8_t component) noexcept;
     // True if the step has been opened for its children.
@@ -193,8 +193,8 @@ private:
     ValueType component_type_;
 };
 
-// Tells `out` of all of a program's steps.
-void restate(const Core& core, const Properties& properties, const Program& program, Emitter& out);
+// Tells `out` of a step and those within it; by default, of the whole program.
+void restate(const Properties& properties, const Program& program, Emitter& out, std::uint32_t pc = 0);
 
 // It has both the number and the type, since a number alone stands only for a type that has a name.
 inline Topic message_topic(const Core& core, const Instruction& step) noexcept {

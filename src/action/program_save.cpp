@@ -273,7 +273,7 @@ void visit_program(Codec& codec, Core& core, Properties& properties, CompilerScr
     const auto& program = core.object<Program>(ref);
     StepCodec steps(codec, core, properties, scratch);
     codec.records("steps", program.step_count, [&](std::size_t pc) {
-        Spelling spelling(core, properties, program, static_cast<std::uint32_t>(pc));
+        Spelling spelling(properties, program, static_cast<std::uint32_t>(pc));
         Instruction step = program.steps()[pc];
         steps.visit(spelling, step.object);
         if (has_children(step.op)) codec("end", step.end);
@@ -292,7 +292,7 @@ void visit_locals(Codec& codec, const Playback& playback, Strand& root) {
     codec.require(given == program.slot_count, "a play has the wrong number of parameters");
 
     // Each tween has a record, read or not, so the locals are never larger than the save justifies.
-    const std::span<const Instruction> steps(program.steps(), program.step_count);
+    const std::span<const Instruction> steps = program.all_steps();
     const auto remembers = [](const Instruction& step) { return step.first != 0; };
     const std::size_t tweens = program.first_values;
     auto step = steps.begin();

@@ -35,6 +35,7 @@ public:
     // Zero unless the target is sound, and its values convert to the property's.
     PropertyId resolve(const Target& target);
 
+    [[nodiscard]] Core& core() const noexcept { return core_; }
     // One more than the last id.
     [[nodiscard]] std::size_t size() const noexcept { return records_.size(); }
     const PropertyRecord& operator[](PropertyId id) const noexcept { return records_[id]; }

@@ -9,14 +9,10 @@ constexpr std::size_t blocks_worth_prefetching = 64;
 
 }  // namespace
 
-TACTUS_NOINLINE void Rows::turn_to(std::uint64_t key) {
-    std::uint32_t position = state_.by_key.find(key);
-    if (position == 0) {
-        state_.batches.push_back({});
-        state_.by_key.set(key, position = static_cast<std::uint32_t>(state_.batches.size()));
-    }
-    state_.last_key = key;
-    state_.last_position = position - 1;
+TACTUS_RARE Batch& Rows::add_batch(std::uint64_t key) {
+    state_.batches.push_back({});
+    state_.by_key.set(key, static_cast<std::uint32_t>(state_.batches.size()));
+    return state_.batches.back();
 }
 
 TACTUS_NOINLINE void Rows::set_clock(Block& rows, std::size_t lane, ClockIndex clock) {
@@ -31,9 +27,7 @@ TACTUS_NOINLINE void Rows::set_clock(Block& rows, std::size_t lane, ClockIndex c
     clocks_of(rows)[lane] = clock;
 }
 
-// To the batch that was turned to last.
-TACTUS_NOINLINE Block& Rows::add_block(const Instruction& step, Kernel kernel) {
-    Batch& batch = state_.batches[state_.last_position];
+TACTUS_NOINLINE Block& Rows::add_block(Batch& batch, const Instruction& step, Kernel kernel) {
     Ref fresh = std::exchange(batch.spare, {});
     if (fresh == 0) {
         fresh = core_.state.objects.allocate(block_size(kernel, step.format));
@@ -41,7 +35,7 @@ TACTUS_NOINLINE Block& Rows::add_block(const Instruction& step, Kernel kernel) {
     }
     Block& added = block(fresh);
     added.earlier = std::exchange(batch.last, fresh);
-    added.batch = state_.last_position;
+    added.batch = static_cast<std::uint32_t>(&batch - state_.batches.begin());
     added.position = static_cast<std::uint32_t>(state_.blocks.size());
     added.property = step.property();
     added.format = step.format;
@@ -112,7 +106,7 @@ void Rows::write_range(std::size_t begin, std::size_t end) noexcept {
         Upcoming upcoming;
         if (i + 1 < end) locate(i + 1);
         if (large && i + 3 < end) {
-            TACTUS_PREFETCH(work_[i + 3].block);
+            prefetch_lines(work_[i + 3].block);
             upcoming = {fields[(i + 1) % 2].data(), &work_[i + 3].block->key};
         }
         work_[i].lanes = write(*work_[i].block, fields[i % 2].data(), upcoming);

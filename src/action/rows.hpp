@@ -34,8 +34,6 @@ struct RowState {
     Vec<Batch> batches;
     FlatMap<std::uint64_t, std::uint32_t> by_key;  // positions, plus one
     Vec<Ref> blocks;                               // all that have rows, and do not stand still
-    std::uint64_t last_key = 0;                    // no batch has zero
-    std::uint32_t last_position = 0;
 };
 
 // The rows of a block that its kernel has left to be evaluated one by one, as bits.
@@ -59,11 +57,11 @@ public:
         const std::uint64_t key = std::uint64_t{step.subject} << 24 | std::uint64_t{step.component} << 16 |
                                   static_cast<std::uint64_t>(kernel) << 8 |
                                   static_cast<std::uint8_t>(kernel == step.kernel ? step.ease : Ease::linear);
-        if (key != state_.last_key) turn_to(key);
-        const Batch& batch = state_.batches[state_.last_position];
+        const std::uint32_t known_batch = state_.by_key.find(key);
+        Batch& batch = known_batch != 0 ? state_.batches[known_batch - 1] : add_batch(key);
         Block* last = batch.last != 0 ? &block(batch.last) : nullptr;
         if (last == nullptr || last->count == block_rows) [[unlikely]]
-            last = &add_block(step, kernel);
+            last = &add_block(batch, step, kernel);
         const std::size_t lane = last->count++;
         last->start[lane] = static_cast<std::uint64_t>(run.start) + static_cast<std::uint64_t>(place.origin);
         last->rate[lane] = rate_of(run.backward ? -run.length : std::max<Flicks>(run.length, 1));
@@ -137,9 +135,9 @@ private:
     [[nodiscard]] Column<ClockIndex>& clocks_of(const Block& rows) const noexcept {
         return *static_cast<Column<ClockIndex>*>(core_.state.objects.get(rows.clocks));
     }
-    void turn_to(std::uint64_t key);
+    Batch& add_batch(std::uint64_t key);
     void set_clock(Block& rows, std::size_t lane, ClockIndex clock);
-    Block& add_block(const Instruction& step, Kernel kernel);
+    Block& add_block(Batch& batch, const Instruction& step, Kernel kernel);
     void remove_block(Batch& batch) noexcept;
     void keep_run(Block& rows, std::size_t lane, const TweenStep& shape, const TweenRun& run);
     void replace_run(Block& gap, std::size_t place, const Block& last, std::size_t lane) noexcept;

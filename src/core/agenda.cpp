@@ -79,7 +79,7 @@ TACTUS_NOINLINE void Agenda::add_chunk(Bucket& bucket, Flicks due, Chunks& chunk
         expect(due);
     }
     bucket.last = chunks.add_after(bucket.last);
-    TACTUS_PREFETCH(&chunks[bucket.last].back());
+    prefetch_lines(&chunks[bucket.last].back());
 }
 
 TACTUS_NOINLINE void Agenda::push_elsewhere(const Entry& entry, Flicks now, Chunks& chunks) {
@@ -123,8 +123,7 @@ void Agenda::sort_bucket(Bucket bucket, WheelStorage& storage) {
     std::uint32_t count = last_part(bucket.size);
     for (auto at = bucket.last; at != 0; at = chunks.remove(at), count = Chunks::capacity) {
         const WheelEntry* kept = chunks[at].data();
-        for (std::uint32_t i = 0; i < Chunks::capacity; i += 64 / sizeof(WheelEntry))
-            TACTUS_PREFETCH(kept + i);
+        prefetch_lines(kept, sizeof(Chunks::Chunk) / 64);
         storage.parts.push_back({kept, kept + count});
     }
     const unsigned bits = std::min(static_cast<unsigned>(std::bit_width(bucket.size)), 16U);

@@ -111,8 +111,7 @@ void run_frame(Core& core) {
             tick_poll(core, node, dt);
             continue;
         }
-        if (i + 8 < count && entries[i + 8].process != 0)
-            TACTUS_PREFETCH(objects.get(entries[i + 8].process));
+        if (i + 8 < count && entries[i + 8].process != 0) prefetch_lines(objects.get(entries[i + 8].process));
         // A process is pinned without touching its node, which would cost a cache miss.
         core.ticking = node;
         Context context({.engine = core.engine,

@@ -22,7 +22,7 @@ public:
     void add(T item) noexcept { items_[count_++] = item; }
     void fetch(T item) noexcept {
         add(item);
-        TACTUS_PREFETCH(item);
+        prefetch_lines(item);
     }
     [[nodiscard]] Fetched<T> all() const noexcept { return {items_.data(), count_}; }
 

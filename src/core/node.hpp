@@ -139,7 +139,7 @@ struct Nodes {
         if (reuses) *free_list = node.siblings.next;
         if (reuses && is_quarantined(kind)) {
             --waiting_count;
-            TACTUS_PREFETCH(&slots[first_waiting]);
+            prefetch_lines(&slots[first_waiting]);
         }
         const std::uint32_t generation = node.generation + 1;
         node = {};

@@ -21,7 +21,7 @@ Store& Store::operator=(const Store& other) {
     for (std::uint32_t i = 0; i < books_.slabs_used; ++i) {
         const Slab& from = other.slabs_[i];
         // A slab that is there fits: a snapshot belongs to one runtime, whose slabs never change in size.
-        if (i == slabs_.size()) slabs_.push_back(new_slab(from.capacity));
+        if (i == slabs_.size()) add_slab(from.capacity);
         slabs_[i].used = from.used;
         std::memcpy(slabs_[i].units, from.units, from.used * sizeof(Header));
     }
@@ -32,7 +32,8 @@ Store& Store::operator=(const Store& other) {
 
 Store::~Store() {
     clear();
-    for (const Slab& slab : slabs_) delete_slab(slab);
+    for (const Slab& slab : slabs_)
+        slabs_.memory().deallocate(slab.units, slab.capacity * sizeof(Header), 64);
 }
 
 void Store::clear() noexcept {
@@ -87,19 +88,15 @@ TACTUS_RARE Ref Store::cut(SizeClass fit) {
 // small is passed over, since a snapshot may still need it where it is.
 std::uint32_t Store::take_slab(std::uint32_t units) {
     for (;;) {
-        if (books_.slabs_used == slabs_.size()) slabs_.push_back(new_slab(units));
+        if (books_.slabs_used == slabs_.size()) add_slab(units);
         const std::uint32_t number = books_.slabs_used++;
         slabs_[number].used = 0;
         if (slabs_[number].capacity >= units) return number;
     }
 }
 
-Store::Slab Store::new_slab(std::uint32_t units) {
-    return {static_cast<Header*>(slabs_.memory().allocate(units * sizeof(Header), 64)), units, 0};
-}
-
-void Store::delete_slab(const Slab& slab) noexcept {
-    slabs_.memory().deallocate(slab.units, slab.capacity * sizeof(Header), 64);
+void Store::add_slab(std::uint32_t units) {
+    slabs_.push_back({static_cast<Header*>(slabs_.memory().allocate(units * sizeof(Header), 64)), units, 0});
 }
 
 }  // namespace tactus::detail

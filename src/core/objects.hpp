@@ -106,8 +106,7 @@ private:
     Ref cut(SizeClass fit);
     void destroy(Ref ref) noexcept;
     std::uint32_t take_slab(std::uint32_t units);
-    Slab new_slab(std::uint32_t units);
-    void delete_slab(const Slab& slab) noexcept;
+    void add_slab(std::uint32_t units);
 
     Vec<Slab> slabs_;
     Vec<Ref> managed_;  // objects that need more than their bytes copied

@@ -37,10 +37,9 @@ TACTUS_NOINLINE TACTUS_FLATTEN Index watch(Core& core, NodeRef parent, NodeRef t
                                            std::uint32_t cookie) {
     TACTUS_ASSERT(!parent->ended() && (target == 0 || !target->ended()));
     const NodeRef watcher = core.add_part(KindId::watcher, parent);
-    Node* const node = watcher.node;
-    label_of.set(*node, {role, cookie});
-    node->data = Index(target);
-    if (target != 0) link_last(target->first_watcher, Index(watcher), node->watchers, watcher_links(core));
+    label_of.set(*watcher.node, {role, cookie});
+    watcher->data = Index(target);
+    if (target != 0) link_last(target->first_watcher, Index(watcher), watcher->watchers, watcher_links(core));
     return watcher;
 }
 

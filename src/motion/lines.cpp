@@ -96,9 +96,9 @@ TACTUS_INLINE bool write_strides(const Lines& lines, const Upcoming& upcoming) n
         const std::uintptr_t rows = reinterpret_cast<std::uintptr_t>(ahead.rows) + (base * row_size);
         const auto store = [&](std::size_t i) {
             if constexpr (Prefetches) {
-                TACTUS_PREFETCH(ahead.fields[base + i]);
+                prefetch_lines(ahead.fields[base + i]);
                 if (i * 64 < stride * row_size)
-                    TACTUS_PREFETCH(reinterpret_cast<const void*>(rows + (i * 64)));
+                    prefetch_lines(reinterpret_cast<const void*>(rows + (i * 64)));
             }
             std::byte* const field = own.fields[base + i];
             if (field == nullptr) [[unlikely]] {

@@ -83,8 +83,7 @@ PathPlace locate(const Path& path, double t) noexcept {
     }
     const double goal = t * path.arc.back();
     const std::span<const double> inner = path.arc.subspan(1, path.arc.size() - 2);
-    const auto slice =
-        static_cast<std::size_t>(std::upper_bound(inner.begin(), inner.end(), goal) - inner.begin());
+    const auto slice = static_cast<std::size_t>(std::ranges::upper_bound(inner, goal) - inner.begin());
     const Cubic cubic = cubic_of(path, slice / slices);
     const double from = static_cast<double>(slice % slices) * slice_width;
     const double rest = goal - path.arc[slice];

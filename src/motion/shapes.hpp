@@ -141,7 +141,7 @@ struct SpringState {
 
 // A spring on its way, with all worked out that does not depend on the time.
 struct Swing {
-    Swing(const SpringShape& shape, const SpringState& start) noexcept;
+    Swing(const SpringShape& shape, const SpringState& start, const Point& end = {}) noexcept;
 
     double damping;
     double natural;  // in radians a second
@@ -149,7 +149,7 @@ struct Swing {
     double rate;
     Point from;
     Point push;
-    Point goal{};
+    Point goal;
 };
 
 // The goal plus the offset of `spring_at`, for each spring after its own time, which is at least a flick.

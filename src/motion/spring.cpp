@@ -11,10 +11,6 @@ namespace {
 
 using namespace maths;
 
-double turns_after(const Swing& spring, double seconds) noexcept {
-    return spring.spread * seconds / (2 * pi);
-}
-
 // `other` is the sine below critical damping, and the faster decay above it.
 double odd_part(const Swing& spring, double seconds, double fade, double other) noexcept {
     if (spring.damping == 1) return fade * seconds;
@@ -23,22 +19,23 @@ double odd_part(const Swing& spring, double seconds, double fade, double other) 
 
 }  // namespace
 
-Swing::Swing(const SpringShape& shape, const SpringState& start) noexcept
+Swing::Swing(const SpringShape& shape, const SpringState& start, const Point& end) noexcept
     : damping(std::max(shape.damping, 1e-20)),
       natural(2 * pi * std::max(shape.frequency, 1e-20)),
       spread(natural * maths::sqrt(std::abs((1 - damping) * (1 + damping)))),
       rate(damping <= 1 ? damping * natural : natural * natural / (damping * natural + spread)),
       from(flush(start.offset)),
-      push(flush(start.velocity) + from * rate) {}
+      push(flush(start.velocity) + from * rate),
+      goal(end) {}
 
 SpringState spring_at(const SpringShape& shape, const SpringState& start, double seconds) noexcept {
     if (!(seconds >= negligible)) return start;
     const Swing spring(shape, start);
     const bool swings = spring.damping < 1;
     const double fade = maths::exp(-spring.rate * seconds);
-    const double other =
-        swings ? sin_turns(turns_after(spring, seconds)) : maths::exp(-2 * spring.spread * seconds);
-    const double even = swings ? fade * cos_turns(turns_after(spring, seconds)) : fade;
+    const double turns = spring.spread * seconds / (2 * pi);
+    const double other = swings ? sin_turns(turns) : maths::exp(-2 * spring.spread * seconds);
+    const double even = swings ? fade * cos_turns(turns) : fade;
     const double odd = odd_part(spring, seconds, fade, other);
     const double odd_slope = spring.damping > 1 ? fade * other : even;            // odd' + rate odd
     const double even_slope = swings ? -spring.spread * spring.spread * odd : 0;  // even' + rate even
@@ -48,10 +45,7 @@ SpringState spring_at(const SpringShape& shape, const SpringState& start, double
 
 void swing_points(std::span<const Swing> springs, const Column<double>& seconds,
                   Column<Point>& out) noexcept {
-    Column<double> fades;
-    Column<double> fast_fades;
-    Column<double> sines;
-    Column<double> cosines;
+    Column<double> fades, fast_fades, sines, cosines;
     double least = 1;
     double most = 1;
     for (std::size_t i = 0; i < springs.size(); ++i) {
