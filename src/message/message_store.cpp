@@ -40,7 +40,10 @@ TACTUS_RARE bool MessageStore::is_fit_for_capture(TypeId id, Where where) {
 
 inline TypeId MessageStore::check(const Letter& letter, Where where) {
     const TypeId id = type_id(letter.topic, where);
-    return core_.config.require == Capture::nothing || is_fit_for_capture(id, where) ? id : 0;
+    // As one expression, this makes g++ 12 take all that follows a call of it for rare.
+    if (core_.config.require == Capture::nothing) [[likely]]
+        return id;
+    return is_fit_for_capture(id, where) ? id : 0;
 }
 
 bool MessageStore::accepts(const Letter& letter, Where where) {
