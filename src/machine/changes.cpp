@@ -1,6 +1,5 @@
 // The changes of state that code asks for. They have no source state, so each leaves as little as it can.
 
-#include "core/report.hpp"
 #include "machine/macrostep.hpp"
 
 namespace tactus::detail {
@@ -18,14 +17,14 @@ bool concerns_other_region(const Definition& chart, StateSet left, StateId from)
 }  // namespace
 
 TACTUS_NOINLINE void Macrostep::change(const NamedRequest& request) {
-    const StateId target = chart().counterpart_of(core_.names.text(request.target));
+    const std::string_view name = core_.names.text(request.target);
+    const StateId target = chart().counterpart_of(name);
     if (target == 0 && has_target(request.change)) {
-        return complain(
-            core_, machine_, ErrorCode::unknown_name,
-            {"it was to go to \"", core_.names.text(request.target), "\", which its chart no longer has"});
+        return complain(core_, machine_, ErrorCode::unknown_name,
+                        {"it was to go to \"", name, "\", which its chart no longer has"});
     }
-    space().requests.push_back(
-        {request.change, target, chart().counterpart_of(core_.names.text(request.from))});
+    const StateId from = chart().counterpart_of(core_.names.text(request.from));
+    space().requests.push_back({request.change, target, from});
     finish();
 }
 

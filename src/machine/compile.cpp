@@ -1,7 +1,5 @@
-// Checks a draft and turns it into tables. It goes on after a mistake wherever it can, so that one call tells
-// them all.
+// Checks a draft and turns it into tables. Where it can, it goes on after a mistake, to tell of them all.
 
-#include "core/report.hpp"
 #include "machine/draft.hpp"
 #include "machine/routes.hpp"
 
@@ -29,13 +27,7 @@ constexpr Occasion occasion_of(Trigger trigger) noexcept {
 class ChartCompiler {
 public:
     ChartCompiler(const Draft& draft, Definition& chart, Each<Error> report)
-        : draft_(draft),
-          core_(draft.core),
-          chart_(chart),
-          report_(report),
-          ids_(core_.memory),
-          drafted_(core_.memory),
-          clauses_(core_.memory) {}
+        : draft_(draft), chart_(chart), report_(report) {}
 
     void run() {
         chart_.name = draft_.name;
@@ -86,21 +78,19 @@ private:
         chart_.states[0].end = 1;
         for (std::uint32_t i = 1; i < count; ++i) {
             const DraftState& declared = draft_.states[i];
-            StateDef& parent = chart_.states[ids_[declared.parent]];
+            const StateId outer = ids_[declared.parent];
+            StateDef& parent = chart_.states[outer];
             const StateId id = ids_[i] = std::exchange(parent.end, parent.end + sizes[i]);
             drafted_[id] = i;
-            chart_.states[id] = {.parent = ids_[declared.parent],
-                                 .end = id + 1,
-                                 .name = declared.name,
-                                 .depth = parent.depth + 1};
+            chart_.states[id] = {
+                .parent = outer, .end = id + 1, .name = declared.name, .depth = parent.depth + 1};
             if (parent.depth == Chart::max_depth) {
                 mistake(ErrorCode::limit_reached, declared.where, id,
                         {"states nest at most ", Chart::max_depth, " deep"});
                 return false;
             }
             if (declared.name == 0) {
-                mistake(ErrorCode::bad_value, declared.where, ids_[declared.parent],
-                        {"a state needs a name"});
+                mistake(ErrorCode::bad_value, declared.where, outer, {"a state needs a name"});
             } else if (chart_.names.find(name_of(id)) != 0) {
                 mistake(ErrorCode::duplicate_name, declared.where, id, {"another state has that name"});
             } else {
@@ -116,8 +106,7 @@ private:
     void sort_clauses() {
         clauses_.resize(draft_.clauses.size());
         std::iota(clauses_.begin(), clauses_.end(), draft_.clauses.data());
-        std::ranges::sort(clauses_, {},
-                          [](const Clause* clause) { return std::pair(key_of(clause), clause); });
+        std::ranges::sort(clauses_, {}, [](const Clause* one) { return std::pair(key_of(one), one); });
     }
     static std::pair<Said, std::uint32_t> key_of(const Clause* clause) noexcept {
         return {clause->kind, clause->subject};
@@ -128,26 +117,24 @@ private:
 
     // The first child from `child` on that is no history, or the end of `parent`.
     [[nodiscard]] StateId real_child(StateId parent, StateId child) const noexcept {
-        while (child < chart_[parent].end && (drafted(child).shallow || drafted(child).deep))
-            child = chart_[child].end;
+        while (child < chart_[parent].end && drafted(child).is_history()) child = chart_[child].end;
         return child;
     }
 
     void choose_form(StateId id) {
         StateDef& state = chart_.states[id];
         const DraftState& declared = drafted(id);
-        const bool history = declared.shallow || declared.deep;
+        const bool history = declared.is_history();
         const bool in_parallel = id != 0 && chart_[state.parent].form == Form::parallel;
+        const auto refuse_form = [&](Pieces why) { contradiction(declared.where, id, why); };
         if (int{declared.parallel} + int{declared.final} + int{declared.shallow} + int{declared.deep} > 1) {
-            contradiction(declared.where, id,
-                          {"it can be only one of parallel, final, shallow history and deep history"});
+            refuse_form({"it can be only one of parallel, final, shallow history and deep history"});
         } else if ((history || declared.final) && id == 0) {
-            contradiction(declared.where, id, {"the root can be neither final nor a history"});
+            refuse_form({"the root can be neither final nor a history"});
         } else if ((history || declared.final) && state.end > id + 1) {
-            contradiction(declared.where, id,
-                          {history ? "a history" : "a final state", " can have no states inside"});
+            refuse_form({history ? "a history" : "a final state", " can have no states inside"});
         } else if (declared.final && in_parallel) {
-            contradiction(declared.where, id, {"a region cannot be final; put a final state inside it"});
+            refuse_form({"a region cannot be final; put a final state inside it"});
         }
 
         if (real_child(id, id + 1) < state.end) {
@@ -225,10 +212,8 @@ private:
         if (!state.initial.empty() || state.is_leaf()) return;
         const StateId owner = state.is_history() ? state.parent : id;
         const StateList inherited = chart_[owner].initial;
-        if (!inherited.empty() && !is_history_of(owner, inherited.front())) {
-            state.initial = inherited;
-            return;
-        }
+        if (!inherited.empty() && !is_history_of(owner, inherited.front())) state.initial = inherited;
+        if (!state.initial.empty()) return;
         const std::size_t start = chart_.numbers.size();
         const StateId end = chart_[owner].end;
         for (StateId child = real_child(owner, owner + 1); child < end;
@@ -254,9 +239,9 @@ private:
     Calls add_calls(Said kind, std::uint32_t subject, StateId state) {
         const std::size_t start = chart_.calls.size();
         for (const Clause* clause : said(kind, subject)) {
-            if (clause->value != 0) {
-                chart_.calls.push_back(
-                    {core_.type_of(Ref(clause->value))->invoke, core_.object(Ref(clause->value))});
+            const Ref callback(clause->value);
+            if (callback != 0) {
+                chart_.calls.push_back({core_.type_of(callback)->invoke, core_.object(callback)});
             } else {
                 mistake(ErrorCode::bad_value, clause->where, state,
                         {kind == Said::body ? "its action was refused" : "a function is null"});
@@ -268,10 +253,10 @@ private:
 
     // Zero if there is none.
     StateId look_up(const Clause& clause, StateId from) {
-        const StateId found = chart_.names.find(text(TextId(clause.value)));
+        const std::string_view name = text(TextId(clause.value));
+        const StateId found = chart_.names.find(name);
         if (found == 0)
-            mistake(ErrorCode::unknown_name, clause.where, from,
-                    {"no state is called \"", text(TextId(clause.value)), "\""});
+            mistake(ErrorCode::unknown_name, clause.where, from, {"no state is called \"", name, "\""});
         return found;
     }
 
@@ -280,9 +265,8 @@ private:
         const std::size_t start = chart_.numbers.size();
         for (const Clause* clause : clauses) {
             const StateId found = look_up(*clause, from);
-            if (found != 0 && (clause->kind != Said::initial || can_start(from, found, clause->where))) {
+            if (found != 0 && (clause->kind != Said::initial || can_start(from, found, clause->where)))
                 chart_.numbers.push_back(found);
-            }
         }
         // A history stands for all of its parent. In this order, any clash shows between neighbours.
         const auto extent = [this](StateId id) { return chart_[id].is_history() ? chart_[id].parent : id; };
@@ -301,16 +285,11 @@ private:
     bool can_start(StateId id, StateId initial, Where where) {
         const bool history = chart_[id].is_history();
         const StateId owner = history ? chart_[id].parent : id;
-        if (!chart_.holds(owner, initial)) {
-            contradiction(where, id,
-                          {"its initial state \"", name_of(initial), "\" is not inside ",
-                           history ? "its parent" : "it"});
-        } else if (history && is_history_of(owner, initial)) {
-            contradiction(where, id,
-                          {"its initial state \"", name_of(initial), "\" is a history of the same parent"});
-        } else {
-            return true;
-        }
+        const bool inside = chart_.holds(owner, initial);
+        if (inside && !(history && is_history_of(owner, initial))) return true;
+        const char* const outside = history ? "not inside its parent" : "not inside it";
+        const char* const fault = inside ? "a history of the same parent" : outside;
+        contradiction(where, id, {"its initial state \"", name_of(initial), "\" is ", fault});
         return false;
     }
 
@@ -334,10 +313,8 @@ private:
             auto& bounds = chart_.states[id].transitions;
             for (std::size_t group = 0; group < bounds.size(); ++group) {
                 bounds[group] = next;
-                while (next < order.size() &&
-                       place_of(order[next]) == std::pair(id, static_cast<Occasion>(group))) {
-                    add_transition(order[next++]);
-                }
+                const std::pair place(id, static_cast<Occasion>(group));
+                while (next < order.size() && place_of(order[next]) == place) add_transition(order[next++]);
             }
         }
     }
@@ -402,26 +379,24 @@ private:
     void check_argument(const TransitionDef& transition, const Clause& clause) {
         if (clause.value == 0) return;
         const Type& callback = *core_.type_of(Ref(clause.value));
-        const Occasion occasion = occasion_of(transition.trigger);
-        const bool ends_body = occasion == Occasion::body_end;
+        const Type* const message = core_.names.type(transition.topic).type;
+        const bool ends_body = occasion_of(transition.trigger) == Occasion::body_end;
         if (callback.takes == Takes::nothing || (callback.takes == Takes::outcome && ends_body)) return;
-        if (callback.takes == Takes::object && callback.argument == core_.names.type(transition.topic).type)
-            return;
+        if (callback.takes == Takes::object && callback.argument == message) return;
         std::string_view offered = ends_body ? "an Outcome" : "nothing";
-        if (core_.names.type(transition.topic).type != nullptr)
-            offered = core_.names.type_name(transition.topic);
+        if (message != nullptr) offered = core_.names.type_name(transition.topic);
         mistake(ErrorCode::wrong_type, clause.where, transition.source,
                 {clause.kind == Said::guard ? "a guard" : "an effect",
                  " takes the wrong argument; its transition has ", offered, " to give"});
     }
 
     const Draft& draft_;
-    const Core& core_;
+    const Core& core_ = draft_.core;
     Definition& chart_;
     Each<Error> report_;
-    Vec<StateId> ids_;            // of each drafted state
-    Vec<std::uint32_t> drafted_;  // the other way round
-    Vec<const Clause*> clauses_;
+    Vec<StateId> ids_{core_.memory};            // of each drafted state
+    Vec<std::uint32_t> drafted_{core_.memory};  // the other way round
+    Vec<const Clause*> clauses_{core_.memory};
     bool sound_ = true;
 };
 

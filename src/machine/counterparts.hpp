@@ -1,8 +1,7 @@
 #pragma once
 
 // Carrying a machine's sets over to a chart that may have changed, as redefining and loading both do. A
-// counterpart is the state of the new chart that has, or formerly had, an old state's name; zero stands for
-// none.
+// counterpart is the state of the new chart that has, or formerly had, an old state's name; else zero.
 
 #include "machine/routes.hpp"
 

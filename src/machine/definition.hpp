@@ -3,7 +3,7 @@
 // A checked chart, as flat tables. It never changes, and lasts for the runtime's life, since a snapshot may
 // hold machines that run it.
 
-#include "core/core.hpp"
+#include "core/report.hpp"
 #include "machine/state_set.hpp"
 
 namespace tactus::detail {
@@ -79,15 +79,11 @@ struct alignas(64) StateDef {
     }
 };
 
+// `on_message` or `at_any_time`.
+using FirstToTry = const TransitionDef* StateDef::*;
+
 struct Definition {
-    explicit Definition(Memory& memory) noexcept
-        : states(memory),
-          transitions(memory),
-          entries(memory),
-          calls(memory),
-          numbers(memory),
-          names(memory),
-          former_names(memory) {}
+    explicit Definition(Memory& memory) noexcept : states(memory) {}
 
     [[nodiscard]] StateId size() const noexcept { return states[0].end; }
     [[nodiscard]] bool has_histories() const noexcept { return all_set_words > 2 * set_words; }
@@ -100,9 +96,8 @@ struct Definition {
     [[nodiscard]] bool holds(StateId outer, StateId inner) const noexcept {
         return outer < inner && inner < states[outer].end;
     }
-    [[nodiscard]] std::span<const TransitionDef> transitions_of(StateId state,
-                                                                Occasion occasion) const noexcept {
-        const auto* bounds = &states[state].transitions[static_cast<std::size_t>(occasion)];
+    [[nodiscard]] std::span<const TransitionDef> transitions_of(StateId id, Occasion when) const noexcept {
+        const auto* bounds = &states[id].transitions[static_cast<std::size_t>(when)];
         return {transitions.data() + bounds[0], transitions.data() + bounds[1]};
     }
     // The state that is or was called `state_name`; zero if there is none.
@@ -112,12 +107,12 @@ struct Definition {
     }
 
     Vec<StateDef> states;  // in document order, from the root
-    Vec<TransitionDef> transitions;
-    Vec<StateId> entries;        // what the spans above point into
-    Vec<Call> calls;             // likewise
-    Vec<std::uint32_t> numbers;  // likewise
-    FlatMap<std::string_view, StateId> names;
-    FlatMap<std::string_view, StateId> former_names;
+    Vec<TransitionDef> transitions{states.memory()};
+    Vec<StateId> entries{states.memory()};        // what the spans above point into
+    Vec<Call> calls{states.memory()};             // likewise
+    Vec<std::uint32_t> numbers{states.memory()};  // likewise
+    FlatMap<std::string_view, StateId> names{states.memory()};
+    FlatMap<std::string_view, StateId> former_names{states.memory()};
 
     TextId name = 0;
     const Type* data = nullptr;
@@ -132,5 +127,8 @@ struct Definition {
 
     bool replaced = false;  // a newer chart has its name
 };
+
+// Gives `append` a drawing of the chart, a line at a time.
+void draw(const Core& core, const Definition& chart, GraphFormat format, Each<std::string_view> append);
 
 }  // namespace tactus::detail

@@ -1,17 +1,11 @@
 #include "machine/draft.hpp"
 
 namespace tactus {
-namespace detail {
+
+using namespace detail;
 
 Draft::Draft(Core& owner, std::string_view chart_name, const Type* data_type, Where made_at)
-    : core(owner),
-      name(owner.names.intern(chart_name)),
-      data(data_type),
-      where(made_at),
-      states(owner.memory),
-      transitions(owner.memory),
-      clauses(owner.memory),
-      callbacks(owner.memory) {
+    : core(owner), name(owner.names.intern(chart_name)), data(data_type), where(made_at) {
     states.push_back({.where = made_at});
 }
 
@@ -28,11 +22,6 @@ void Draft::add_callback(Clause::Kind kind, std::uint32_t subject, const Source&
 void Draft::add_name(Clause::Kind kind, std::uint32_t subject, std::string_view text, Where at) {
     clauses.push_back({kind, subject, core.names.intern(text), at});
 }
-
-}  // namespace detail
-
-using detail::Clause;
-using detail::Trigger;
 
 Chart::~Chart() {
     if (draft_ != nullptr) std::pmr::polymorphic_allocator<>(&draft_->core.memory).delete_object(draft_);
@@ -73,18 +62,17 @@ State State::defer_all() const {
     return *this;
 }
 
-State State::add_hook(detail::StateHook kind, const detail::Source& hook, Where where) const {
+State State::add_hook(StateHook kind, const Source& hook, Where where) const {
     draft_->add_callback(static_cast<Clause::Kind>(kind), state_, hook, where);
     return *this;
 }
 
-State State::add_deferral(detail::Topic topic, Where where) const {
+State State::add_deferral(Topic topic, Where where) const {
     draft_->clauses.push_back({Clause::Kind::defer, state_, draft_->core.names.type_id(topic), where});
     return *this;
 }
 
-Transition State::add_transition(Trigger trigger, detail::Topic topic, const detail::Source* callback,
-                                 Where where) const {
+Transition State::add_transition(Trigger trigger, Topic topic, const Source* callback, Where where) const {
     const auto index = static_cast<std::uint32_t>(draft_->transitions.size());
     draft_->transitions.push_back(
         {.source = state_, .trigger = trigger, .topic = draft_->core.names.type_id(topic), .where = where});
@@ -125,7 +113,7 @@ Transition State::on_final(Where where) const {
     return add_transition(Trigger::final, {}, nullptr, where);
 }
 
-Transition Transition::add_callback(bool guard, const detail::Source& callback, Where where) const {
+Transition Transition::add_callback(bool guard, const Source& callback, Where where) const {
     draft_->add_callback(guard ? Clause::Kind::guard : Clause::Kind::effect, transition_, callback, where);
     return *this;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-// What is behind a `Chart`: a record of the builder's calls, of which nothing is checked until it is
-// compiled.
+// What is behind a `Chart`: a record of the builder's calls, which is not checked until it is compiled.
 
 #include "machine/definition.hpp"
 
@@ -16,6 +15,8 @@ struct DraftState {
     bool shallow = false;
     bool deep = false;
     bool defers_all = false;
+
+    [[nodiscard]] bool is_history() const noexcept { return shallow || deep; }
 };
 
 struct DraftTransition {
@@ -65,10 +66,10 @@ struct Draft : Fixed {
     TextId name;
     const Type* data;
     Where where;
-    Vec<DraftState> states;  // in the order of declaring, from the root
-    Vec<DraftTransition> transitions;
-    Vec<Clause> clauses;
-    Vec<Ref> callbacks;  // that it owns, until it is defined
+    Vec<DraftState> states{core.memory};  // in the order of declaring, from the root
+    Vec<DraftTransition> transitions{core.memory};
+    Vec<Clause> clauses{core.memory};
+    Vec<Ref> callbacks{core.memory};  // that it owns, until it is defined
     bool defined = false;
 };
 

@@ -1,8 +1,6 @@
 // In both languages a state is known by its number, and users' names appear only as escaped labels.
 
-#include "machine/graph.hpp"
-
-#include "core/report.hpp"
+#include "machine/definition.hpp"
 
 namespace tactus::detail {
 namespace {
@@ -11,8 +9,7 @@ using Text = std::pmr::string;
 
 class Drawing {
 public:
-    Drawing(const Core& core, const Definition& chart, GraphFormat format,
-            Each<std::string_view> append) noexcept
+    Drawing(const Core& core, const Definition& chart, GraphFormat format, Each<std::string_view> append)
         : core_(core), chart_(chart), mermaid_(format == GraphFormat::mermaid), append_(append) {}
 
     void draw() {
@@ -33,9 +30,8 @@ public:
         for (const TransitionDef& transition : chart_.transitions) {
             const Text label = label_of(transition);
             for (const StateId target : transition.targets) arrow(transition.source, target, label);
-            if (!transition.targets.empty()) continue;
-            arrow(transition.source,
-                  transition.change == Change::push ? transition.pushed : transition.source, label);
+            const StateId other = transition.change == Change::push ? transition.pushed : transition.source;
+            if (transition.targets.empty()) arrow(transition.source, other, label);
         }
         if (!mermaid_) line(0, {"}"});
     }
@@ -52,14 +48,13 @@ private:
         for (const char c : name) {
             const auto code = static_cast<unsigned char>(c);
             const bool letter = (code | 32U) - 'a' < 26U || (c >= '0' && c <= '9') || code >= 128;
-            const bool inner_underscore =
-                c == '_' && !out.empty() && out.back() != '_' && out.back() != ' ' && out.back() != ';';
+            const bool in_word = !out.empty() && out.back() != '_' && out.back() != ' ' && out.back() != ';';
             if (code < ' ' || code == 127) {
                 out += mermaid_ ? "#32;" : " ";
             } else if (mermaid_) {
                 // Its lexer takes any line with the word "direction" and a space for a command.
-                const bool safe =
-                    letter || inner_underscore || c == '.' || (c == ' ' && !out.ends_with("irection"));
+                const bool safe_space = c == ' ' && !out.ends_with("irection");
+                const bool safe = letter || (c == '_' && in_word) || c == '.' || safe_space;
                 out += safe ? std::string_view(&c, 1) : text({"#", code, ";"});
             } else {
                 if (c == '"' || c == '\\') out += '\\';
@@ -102,17 +97,14 @@ private:
     }
 
     [[nodiscard]] Text label_of(const TransitionDef& transition) const {
-        const bool own_guard =
-            transition.trigger == Trigger::handler || transition.trigger == Trigger::condition;
+        const bool handles = transition.trigger == Trigger::handler;
+        const bool own_guard = handles || transition.trigger == Trigger::condition;
         Text label = trigger_of(transition);
         if (transition.guards.size() > (own_guard ? 1U : 0U)) label += " [if]";
-        if (transition.change != Change::go) {
-            label += transition.change == Change::push  ? " / push"
-                     : transition.change == Change::pop ? " / pop"
-                                                        : " / back";
-        } else if (transition.targets.empty() && transition.trigger != Trigger::handler) {
-            label += " / stay";
-        }
+        if (transition.change == Change::push) label += " / push";
+        if (transition.change == Change::pop) label += " / pop";
+        if (transition.change == Change::back) label += " / back";
+        if (transition.change == Change::go && transition.targets.empty() && !handles) label += " / stay";
         return escaped(label);
     }
 
@@ -162,14 +154,11 @@ private:
 
     // Mermaid draws regions only inside a state.
     void mermaid_root() const {
-        if (chart_[0].form == Form::parallel) {
-            line(1, {"state \"", escaped(core_.names.text(chart_.name)), "\" as s0 {"});
-            mermaid_inside(0, 2);
-            line(1, {"}"});
-            return;
-        }
-        if (has_own_node(0)) line(1, {"state \"any state\" as s0"});
-        mermaid_inside(0, 1);
+        const bool parallel = chart_[0].form == Form::parallel;
+        if (parallel) line(1, {"state \"", escaped(core_.names.text(chart_.name)), "\" as s0 {"});
+        if (!parallel && has_own_node(0)) line(1, {"state \"any state\" as s0"});
+        mermaid_inside(0, parallel ? 2 : 1);
+        if (parallel) line(1, {"}"});
     }
 
     void mermaid_inside(StateId id, std::uint32_t indent) const {

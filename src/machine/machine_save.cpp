@@ -3,7 +3,6 @@
 // it enters them through the agenda. States that are merely remembered are forgotten if they are gone.
 
 #include "core/saver.hpp"
-#include "core/watchers.hpp"
 #include "machine/counterparts.hpp"
 #include "machine/machines.hpp"
 
@@ -11,70 +10,67 @@ namespace tactus::detail {
 namespace {
 
 // Visits the sets of one instance.
-class SetCodec {
-public:
-    SetCodec(Core& core, Codec& codec, const Definition& chart) noexcept
-        : core_(core), codec_(codec), chart_(chart) {}
+struct SetCodec {
+    Core& core;
+    Codec& codec;
+    const Definition& chart;
 
     // When loading, it becomes the counterpart, and this returns the name that was read.
     std::string_view state(std::string_view field, StateId& id) const {
-        std::string_view name = codec_.loading() ? std::string_view() : core_.names.text(chart_[id].name);
-        codec_.text(field, name);
-        if (codec_.loading()) id = chart_.counterpart_of(name);
+        std::string_view name = codec.loading() ? std::string_view() : core.names.text(chart[id].name);
+        codec.text(field, name);
+        if (codec.loading()) id = chart.counterpart_of(name);
         return name;
     }
 
     // The members of `set` below `top`; when loading, it calls `add(counterpart, name)` instead.
     template <class Add>
     void members(std::string_view field, StateSet set, StateId top, Add add) const {
-        const StateId end = chart_[top].end;
+        const StateId end = chart[top].end;
         std::size_t count = 0;
-        if (!codec_.loading()) set.each(top + 1, end, [&](StateId /*member*/) { ++count; });
+        if (!codec.loading()) set.each(top + 1, end, [&](StateId /*member*/) { ++count; });
         StateId id = top;
-        codec_.list(field, count, [&](std::size_t /*position*/) {
-            if (!codec_.loading()) id = set.first(id + 1, end);
+        codec.list(field, count, [&](std::size_t /*position*/) {
+            if (!codec.loading()) id = set.first(id + 1, end);
             const std::string_view name = state({}, id);
-            if (codec_.loading()) add(id, name);
+            if (codec.loading()) add(id, name);
         });
     }
 
     void below(std::string_view field, StateSet set, StateId top) const {
-        members(field, set, top, [&](StateId counterpart, std::string_view /*name*/) {
-            inherit(chart_, counterpart, top, set);
-        });
+        members(field, set, top, [&](StateId id, std::string_view) { inherit(chart, id, top, set); });
     }
 
     void active(const Configuration& sets, Workspace& space) const {
         Vec<StateId>& counterparts = space.targets;
         counterparts.clear();
         members("active", sets.active(), 0, [&](StateId counterpart, std::string_view name) {
-            if (counterpart == 0) codec_.unknown("state", name, Remedy::restart_work);
+            if (counterpart == 0) codec.unknown("state", name, Remedy::restart_work);
             if (counterpart != 0) counterparts.push_back(counterpart);
         });
         if (counterparts.empty()) return;
-        keep_compatible(chart_, counterparts, space.marks);
-        if (std::ranges::find(counterparts, StateId{0}) != counterparts.end()) {
-            codec_.mismatch("its states can no longer be active together", Remedy::restart_work);
-        }
+        keep_compatible(chart, counterparts, space.marks);
+        if (std::ranges::find(counterparts, StateId{0}) != counterparts.end())
+            codec.mismatch("its states can no longer be active together", Remedy::restart_work);
         for (const StateId counterpart : counterparts) sets.active().add(counterpart);
     }
 
     void histories(const Configuration& sets) const {
         const auto next_parent = [&](StateId id) {
-            while (++id < chart_.size() &&
-                   (chart_[id].memory == 0 || !sets.memory(id).any(id + 1, chart_[id].end))) {
+            while (++id < chart.size() &&
+                   (chart[id].memory == 0 || !sets.memory(id).any(id + 1, chart[id].end))) {
             }
             return id;
         };
         std::size_t count = 0;
-        if (chart_.has_histories() && !codec_.loading()) {
-            for (StateId id = next_parent(0); id < chart_.size(); id = next_parent(id)) ++count;
+        if (chart.has_histories() && !codec.loading()) {
+            for (StateId id = next_parent(0); id < chart.size(); id = next_parent(id)) ++count;
         }
         StateId parent = 0;
-        codec_.records("histories", count, [&](std::size_t /*position*/) {
-            if (!codec_.loading()) parent = next_parent(parent);
+        codec.records("histories", count, [&](std::size_t /*position*/) {
+            if (!codec.loading()) parent = next_parent(parent);
             state("of", parent);
-            if (parent != 0 && chart_[parent].memory != 0) below("states", sets.memory(parent), parent);
+            if (parent != 0 && chart[parent].memory != 0) below("states", sets.memory(parent), parent);
         });
     }
 
@@ -82,20 +78,15 @@ public:
     void pushes(Machines& machines, Index machine) const {
         Ref newest = machines.state.pushes.find(machine);
         Ref* link = &newest;
-        codec_.list("pushes", machines.count_pushes(machine), [&](std::size_t position) {
-            if (!codec_.require(position < Chart::max_pushes, "a machine has too many pushes")) return;
-            if (codec_.loading()) *link = machines.make_pushed(chart_);
-            auto& pushed = core_.object<Pushed>(*link);
+        codec.list("pushes", machines.count_pushes(machine), [&](std::size_t position) {
+            if (!codec.require(position < Chart::max_pushes, "a machine has too many pushes")) return;
+            if (codec.loading()) *link = machines.make_pushed(chart);
+            auto& pushed = core.object<Pushed>(*link);
             below({}, pushed.states(), 0);
             link = &pushed.older;
         });
-        if (codec_.loading()) machines.state.pushes.set(machine, newest);
+        if (codec.loading()) machines.state.pushes.set(machine, newest);
     }
-
-private:
-    Core& core_;
-    Codec& codec_;
-    const Definition& chart_;
 };
 
 // Whether each active state has the parent and the children that it needs.
@@ -107,10 +98,9 @@ bool whole(const Configuration& sets) noexcept {
         const StateDef& state = chart[id];
         sound = sound && (id == 0 || active.has(state.parent)) &&
                 (state.is_leaf() || active.any(id + 1, state.end));
-        for (StateId child = id + 1; state.form == Form::parallel && child < state.end;
-             child = chart[child].end) {
+        if (state.form != Form::parallel) return;
+        for (StateId child = id + 1; child < state.end; child = chart[child].end)
             sound = sound && (chart[child].is_history() || active.has(child));
-        }
     });
     return sound;
 }
@@ -119,57 +109,51 @@ bool is_body_watcher(const Node& part) noexcept {
     return part.kind == KindId::watcher && label_of(part).role == Role::wake && label_of(part).cookie == 0;
 }
 
-class MachineSaver final : public KindSaver {
-public:
-    MachineSaver(Core& core, Machines& machines) noexcept
-        : KindSaver(core), machines_(machines), space_(core.memory) {}
+struct MachineSaver final : KindSaver {
+    MachineSaver(Core& core, Machines& layer) noexcept : KindSaver(core), machines(layer) {}
 
     void visit(Index node, Codec& codec) override;
     [[nodiscard]] bool adopts(Index node, Index part) const override;
     void link(Index index, Codec& codec) override;
 
-private:
-    Machines& machines_;
-    Workspace space_;
+    Machines& machines;
+    Workspace space{core().memory};
 };
 
-class PartSaver final : public KindSaver {
-public:
-    PartSaver(Core& core, Machines& machines) noexcept : KindSaver(core), machines_(machines) {}
+struct PartSaver final : KindSaver {
+    PartSaver(Core& core, Machines& layer) noexcept : KindSaver(core), machines(layer) {}
 
     void visit(Index index, Codec& codec) override;
     [[nodiscard]] bool adopts(Index node, Index part) const override;
     void link(Index index, Codec& codec) override;
 
-private:
-    Machines& machines_;
+    Machines& machines;
 };
 
 void MachineSaver::visit(Index node, Codec& codec) {
-    const Definition* chart = codec.loading() ? nullptr : machines_.instance(node).chart;
-    std::string_view chart_name = codec.loading() ? std::string_view() : machines_.name(node);
+    const Definition* chart = codec.loading() ? nullptr : machines.instance(node).chart;
+    std::string_view chart_name = codec.loading() ? std::string_view() : machines.name(node);
     codec.text("chart", chart_name);
-    if (codec.loading() && (chart = machines_.newest(machines_.find(chart_name))) == nullptr)
+    if (codec.loading() && (chart = machines.newest(machines.find(chart_name))) == nullptr)
         return codec.unknown("machine", chart_name);
 
-    Ref object = codec.loading() ? 0 : machines_.instance(node).data;
+    Ref object = codec.loading() ? 0 : machines.instance(node).data;
     if (chart->data != nullptr && !codec.object("data", object, Use::data(chart->data).or_none())) return;
     if (codec.checking()) return;
     if (codec.loading()) {
-        core().node(node).data = machines_.state.instances.add(
+        core().node(node).data = machines.state.instances.add(
             {.data = object != 0 ? object : core().keep({.type = chart->data}), .behind = true});
-        machines_.lay_out(machines_.instance(node), *chart);
+        machines.lay_out(machines.instance(node), *chart);
         if (codec.restarting()) return;
     }
 
-    const Configuration sets = machines_.configuration(machines_.instance(node));
-    const SetCodec fields(core(), codec, *chart);
-    fields.active(sets, space_);
-    fields.members("previous", sets.previous(), 0, [&](StateId counterpart, std::string_view /*name*/) {
-        inherit_previous(sets, counterpart);
-    });
+    const Configuration sets = machines.configuration(machines.instance(node));
+    const SetCodec fields{core(), codec, *chart};
+    fields.active(sets, space);
+    fields.members("previous", sets.previous(), 0,
+                   [&](StateId id, std::string_view) { inherit_previous(sets, id); });
     fields.histories(sets);
-    fields.pushes(machines_, node);
+    fields.pushes(machines, node);
 }
 
 bool MachineSaver::adopts(Index /*node*/, Index part) const {
@@ -186,19 +170,15 @@ bool MachineSaver::adopts(Index /*node*/, Index part) const {
 
 void MachineSaver::link(Index index, Codec& codec) {
     const Node& node = core().node(index);
-    if (!codec.require(node.entity != 0, "a machine has no entity") ||
-        !codec.expect(node.entity, KindId::entity))
-        return;
-    if (!codec.require(std::exchange(core().entity(node.entity).machine, index) == 0,
-                       "an entity has two machines"))
-        return;
-    if (codec.restarting()) return;
-    Instance& loaded = machines_.instance(index);
-    const Configuration sets = machines_.configuration(loaded);
+    if (!codec.require(node.entity != 0, "a machine has no entity")) return;
+    if (!codec.expect(node.entity, KindId::entity)) return;
+    const Index other = std::exchange(core().entity(node.entity).machine, index);
+    if (!codec.require(other == 0, "an entity has two machines") || codec.restarting()) return;
+    Instance& loaded = machines.instance(index);
+    const Configuration sets = machines.configuration(loaded);
     const bool begun = node.has(Node::begun);
-    if (!codec.require(begun || !sets.active().any(0, sets.chart().size()),
-                       "a machine is in a state before it has begun"))
-        return;
+    const bool in_a_state = sets.active().any(0, sets.chart().size());
+    if (!codec.require(begun || !in_a_state, "a machine is in a state before it has begun")) return;
 
     if (begun) sets.active().add(0);
     bool recalls = false;
@@ -224,8 +204,8 @@ void PartSaver::visit(Index index, Codec& codec) {
     if (node.kind == KindId::state_timer) return codec.label("timeout", node, timeout_number, UINT32_MAX);
     if (!codec.require(core().node(node.parent).kind == KindId::machine, "a part of a machine is not in one"))
         return;
-    const Definition* chart = machines_.instance(node.parent).chart;
-    const SetCodec fields(core(), codec, *chart);
+    const Definition* chart = machines.instance(node.parent).chart;
+    const SetCodec fields{core(), codec, *chart};
     if (node.kind == KindId::activation) {
         StateId id = activated_state(node);
         const std::string_view state_name = fields.state("state", id);
@@ -248,9 +228,8 @@ void PartSaver::visit(Index index, Codec& codec) {
             codec.text(field, state_name);
             if (!codec.loading()) continue;
             *text = (*chart)[chart->counterpart_of(state_name)].name;
-            if (*text == 0 && text == &request.target && has_target(request.change)) {
+            if (*text == 0 && text == &request.target && has_target(request.change))
                 codec.unknown("state", state_name, Remedy::drop_node);
-            }
         }
         request.put_in(node);
     }
@@ -258,16 +237,16 @@ void PartSaver::visit(Index index, Codec& codec) {
 
 bool PartSaver::adopts(Index node, Index part) const {
     const Node& child = core().node(part);
-    if (core().node(node).kind == KindId::deferral) return child.kind == KindId::held;
-    return core().node(node).kind == KindId::activation &&
-           (child.kind == KindId::state_timer || is_body_watcher(child));
+    const KindId kind = core().node(node).kind;
+    if (kind == KindId::deferral) return child.kind == KindId::held;
+    return kind == KindId::activation && (child.kind == KindId::state_timer || is_body_watcher(child));
 }
 
 void PartSaver::link(Index index, Codec& codec) {
     Node& node = core().node(index);
     if (node.kind == KindId::state_timer) node.data = core().node(core().work_of(index)).data;
     if (node.kind == KindId::activation) {
-        const Configuration sets = machines_.configuration(machines_.instance(node.parent));
+        const Configuration sets = machines.configuration(machines.instance(node.parent));
         const StateId id = activated_state(node);
         if (codec.require(sets.active().has(id) && sets.activation(id) == 0,
                           "a state owns work though it is not active, or is there twice"))

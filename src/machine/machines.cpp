@@ -1,7 +1,5 @@
 #include "machine/machines.hpp"
 
-#include "core/ending.hpp"
-#include "core/report.hpp"
 #include "machine/macrostep.hpp"
 
 namespace tactus::detail {
@@ -12,16 +10,6 @@ std::string_view data_name(const Core& core, const Type* type) noexcept {
 }
 
 }  // namespace
-
-Machines::Machines(Core& core, Messages& messages, MachineState& machine_state)
-    : NodeKind(core, KindId::machine),
-      state(machine_state),
-      messages_(messages),
-      charts_(&core.memory),
-      newest_(core.memory),
-      families_(core.memory),
-      stand_ins_(core.memory),
-      workspaces_(&core.memory) {}
 
 // `report` may do anything, to the draft too, so it is told only when the compiler is done.
 bool Machines::compile_for_use(const Draft& draft, Definition& chart, Each<Error> report) const {
@@ -52,11 +40,6 @@ bool Machines::compile_for_use(const Draft& draft, Definition& chart, Each<Error
     return mistakes.empty();
 }
 
-bool Machines::check(const Draft& draft, Each<Error> report) const {
-    Definition chart(core().memory);
-    return compile_for_use(draft, chart, report);
-}
-
 Machine Machines::define(Draft& draft) {
     Definition compiled(core().memory);
     auto tell = [this](const Error& error) { refuse(core(), error.code, error.where, {error.message}); };
@@ -77,7 +60,6 @@ Machine Machines::define(Draft& draft) {
 // A machine that a snapshot brings back has no such entry, and moves over before it next does anything.
 void Machines::replace(Definition& old) {
     old.replaced = true;
-
     for (Index at = 0; at < core().state.nodes.slots.size(); ++at) {
         const Node& node = core().node(at);
         const bool idle = node.kind == KindId::machine && node.status == Status::running && node.seq == 0;
@@ -116,9 +98,8 @@ Handle Machines::start(const Launch& launch, Machine machine, const Source& data
                                                 describe(core(), other), " has not ended"});
     }
     const NodeRef node = add_work(core(), KindId::machine, place, launch);
-    core().node(node).data = state.instances.add({.behind = true});
+    node->data = state.instances.add({.behind = true});
     core().entity(place.entity).machine = node;
-
     lay_out(instance(node), *chart);
     instance(node).data = core().keep(data.type != nullptr ? data : Source{.type = chart->data});
     return launch_work(core(), node);
@@ -130,7 +111,7 @@ bool Machines::refuse_unknown(const Definition& chart, std::string_view state_na
 }
 
 bool Machines::ask(StateRef ref, Change change, std::string_view state_name, Where where) {
-    if (core().node(ref.machine).ended()) return false;
+    if (ref.machine->ended()) return false;
     Instance& asked = instance(ref.machine);
     if (ref.state >= asked.chart->size()) ref.state = 0;
     const Definition& chart = asked.busy ? *asked.chart : newest(*asked.chart);
@@ -141,7 +122,7 @@ bool Machines::ask(StateRef ref, Change change, std::string_view state_name, Whe
         innermost_->request(ref.machine, {change, target, ref.state});
         return true;
     }
-    if (core().node(ref.machine).has(Node::chained)) {
+    if (ref.machine->has(Node::chained)) {
         return refuse(core(), ErrorCode::wrong_state, where,
                       {describe(core(), ref.machine), " waits for its predecessor"});
     }
@@ -154,9 +135,9 @@ bool Machines::ask(StateRef ref, Change change, std::string_view state_name, Whe
 bool Machines::is_in(Index machine, std::string_view state_name, Where where) {
     if (machine == 0) return false;
     const Configuration sets = configuration(instance(machine));
-    if (const StateId id = sets.chart().names.find(state_name)) return sets.active().has(id);
-    return newest(sets.chart()).names.find(state_name) == 0 &&
-           refuse_unknown(sets.chart(), state_name, where);
+    const Definition& chart = sets.chart();
+    if (const StateId id = chart.names.find(state_name)) return sets.active().has(id);
+    return newest(chart).names.find(state_name) == 0 && refuse_unknown(chart, state_name, where);
 }
 
 void* Machines::stand_in(const Type& type) {
@@ -194,18 +175,17 @@ void Machines::forget_pushes(Index machine) noexcept {
 }
 
 NodeRef Machines::activation(NodeRef machine, const Configuration& sets, StateId id) {
-    TACTUS_ASSERT(sets.active().has(id) && !machine.node->ended());
+    TACTUS_ASSERT(sets.active().has(id) && !machine->ended());
     if (id == 0) return machine;
-    if (const Index known = sets.activation(id)) return {known, &core().node(known)};
+    if (const Index known = sets.activation(id)) return core().at(known);
     const NodeRef added = core().add_part(KindId::activation, machine);
     activated_state.set(*added.node, id);
-
     sets.set_activation(id, Index(added));
     return added;
 }
 
 void Machines::stop(NodeRef node) {
-    Index& current = core().entity(core().node(node).entity).machine;
+    Index& current = core().entity(node->entity).machine;
     if (current == node) current = 0;
 }
 
@@ -238,13 +218,12 @@ void Machines::release(NodeRef node) {
     Instance& ended = instance(node);
     const Configuration sets = configuration(ended);
     const auto innermost_active = [&] { return sets.active().last(0, sets.chart().size()); };
-    for (StateId id = innermost_active(); id != no_state && !core().quiet; id = innermost_active()) {
+    for (StateId id = innermost_active(); id != no_state && !core().quiet; id = innermost_active())
         finish_leaving(node, sets, id);
-    }
     core().discard(std::exchange(ended.data, {}));
     core().discard(ended.block);
     forget_pushes(node);
-    state.instances.remove(core().node(node).data);
+    state.instances.remove(node->data);
 }
 
 std::string_view Machines::ActivationKind::name(Index node) const {

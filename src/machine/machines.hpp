@@ -3,19 +3,16 @@
 // Running state machines, and the charts that they run.
 //
 // A machine is a node of work whose `data` is an Instance. Being in a state is only a bit: a state gets a
-// node of its own, an activation, when it first owns something, and the root's is the machine itself. The
-// parts are:
+// node, an activation, when it first owns something, and the root's is the machine itself. The parts are:
 //
 //   activation    under the machine. It ends only when its state is left, or with the machine. Its `due` is
-//   the
-//                 share of the machine's next frame that had passed when the state was entered.
+//                 the share of the machine's next frame that had passed when the state was entered.
 //   state_timer   under an activation. Its `data` is the machine's too.
 //   watcher       under an activation, on the state's body.
 //   poll          under the machine, if its chart has per-frame work.
 //   deferral      under the machine, oldest first, with a held message under it.
 //   change        under the machine, for a change that was asked for while no transition was under way.
 
-#include "core/starting.hpp"
 #include "machine/draft.hpp"
 #include "machine/routes.hpp"
 #include "message/messages.hpp"
@@ -79,8 +76,8 @@ struct NamedRequest {
     static constexpr NodeLabel<std::uint32_t> from_and_change{KindId::change};
 
     static NamedRequest of(const Node& node) noexcept {
-        return {static_cast<Change>(from_and_change(node) & 7U), TextId(node.data),
-                TextId(from_and_change(node) >> 3)};
+        const std::uint32_t bits = from_and_change(node);
+        return {static_cast<Change>(bits & 7U), TextId(node.data), TextId(bits >> 3)};
     }
     void put_in(Node& node) const noexcept {
         node.data = target;
@@ -116,8 +113,7 @@ TACTUS_INLINE StateRef caller_state(Core& core, const Origin& origin) noexcept {
 }
 
 // Null unless there is a machine, and its data is of that type.
-TACTUS_INLINE void* data_of(const Core& core, const MachineState& state, NodeRef machine,
-                            const Type& type) noexcept {
+TACTUS_INLINE void* data_of(Core& core, MachineState& state, NodeRef machine, const Type& type) noexcept {
     if (machine == 0) return nullptr;
     const Instance& found = state.instances[machine->data];
     return found.chart->data == &type && found.data != 0 ? core.state.objects.get(found.data) : nullptr;
@@ -130,32 +126,27 @@ struct Workspace {
         StateId domain;                   // `no_state` if it has no targets
     };
 
-    explicit Workspace(Memory& memory) noexcept
-        : marks(memory),
-          chosen(memory),
-          targets(memory),
-          entries(memory),
-          spare(memory),
-          requests(memory),
-          completed(memory) {}
+    explicit Workspace(Memory& memory) noexcept : marks(memory) {}
 
     Vec<StateSet::Word> marks;
-    Vec<Chosen> chosen;
-    Vec<StateId> targets;
-    Vec<StateId> entries;
-    Vec<StateId> spare;
-    Vec<Request> requests;
-    Vec<StateId> completed;
+    Vec<Chosen> chosen{marks.memory()};
+    Vec<StateId> targets{marks.memory()};
+    Vec<StateId> entries{marks.memory()};
+    Vec<StateId> spare{marks.memory()};
+    Vec<Request> requests{marks.memory()};
+    Vec<StateId> completed{marks.memory()};
     Workspace* next_free = nullptr;
 };
 
 class Machines final : public NodeKind {
 public:
-    Machines(Core& core, Messages& messages, MachineState& machine_state);
+    Machines(Core& core, Messages& messages, MachineState& machine_state)
+        : NodeKind(core, KindId::machine), state(machine_state), messages_(messages) {}
 
     // ---- Charts
 
-    bool check(const Draft& draft, Each<Error> report) const;
+    // Fills `chart`, and returns whether the draft could be defined.
+    bool compile_for_use(const Draft& draft, Definition& chart, Each<Error> report) const;
     Machine define(Draft& draft);
     [[nodiscard]] Machine find(std::string_view chart_name) const noexcept;
     // Null if there is none.
@@ -174,10 +165,7 @@ public:
     // An object for a caller that must be given some data.
     void* stand_in(const Type& type);
 
-    Instance& instance(auto machine) noexcept { return state.instances[core().node(machine).data]; }
-    [[nodiscard]] const Instance& instance(auto machine) const noexcept {
-        return state.instances[core().node(machine).data];
-    }
+    Instance& instance(auto machine) const noexcept { return state.instances[core().node(machine).data]; }
     Configuration configuration(Instance& of) const noexcept {
         return {*of.chart, of.block == 0 ? of.own_words.data() : &core().object<StateSet::Word>(of.block)};
     }
@@ -188,12 +176,7 @@ public:
     [[nodiscard]] std::uint32_t count_pushes(Index machine) const noexcept;
     void forget_pushes(Index machine) noexcept;
 
-    // Zero if the state has none.
-    [[nodiscard]] Index find_activation(StateRef ref) noexcept {
-        return ref.state == 0 ? Index(ref.machine)
-                              : configuration(instance(ref.machine)).activation(ref.state);
-    }
-    // That of an active state, which is made if need be.
+    // The node of an active state, which is made if need be.
     NodeRef activation(NodeRef machine, const Configuration& sets, StateId id);
 
     // Runs the exit hooks of an active state whose work has ended, and makes it inactive.
@@ -216,8 +199,7 @@ private:
 
     class PartKind : public NodeKind {
     public:
-        PartKind(Machines& machines, KindId id) noexcept
-            : NodeKind(machines.core(), id), machines_(machines) {}
+        PartKind(Machines& layer, KindId id) noexcept : NodeKind(layer.core(), id), machines_(layer) {}
 
     protected:
         ~PartKind() = default;
@@ -237,16 +219,15 @@ private:
         void fire(NodeRef node) override;
     };
 
-    bool compile_for_use(const Draft& draft, Definition& chart, Each<Error> report) const;
     void replace(Definition& old);
     bool refuse_unknown(const Definition& chart, std::string_view state_name, Where where);
 
     Messages& messages_;
-    std::pmr::forward_list<Definition> charts_;
-    Vec<Definition*> newest_;                         // by family, less one
-    FlatMap<std::uint64_t, std::uint32_t> families_;  // by name
-    FlatMap<std::uint64_t, Ref> stand_ins_;           // by type
-    std::pmr::forward_list<Workspace> workspaces_;
+    std::pmr::forward_list<Definition> charts_{&core().memory};
+    Vec<Definition*> newest_{core().memory};                         // by family, less one
+    FlatMap<std::uint64_t, std::uint32_t> families_{core().memory};  // by name
+    FlatMap<std::uint64_t, Ref> stand_ins_{core().memory};           // by type
+    std::pmr::forward_list<Workspace> workspaces_{&core().memory};
     Workspace* free_workspace_ = nullptr;
     Macrostep* innermost_ = nullptr;  // they nest when a hook delivers to another machine
     ActivationKind activations_{*this, KindId::activation};

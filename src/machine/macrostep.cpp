@@ -1,8 +1,5 @@
 #include "machine/macrostep.hpp"
 
-#include "core/report.hpp"
-#include "core/watchers.hpp"
-
 namespace tactus::detail {
 namespace {
 
@@ -82,27 +79,27 @@ inline bool Macrostep::allows(const TransitionDef& transition, const void* argum
     return true;
 }
 
+// For an occasion that concerns one state alone. Returns whether a transition was taken.
 template <class Wanted>
-const TransitionDef* Macrostep::first_enabled(StateId state, Occasion occasion, const void* argument,
-                                              Wanted wanted) {
+bool Macrostep::react(StateId state, Occasion occasion, const void* argument, Wanted wanted) {
     for (const TransitionDef& transition : chart().transitions_of(state, occasion)) {
-        if (wanted(transition) && allows(transition, argument)) return &transition;
+        if (!wanted(transition) || !allows(transition, argument)) continue;
+        take(transition, argument);
+        return true;
     }
-    return nullptr;
+    return false;
 }
 
 // Takes what the active leaves and their ancestors select, and returns whether that was anything.
 template <class Wanted>
-TACTUS_INLINE bool Macrostep::step(const TransitionDef* StateDef::* first, const void* argument,
-                                   Wanted wanted) {
+TACTUS_INLINE bool Macrostep::step(FirstToTry first, const void* argument, Wanted wanted) {
     if (chart().has_regions) {
         if (!choose_in_regions(first, argument, wanted)) return false;
         take_chosen(argument);
         return true;
     }
     const StateDef& leaf = chart()[sets_.active().highest(chart()[0].below)];
-    for (const TransitionDef* transition = leaf.*first; transition != nullptr;
-         transition = transition->next) {
+    for (const auto* transition = leaf.*first; transition != nullptr; transition = transition->next) {
         if (!wanted(*transition) || !allows(*transition, argument)) continue;
         take(*transition, argument);
         return true;
@@ -114,8 +111,7 @@ TACTUS_INLINE bool Macrostep::step(const TransitionDef* StateDef::* first, const
 // document order, so a new one can conflict only with the last few; and it can start inside only one of them,
 // so a conflict with two settles that it loses.
 template <class Wanted>
-TACTUS_NOINLINE bool Macrostep::choose_in_regions(const TransitionDef* StateDef::* first,
-                                                  const void* argument, Wanted wanted) {
+TACTUS_NOINLINE bool Macrostep::choose_in_regions(FirstToTry first, const void* argument, Wanted wanted) {
     Vec<Chosen>& chosen = space().chosen;
     chosen.clear();
     std::size_t last = SIZE_MAX;  // of those with a domain
@@ -128,9 +124,8 @@ TACTUS_NOINLINE bool Macrostep::choose_in_regions(const TransitionDef* StateDef:
                    (other == top || chart().holds(other, top) || chart().holds(top, other));
         };
         if (last != SIZE_MAX && conflicts(chosen[last].domain)) {
-            if (conflicts(domain_before_last) ||
-                !chart().holds(chosen[last].transition->source, transition.source))
-                return;
+            if (conflicts(domain_before_last)) return;
+            if (!chart().holds(chosen[last].transition->source, transition.source)) return;
             chosen[last].transition = nullptr;
         } else if (last != SIZE_MAX) {
             domain_before_last = chosen[last].domain;
@@ -139,34 +134,25 @@ TACTUS_NOINLINE bool Macrostep::choose_in_regions(const TransitionDef* StateDef:
         chosen.push_back({&transition, top});
     };
 
-    // A state is asked once, however many leaves it has. `asked` ends with the ancestors of the leaf that
-    // were.
+    // A state is asked once, however many leaves it has. `asked` keeps the leaf's ancestors that were.
     Vec<StateId>& asked = space().entries;
     asked.clear();
     sets_.active().each(0, chart().size(), [&](StateId leaf) {
         if (!chart()[leaf].is_leaf()) return;
         while (!asked.empty() && !chart().holds(asked.back(), leaf)) asked.pop_back();
         const std::size_t shared = asked.size();
-        for (const TransitionDef* transition = chart()[leaf].*first; transition != nullptr;
-             transition = transition->next) {
-            if (shared != 0 && transition->source <= asked[shared - 1]) break;
-            if (!wanted(*transition)) continue;
-            asked.push_back(transition->source);
-            if (!allows(*transition, argument)) continue;
-            choose(*transition);
+        for (const auto* tried = chart()[leaf].*first; tried != nullptr; tried = tried->next) {
+            if (shared != 0 && tried->source <= asked[shared - 1]) break;
+            if (!wanted(*tried)) continue;
+            asked.push_back(tried->source);
+            if (!allows(*tried, argument)) continue;
+            choose(*tried);
             break;
         }
         std::reverse(asked.begin() + shared, asked.end());
     });
     chosen.erase_if([](const Chosen& one) { return one.transition == nullptr; });
     return !chosen.empty();
-}
-
-// For an occasion that concerns one state alone.
-bool Macrostep::react(StateId state, Occasion occasion, const void* argument) {
-    const TransitionDef* transition = first_enabled(state, occasion, argument, any_transition);
-    if (transition != nullptr) take(*transition, argument);
-    return transition != nullptr;
 }
 
 inline StateId Macrostep::domain(const TransitionDef& transition) {
@@ -259,9 +245,8 @@ inline void Macrostep::run_effects(const TransitionDef& transition, const void* 
         Context running = context(owner, transition.source);
         effect(running, argument);
     }
-    if (transition.change != Change::go) {
+    if (transition.change != Change::go)
         space().requests.push_back({transition.change, transition.pushed, transition.source});
-    }
 }
 
 StateList Macrostep::list_entries(StateId domain, StateList targets) {
@@ -271,9 +256,8 @@ StateList Macrostep::list_entries(StateId domain, StateList targets) {
 }
 
 void Macrostep::enter_route(StateId domain, const TransitionDef& transition) {
-    for (const StateId id :
-         transition.entries.empty() ? list_entries(domain, transition.targets) : transition.entries)
-        enter(id);
+    const StateList kept = transition.entries;
+    for (const StateId id : kept.empty() ? list_entries(domain, transition.targets) : kept) enter(id);
 }
 
 void Macrostep::enter(StateId id) {
@@ -290,7 +274,7 @@ TACTUS_NOINLINE TACTUS_FLATTEN void Macrostep::start_work(const StateDef& state,
     if (ended()) return;
     if (state.form == Form::final) note_completions(id);
     const Flicks passed = state.update.empty() || id == 0 ? 0 : time_owed(core_, instance_.poll);
-    if (passed != 0) activation(id).node->due = passed;
+    if (passed != 0) activation(id)->due = passed;
 }
 
 void Macrostep::start_body(StateId id) {
@@ -318,7 +302,7 @@ void Macrostep::arm_timeouts(StateId id, std::size_t first) {
         if (time == forever) continue;
         const NodeRef timer = core_.add_part(KindId::state_timer, activation(id));
         timeout_number.set(*timer.node, static_cast<std::uint32_t>(i));
-        timer.node->data = node_.data;
+        timer->data = node_.data;
         core_.schedule(timer, time.flicks());
     }
 }
@@ -339,7 +323,7 @@ TACTUS_NOINLINE void Macrostep::note_completions(StateId final_state) {
 
 TACTUS_NOINLINE void Macrostep::settle() {
     std::size_t requests = 0;
-    std::size_t completions = 0;
+    std::size_t completed = 0;
     for (std::uint32_t steps = 0; !ended(); ++steps) {
         if (steps > core_.config.max_chain_depth) {
             fail(core_, machine_, ErrorCode::runaway, {"it keeps taking transitions at one instant"});
@@ -347,11 +331,10 @@ TACTUS_NOINLINE void Macrostep::settle() {
             apply(space().requests[requests++]);
         } else if (!chart().has_eventless || !step(&StateDef::at_any_time, nullptr, any_transition)) {
             bool reacted = false;
-            while (!reacted && requests == space().requests.size() &&
-                   completions < space().completed.size()) {
-                const StateId id = space().completed[completions++];
+            while (!reacted && requests == space().requests.size() && completed < space().completed.size()) {
+                const StateId id = space().completed[completed++];
                 if (!sets_.active().has(id) || !sets_.complete(id)) continue;
-                reacted = react(id, Occasion::final, nullptr);
+                reacted = react(id, Occasion::final, nullptr, any_transition);
                 if (!reacted && id == 0) end(core_, machine_, succeeded);
             }
             // A guard that said no may still have asked for a change.
@@ -386,6 +369,9 @@ StateId Macrostep::keeper_of(TypeId type) const noexcept {
 
 // A message that is deferred again keeps its place, so the order holds however often that happens.
 TACTUS_NOINLINE void Macrostep::recall_deferred() {
+    const auto is_freed = [](const Node& part) {
+        return part.kind == KindId::deferral && deferring_state(part) == no_state;
+    };
     Index at = 0;
     while (!ended() && (recalling_ || at != 0)) {
         if (node_.has(Node::frozen)) {
@@ -393,10 +379,7 @@ TACTUS_NOINLINE void Macrostep::recall_deferred() {
             return core_.schedule_urgently(machine_);
         }
         if (std::exchange(recalling_, false)) at = node_.first_child;
-        while (at != 0 &&
-               (core_.node(at).kind != KindId::deferral || deferring_state(core_.node(at)) != no_state)) {
-            at = core_.node(at).siblings.next;
-        }
+        while (at != 0 && !is_freed(core_.node(at))) at = core_.node(at).siblings.next;
         if (at == 0) return;
         // Its message's destructor may end any sibling but another deferral.
         const Pin pin(core_, at);
@@ -449,11 +432,9 @@ void Macrostep::time_out(StateId state, std::uint32_t timeout) {
 }
 
 void Macrostep::body_ended(StateId state, Outcome outcome) {
-    const auto fits = [other = outcome ? Trigger::failure : Trigger::success](
-                          const TransitionDef& transition) { return transition.trigger != other; };
-    const TransitionDef* transition = first_enabled(state, Occasion::body_end, &outcome, fits);
-    if (transition != nullptr) take(*transition, &outcome);
-    if (transition != nullptr || has_requests()) finish();
+    const Trigger other = outcome ? Trigger::failure : Trigger::success;
+    const auto fits = [other](const TransitionDef& transition) { return transition.trigger != other; };
+    if (react(state, Occasion::body_end, &outcome, fits) || has_requests()) finish();
 }
 
 void Macrostep::frame(Flicks dt) {
@@ -468,9 +449,7 @@ void Macrostep::frame(Flicks dt) {
             if (!ended()) hook(updating, &own);
         }
     });
-    const auto is_condition = [](const TransitionDef& transition) {
-        return transition.trigger == Trigger::condition;
-    };
+    const auto is_condition = [](const TransitionDef& one) { return one.trigger == Trigger::condition; };
     const bool asks = !has_requests() && chart().has_conditions;
     if ((asks && step(&StateDef::at_any_time, nullptr, is_condition)) || has_requests()) finish();
 }
@@ -494,8 +473,7 @@ void Machines::tick(Index node, std::uint32_t /*cookie*/, Flicks dt) {
 }
 
 // `node` is an activation, or the machine.
-TACTUS_NOINLINE TACTUS_FLATTEN void Machines::notify(NodeRef node, std::uint32_t /*cookie*/,
-                                                     Outcome outcome) {
+TACTUS_NOINLINE TACTUS_FLATTEN void Machines::notify(NodeRef node, std::uint32_t, Outcome outcome) {
     const NodeRef machine = core().work_of(node);
     const Pin pin(core(), machine);
     Macrostep step(*this, machine);
@@ -511,11 +489,8 @@ TACTUS_FLATTEN void Machines::OccasionKind::fire(NodeRef node) {
     const bool stands = step.catch_up() && !part.ended();
     end_fired(node);
     if (!stands) return;
-    if (part.kind == KindId::change) {
-        step.change(NamedRequest::of(part));
-    } else {
-        step.time_out(state_of(*owner.node), timeout_number(part));
-    }
+    if (part.kind == KindId::change) return step.change(NamedRequest::of(part));
+    step.time_out(state_of(*owner.node), timeout_number(part));
 }
 
 }  // namespace tactus::detail

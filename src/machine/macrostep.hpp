@@ -7,7 +7,6 @@
 // again. Any hook may end the machine. The step then finishes with the state at hand and stops, and the
 // machine's release leaves the states that are still active.
 
-#include "core/ending.hpp"
 #include "machine/machines.hpp"
 
 namespace tactus::detail {
@@ -48,12 +47,11 @@ private:
     // macrostep.cpp
     bool allows(const TransitionDef& transition, const void* argument);
     template <class Wanted>
-    const TransitionDef* first_enabled(StateId state, Occasion occasion, const void* argument, Wanted wanted);
+    bool react(StateId state, Occasion occasion, const void* argument, Wanted wanted);
     template <class Wanted>
-    bool step(const TransitionDef* StateDef::* first, const void* argument, Wanted wanted);
+    bool step(FirstToTry first, const void* argument, Wanted wanted);
     template <class Wanted>
-    bool choose_in_regions(const TransitionDef* StateDef::* first, const void* argument, Wanted wanted);
-    bool react(StateId state, Occasion occasion, const void* argument);
+    bool choose_in_regions(FirstToTry first, const void* argument, Wanted wanted);
     StateId domain(const TransitionDef& transition);
     void take(const TransitionDef& transition, const void* argument);
     void take_chosen(const void* argument);

@@ -4,7 +4,6 @@
 // States that carry over keep their work and their timeouts, and run no hooks. The others are left, with the
 // old chart's hooks. Then whatever the new chart needs besides is entered.
 
-#include "core/watchers.hpp"
 #include "machine/counterparts.hpp"
 #include "machine/macrostep.hpp"
 
@@ -62,28 +61,25 @@ void Macrostep::switch_chart(const Definition& next, StateList counterparts) {
     Instance before = instance_;
     const Configuration was = machines_.configuration(before);
     const Definition& old = was.chart();
-    const auto counterpart_of = [&](StateId id) {
-        return next.counterpart_of(core_.names.text(old[id].name));
-    };
+    const auto renumber = [&](StateId id) { return next.counterpart_of(core_.names.text(old[id].name)); };
     machines_.lay_out(instance_, next);
     sets_ = machines_.configuration(instance_);
 
     if (was.active().has(0)) sets_.active().add(0);
     for (const StateId counterpart : counterparts) sets_.active().add(counterpart);
-    was.previous().each(1, old.size(), [&](StateId id) { inherit_previous(sets_, counterpart_of(id)); });
+    was.previous().each(1, old.size(), [&](StateId id) { inherit_previous(sets_, renumber(id)); });
     for (StateId parent = 1; parent < old.size(); ++parent) {
-        const StateId top = old[parent].memory != 0 ? counterpart_of(parent) : 0;
+        const StateId top = old[parent].memory != 0 ? renumber(parent) : 0;
         if (top == 0 || next[top].memory == 0) continue;
-        was.memory(parent).each(parent + 1, old[parent].end, [&](StateId id) {
-            inherit(next, counterpart_of(id), top, sets_.memory(top));
-        });
+        const auto keep = [&](StateId id) { inherit(next, renumber(id), top, sets_.memory(top)); };
+        was.memory(parent).each(parent + 1, old[parent].end, keep);
     }
     Ref newest = 0;
     Ref* link = &newest;
     for (Ref at = machines_.state.pushes.find(machine_); at != 0; at = core_.object<Pushed>(at).older) {
         auto& copy = core_.object<Pushed>(*link = machines_.make_pushed(next));
         core_.object<Pushed>(at).states().each(
-            1, old.size(), [&](StateId id) { inherit(next, counterpart_of(id), 0, copy.states()); });
+            1, old.size(), [&](StateId id) { inherit(next, renumber(id), 0, copy.states()); });
         link = &copy.older;
     }
     machines_.forget_pushes(machine_);
@@ -91,28 +87,26 @@ void Macrostep::switch_chart(const Definition& next, StateList counterparts) {
     core_.discard(before.block);
 
     each_child(machine_, KindId::activation, [&](Index node) {
-        const StateId id = counterpart_of(activated_state(core_.node(node)));
+        const StateId id = renumber(activated_state(core_.node(node)));
         activated_state.set(core_.node(node), id);
         sets_.set_activation(id, node);
     });
     each_child(machine_, KindId::deferral, [&](Index node) {
         const StateId id = deferring_state(core_.node(node));
-        if (id != no_state) deferring_state.set(core_.node(node), counterpart_of(id));
+        if (id != no_state) deferring_state.set(core_.node(node), renumber(id));
     });
     // Exit hooks may have asked for changes, and some of those may lead nowhere now.
     for (Request& request : space().requests) {
-        request.from = counterpart_of(request.from);
-        request.target = counterpart_of(request.target);
+        request.from = renumber(request.from);
+        request.target = renumber(request.target);
     }
-    space().requests.erase_if(
-        [](const Request& request) { return has_target(request.change) && request.target == 0; });
+    space().requests.erase_if([](const Request& one) { return has_target(one.change) && one.target == 0; });
 }
 
-// Timeouts are matched by their place in the list: those that are armed keep their time, and new ones start
-// now.
+// Timeouts are matched by their place in the list: armed ones keep their time, and new ones start now.
 void Macrostep::refit(const Definition& old, StateId was, StateId id) {
     const std::size_t timeouts = chart().transitions_of(id, Occasion::timeout).size();
-    if (const Index owner = machines_.find_activation({core_.at(machine_), id})) {
+    if (const Index owner = id != 0 ? sets_.activation(id) : machine_) {
         if (id != 0 && chart()[id].update.empty()) core_.node(owner).due = 0;
         each_child(owner, KindId::state_timer, [&](Index timer) {
             if (timeout_number(core_.node(timer)) >= timeouts) end(core_, timer);

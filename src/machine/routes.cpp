@@ -18,8 +18,7 @@ StateId enclosing(const Definition& chart, StateId from, StateList targets, Usab
 // Keeping no longer routes than this keeps a chart's memory in proportion to its size.
 constexpr std::uint32_t longest_kept_route = 64;
 
-void chain_transitions(Definition& chart, StateId id, Occasion occasion,
-                       const TransitionDef* StateDef::* first) {
+void chain_transitions(Definition& chart, StateId id, Occasion occasion, FirstToTry first) {
     StateDef& state = chart.states[id];
     state.*first = id != 0 ? chart[state.parent].*first : nullptr;
     const auto* bounds = &state.transitions[static_cast<std::size_t>(occasion)];
@@ -49,11 +48,11 @@ void compile_routes(Definition& chart) {
     }
     chart.activations = below[0].width;
     for (StateId id = 0; id < chart.size(); ++id) {
-        if (chart[id].depth > 1) chart.states[id].activation += chart[chart[id].parent].activation + 1;
-        chart.states[id].follows_region =
-            id != 0 && chart[chart[id].parent].form == Form::parallel && id != chart[id].parent + 1;
-        chart.states[id].below = {id + 1, chart[id].end};
-        chart.states[id].below_region = chart[chart[id].region].below;
+        StateDef& state = chart.states[id];
+        if (state.depth > 1) state.activation += chart[state.parent].activation + 1;
+        state.follows_region = id != 0 && state.region == id && id != state.parent + 1;
+        state.below = {id + 1, state.end};
+        state.below_region = chart[state.region].below;
         chain_transitions(chart, id, Occasion::message, &StateDef::on_message);
         chain_transitions(chart, id, Occasion::any_time, &StateDef::at_any_time);
     }
@@ -126,8 +125,7 @@ void Configuration::list_below(StateId id, std::size_t from, std::size_t to, Vec
 }
 
 StateId Configuration::nearest_domain(StateList targets) const noexcept {
-    return enclosing(chart(), targets.front(), targets,
-                     [this](StateId state) { return active().has(state); });
+    return enclosing(chart(), targets.front(), targets, [this](StateId id) { return active().has(id); });
 }
 
 bool Configuration::complete(StateId state) const noexcept {
@@ -151,11 +149,10 @@ StateId domain_of(const Definition& chart, const TransitionDef& transition, Stat
 bool innermost(const Definition& chart, StateSet set, StateId top, Vec<StateId>& out) {
     const StateId end = chart[top].end;
     bool found = false;
-    for (StateId state = set.first(top + 1, end); state != no_state;
-         state = set.first(chart[state].end, end)) {
-        if (chart[state].parent != top) continue;
+    for (StateId id = set.first(top + 1, end); id != no_state; id = set.first(chart[id].end, end)) {
+        if (chart[id].parent != top) continue;
         found = true;
-        if (!innermost(chart, set, state, out)) out.push_back(state);
+        if (!innermost(chart, set, id, out)) out.push_back(id);
         if (chart[top].form != Form::parallel) break;
     }
     return found;

@@ -25,11 +25,9 @@ public:
     }
 
     // The node of an active state below the root, or zero while it has none.
-    [[nodiscard]] Index activation(StateId state) const noexcept {
-        return load_value<Index>(place_of(state));
-    }
-    void set_activation(StateId state, Index node) const noexcept {
-        std::memcpy(place_of(state), &node, sizeof node);
+    [[nodiscard]] Index activation(StateId id) const noexcept { return load_value<Index>(place_of(id)); }
+    void set_activation(StateId id, Index node) const noexcept {
+        std::memcpy(place_of(id), &node, sizeof node);
     }
 
     // Adds `targets` to `out`, with each history replaced by the states that it leads to.

@@ -3,12 +3,9 @@
 // Sets of states, one bit each. States are numbered in document order, so a subtree is a range of bits, entry
 // order is upward and exit order is downward. Ranges are half open.
 
-#include "core/assert.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <utility>
 
 namespace tactus::detail {
 
@@ -21,13 +18,12 @@ struct StateRange {
     StateRange(StateId begin, StateId end) noexcept
         : low(std::min(begin, end - 1) / 64), high((end - 1) / 64) {
         if (begin >= end) return;
-        low_bits = ~std::uint64_t{0} << (begin % 64);
-        high_bits =
-            ~std::uint64_t{0} >> (63 - ((end - 1) % 64)) & (low == high ? low_bits : ~std::uint64_t{0});
+        low_bits = UINT64_MAX << (begin % 64);
+        high_bits = UINT64_MAX >> (63 - ((end - 1) % 64)) & (low == high ? low_bits : UINT64_MAX);
     }
 
     [[nodiscard]] std::uint64_t bits_below_high(std::uint32_t word) const noexcept {
-        return word == low ? low_bits : ~std::uint64_t{0};
+        return word == low ? low_bits : UINT64_MAX;
     }
 
     std::uint32_t low = 0;
@@ -41,9 +37,8 @@ class StateSet {
 public:
     using Word = std::uint64_t;
 
-    // `words[0]` is word number `first_word` of the whole set.
-    explicit StateSet(Word* words, std::uint32_t first_word = 0) noexcept
-        : words_(words), first_(first_word) {}
+    // `words[0]` is word number `first` of the whole set.
+    explicit StateSet(Word* words, std::uint32_t first = 0) noexcept : words_(words), first_(first) {}
 
     static constexpr std::uint32_t word_of(StateId state) noexcept { return state / 64; }
     static constexpr std::uint32_t words_for(StateId begin, StateId end) noexcept {
@@ -76,9 +71,7 @@ public:
         return no_state;
     }
 
-    [[nodiscard]] bool any(StateId begin, StateId end) const noexcept {
-        return first(begin, end) != no_state;
-    }
+    [[nodiscard]] bool any(StateId from, StateId to) const noexcept { return first(from, to) != no_state; }
 
     // Makes this agree with `other` within the range.
     void assign(const StateSet& other, const StateRange& range) const noexcept {
@@ -104,8 +97,7 @@ public:
     // Calls `function` with each member in the range, upward. It may change the set.
     template <class F>
     void each(StateId begin, StateId end, F function) const {
-        for (StateId state = first(begin, end); state != no_state; state = first(state + 1, end))
-            function(state);
+        for (StateId id = first(begin, end); id != no_state; id = first(id + 1, end)) function(id);
     }
 
 private:
