@@ -1,5 +1,3 @@
-#include "core/ending.hpp"
-#include "core/report.hpp"
 #include "message/messages.hpp"
 
 namespace tactus::detail {
@@ -31,15 +29,15 @@ TACTUS_INLINE bool Messages::walk(RecordIndex first, std::uint64_t before, Visit
 }
 
 TACTUS_RARE bool Messages::hold_for_frozen(NodeRef to, const Delivery& delivery) {
-    const bool takes_one = to.node->kind == KindId::waiter && awaited(*to.node) != Awaits::filtered;
-    if (takes_one && to.node->first_child != 0) return false;
+    const bool takes_one = to->kind == KindId::waiter && awaited(*to.node) != Awaits::filtered;
+    if (takes_one && to->first_child != 0) return false;
     core_.schedule_urgently(hold(Index(to), delivery));
     return true;
 }
 
 template <class Hear>
 TACTUS_INLINE bool Messages::offer(NodeRef to, const Delivery& delivery, Hear hear) {
-    if (to.node->has(Node::frozen)) [[unlikely]]
+    if (to->has(Node::frozen)) [[unlikely]]
         return hold_for_frozen(to, delivery);
     const Pin pin(core_, to);
     const Delivery* const outer = std::exchange(current, &delivery);
@@ -95,7 +93,7 @@ TACTUS_NOINLINE TACTUS_FLATTEN bool Messages::offer_members(Index group, const D
         own.receiver = core_.id<Entity>(member);
         if (message.has(Message::skips_sender) && own.receiver == message.from) return false;
         if (core_.tracing()) trace_message(EventKind::message, message, own.receiver);
-        return offer_entity({member, &core_.node(member)}, core_.entity(member), own, before);
+        return offer_entity(core_.at(member), core_.entity(member), own, before);
     });
 }
 
@@ -115,8 +113,9 @@ TACTUS_NOINLINE bool Messages::dispatch_unusual(const Message& message, const De
 TACTUS_INLINE bool Messages::dispatch(Message& message, MessageIndex slot, Node* receiver) {
     const Delivery delivery{&message, slot, message.type(), store.contents(message), message.to};
     const bool unusual = (message.flags & (Message::published | Message::answers)) != 0;
-    if (unusual ? message.has(Message::answers) && asker(core_, message.box.extra) == 0 : receiver == nullptr)
-        [[unlikely]] {
+    const bool in_vain =
+        unusual ? message.has(Message::answers) && asker(core_, message.box.extra) == 0 : receiver == nullptr;
+    if (in_vain) [[unlikely]] {
         drop(message);
         return false;
     }
@@ -204,19 +203,16 @@ MessageId Messages::reply(Handle request, const Letter& letter, Entity from, Whe
     if (type == 0) return {};
     if (node != 0 && listener(node).type != type) {
         refuse(core_, ErrorCode::wrong_type, where,
-               {"the request awaits ", core_.names.type_name(listener(node).type), ", not ",
-                core_.names.type_name(type)});
+               {"the request awaits ", core_.kind(node).name(node), ", not ", core_.names.type_name(type)});
         return {};
     }
-    return store.send({.to = core_.id<Entity>(core_.node(node).entity), .answers = request}, letter, from, {},
-                      where);
+    const auto to = core_.id<Entity>(core_.node(node).entity);
+    return store.send({.to = to, .answers = request}, letter, from, {}, where);
 }
 
 TACTUS_RARE void Messages::trace_message(EventKind kind, const Message& message, Entity receiver) const {
-    trace(core_, {.kind = kind,
-                  .name = core_.names.type_name(message.type()),
-                  .entity = receiver,
-                  .from = message.from});
+    const std::string_view name = core_.names.type_name(message.type());
+    trace(core_, {.kind = kind, .name = name, .entity = receiver, .from = message.from});
 }
 
 }  // namespace tactus::detail

@@ -1,11 +1,6 @@
-#include "core/ending.hpp"
-#include "core/report.hpp"
-#include "core/watchers.hpp"
 #include "message/messages.hpp"
 
 namespace tactus::detail {
-
-Messages::Messages(Core& core) : store(core), state(core.memory), core_(core) {}
 
 // Calls `change(first, links)` for the list that a listener belongs in.
 template <class Change>
@@ -40,11 +35,9 @@ void Messages::delist(Index index) noexcept {
 }
 
 void Messages::add_listener(Index node, Index source, TypeId type, Ref callback) {
-    core_.node(node).data = state.listeners.add({.node = node,
-                                                 .source = source,
-                                                 .type = type,
-                                                 .callback = callback,
-                                                 .order = core_.timeline().next_seq++});
+    const std::uint64_t order = core_.timeline().next_seq++;
+    core_.node(node).data = state.listeners.add(
+        {.node = node, .source = source, .type = type, .callback = callback, .order = order});
     enlist(node);
 }
 
@@ -73,8 +66,8 @@ Handle Messages::add_request(const Launch& launch, Entity receiver, const Letter
                                       [&](Index node) { add_listener(node, 0, type, core_.keep(callback)); });
     const Index node = core_.find(request);
     if (node == 0) return request;
-    store.send({.to = receiver, .asks = request}, question, core_.id<Entity>(core_.node(node).entity), {},
-               launch.where);
+    const auto from = core_.id<Entity>(core_.node(node).entity);
+    store.send({.to = receiver, .asks = request}, question, from, {}, launch.where);
     if (timeout != forever) core_.schedule(node, timeout.flicks());
     return request;
 }
@@ -117,7 +110,7 @@ Delivery Messages::held_delivery(Index held) noexcept {
 }
 
 void Messages::HeldKind::fire(NodeRef node) {
-    const Index parent = core().node(node).parent;
+    const Index parent = node->parent;
     const Delivery delivery = messages_.held_delivery(node);
     const Pin pin(core(), parent);
     end(core(), node);
@@ -125,18 +118,9 @@ void Messages::HeldKind::fire(NodeRef node) {
     messages_.offer(parent, delivery);
 }
 
-void Messages::ListenerKind::launch(NodeRef node) {
-    begin_work(core(), node);
-}
-
 void Messages::ListenerKind::release(NodeRef node) {
     core().discard(messages_.listener(node).callback);
-    messages_.state.listeners.remove(core().node(node).data);
-}
-
-// Its time is up.
-void Messages::RequestKind::fire(NodeRef node) {
-    end(core(), node, failed(Reason::timed_out));
+    messages_.state.listeners.remove(node->data);
 }
 
 bool Messages::RequestKind::hear(NodeRef index, const Delivery& delivery) {
@@ -153,17 +137,16 @@ void Messages::WaiterKind::fire(NodeRef node) {
     core().kind(parent).notify(parent, 0, failed(Reason::owner_ended));
 }
 
-TACTUS_NOINLINE bool Messages::WaiterKind::hear(NodeRef index, const Delivery& delivery) {
-    const Node& node = core().node(index);
-    const NodeRef parent = core().at(node.parent);
+TACTUS_NOINLINE bool Messages::WaiterKind::hear(NodeRef node, const Delivery& delivery) {
+    const NodeRef parent = core().at(node->parent);
     const Pin pin(core(), parent);
-    if (awaited(node) == Awaits::filtered) {
-        if (!core().kind(parent).wants(parent, delivery) || node.ended()) return false;
-        if (node.has(Node::frozen)) return messages_.offer(index, delivery);
+    if (awaited(*node.node) == Awaits::filtered) {
+        if (!core().kind(parent).wants(parent, delivery) || node->ended()) return false;
+        if (node->has(Node::frozen)) return messages_.offer(node, delivery);
     }
-    end(core(), index);
+    end(core(), node);
     // Ending the waiter dropped what it held, and those destructors may have ended anything.
-    return !core().node(parent).ended() && core().kind(parent).hear(parent, delivery);
+    return !parent->ended() && core().kind(parent).hear(parent, delivery);
 }
 
 std::string_view Messages::ListenerKind::name(Index node) const {

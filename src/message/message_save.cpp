@@ -19,31 +19,66 @@ constexpr std::uint64_t free_mark = 1;        // in place of a sequence number
 constexpr std::uint32_t loaded_mark = 1;
 constexpr std::uint32_t dropped_mark = 2;
 
-bool is_held(const Message& message, std::uint64_t seq) noexcept {
-    return seq == 0 && message.holds != 0;
-}
+struct MessagesSaver : KindSaver {
+    MessagesSaver(Core& core, Messages& layer) noexcept : KindSaver(core), messages(layer) {}
 
-class MessagesSaver : public KindSaver {
-public:
-    MessagesSaver(Core& core, Messages& messages) noexcept : KindSaver(core), messages_(messages) {}
-
-protected:
-    Messages& messages_;
+    Messages& messages;
 };
 
 struct HeldSaver final : MessagesSaver {
     using MessagesSaver::MessagesSaver;
-    void visit(Index index, Codec& codec) override;
-    void link(Index node, Codec& codec) override;
-    void visit_tables(Codec& codec) override { messages_.store.visit(codec); }
-    void link_tables(Codec& codec) override { messages_.store.link(codec); }
+
+    void visit(Index index, Codec& codec) override {
+        Node& node = core().node(index);
+        codec("message", node.data);
+        Index receiver = held_for(node);
+        codec.node("receiver", receiver);
+        held_for.set(node, receiver);
+        if (!codec.loading()) return;
+        const std::uint32_t mark = codec.recall(KindId::held, node.data);
+        if (mark == dropped_mark)
+            return codec.mismatch("a message that was held is dropped", Remedy::drop_node);
+        if (codec.require(mark == loaded_mark, "a held message is missing"))
+            messages.store.hold(MessageIndex(node.data));
+    }
+    void link(Index node, Codec& codec) override {
+        if (const Index receiver = held_for(core().node(node))) codec.expect(receiver, KindId::entity);
+    }
+    void visit_tables(Codec& codec) override { messages.store.visit(codec); }
+    void link_tables(Codec& codec) override { messages.store.link(codec); }
 };
 
 struct ListenerSaver final : MessagesSaver {
     using MessagesSaver::MessagesSaver;
-    void visit(Index index, Codec& codec) override;
-    void link(Index index, Codec& codec) override;
-    [[nodiscard]] bool adopts(Index node, Index part) const override;
+
+    void visit(Index index, Codec& codec) override {
+        Node& node = core().node(index);
+        if (codec.loading()) node.data = messages.state.listeners.add({.node = index});
+        Listener& listener = messages.listener(index);
+        codec.node("source", listener.source);
+        codec.order("order", listener.order);
+        if (node.kind == KindId::member || !codec.type("type", listener.type)) return;
+        if (node.kind == KindId::waiter) return codec.label("awaits", node, awaited, Awaits::answer);
+        codec.object("callback", listener.callback, Use::handler(core().names.type(listener.type).type));
+    }
+    void link(Index index, Codec& codec) override {
+        const Node& node = core().node(index);
+        const Index source = messages.listener(index).source;
+        const bool asks = awaits_answer(node);
+        codec.require(asks || node.seq == 0, "a listener is on the agenda");
+        if (source != 0 && !asks && codec.expect(source, KindId::entity))
+            codec.require(codec.ends_with(index, source), "a listener can outlive its source");
+        if (node.kind == KindId::member) {
+            codec.require(source != 0 && source != node.entity &&
+                              messages.state.members.find(membership(source, node.entity)) == 0,
+                          "a membership is of no group, or is there twice");
+        }
+        if (codec.ok()) messages.enlist(index);
+    }
+    [[nodiscard]] bool adopts(Index node, Index part) const override {
+        return core().node(part).kind == KindId::held &&
+               messages.held_delivery(part).type == messages.listener(node).type;
+    }
 };
 
 }  // namespace
@@ -82,9 +117,8 @@ void MessageStore::visit(Codec& codec) {
 
 void MessageStore::visit_slot(MessageIndex slot, std::uint64_t seq, Codec& codec) {
     Message& message = state.slots[slot];
-    SlotUse use = message.has(Message::pending) ? SlotUse::pending
-                  : is_held(message, seq)       ? SlotUse::held
-                                                : SlotUse::free;
+    SlotUse use = seq == 0 && message.holds != 0 ? SlotUse::held : SlotUse::free;
+    if (message.has(Message::pending)) use = SlotUse::pending;
     codec.number("generation", message.generation, 1, UINT32_MAX);
     codec.choice("use", use, SlotUse::held);
     if (use == SlotUse::free) {
@@ -121,8 +155,7 @@ bool MessageStore::visit_message(Message& message, Codec& codec) {
     codec.time("sent", message.sent);
     codec.time("due", message.due, message.sent, message.sent + max_flicks);
     const unsigned extras = flags & Message::with_extra;
-    codec.require((flags & ~saved_flags) == 0 && (extras & (extras - 1)) == 0,
-                  "a message's flags contradict");
+    codec.require((flags & ~saved_flags) == 0 && std::popcount(extras) <= 1, "a message's flags contradict");
     std::uint64_t extra = extras != 0 && !codec.loading() ? message.box.extra : 0;
     if (extras != 0) codec("extra", extra);
 
@@ -149,65 +182,14 @@ bool MessageStore::visit_message(Message& message, Codec& codec) {
 void MessageStore::link(Codec& codec) {
     for (MessageIndex slot{1U}; slot < state.slots.size(); ++slot) {
         const Message& message = state.slots[slot];
-        if (message.has(Message::pending)) add_to_receiver(slot, core_.find_node(message.to));
-        if (message.has(Message::pending) ||
-            !codec.require(message.next_free != unlisted, "a free message slot is not listed"))
-            continue;
-        if (message.holds != 0 || codec.recall(KindId::held, slot) == 0) continue;
-        hold(slot);
-        let_go(slot);
+        if (message.has(Message::pending)) {
+            add_to_receiver(slot, core_.find_node(message.to));
+        } else if (codec.require(message.next_free != unlisted, "a free message slot is not listed") &&
+                   message.holds == 0 && codec.recall(KindId::held, slot) != 0) {
+            hold(slot);
+            let_go(slot);
+        }
     }
-}
-
-void HeldSaver::visit(Index index, Codec& codec) {
-    Node& node = core().node(index);
-    codec("message", node.data);
-    Index receiver = held_for(node);
-    codec.node("receiver", receiver);
-    held_for.set(node, receiver);
-    if (!codec.loading()) return;
-    const std::uint32_t mark = codec.recall(KindId::held, node.data);
-    if (mark == dropped_mark) return codec.mismatch("a message that was held is dropped", Remedy::drop_node);
-    if (codec.require(mark == loaded_mark, "a held message is missing"))
-        messages_.store.hold(MessageIndex(node.data));
-}
-
-void HeldSaver::link(Index node, Codec& codec) {
-    if (const Index receiver = held_for(core().node(node))) codec.expect(receiver, KindId::entity);
-}
-
-void ListenerSaver::visit(Index index, Codec& codec) {
-    Node& node = core().node(index);
-    if (codec.loading()) node.data = messages_.state.listeners.add({.node = index});
-    Listener& listener = messages_.listener(index);
-    codec.node("source", listener.source);
-    codec.order("order", listener.order);
-    if (node.kind == KindId::member || !codec.type("type", listener.type)) return;
-    if (node.kind == KindId::waiter) {
-        codec.label("awaits", node, awaited, Awaits::answer);
-    } else {
-        codec.object("callback", listener.callback, Use::handler(core().names.type(listener.type).type));
-    }
-}
-
-void ListenerSaver::link(Index index, Codec& codec) {
-    const Node& node = core().node(index);
-    const Index source = messages_.listener(index).source;
-    const bool asks = awaits_answer(node);
-    codec.require(asks || node.seq == 0, "a listener is on the agenda");
-    if (source != 0 && !asks && codec.expect(source, KindId::entity))
-        codec.require(codec.ends_with(index, source), "a listener can outlive its source");
-    if (node.kind == KindId::member) {
-        codec.require(source != 0 && source != node.entity &&
-                          messages_.state.members.find(membership(source, node.entity)) == 0,
-                      "a membership is of no group, or is there twice");
-    }
-    if (codec.ok()) messages_.enlist(index);
-}
-
-bool ListenerSaver::adopts(Index node, Index part) const {
-    return core().node(part).kind == KindId::held &&
-           messages_.held_delivery(part).type == messages_.listener(node).type;
 }
 
 void add_savers(Savers& savers, Core& core, Messages& messages) {

@@ -1,7 +1,5 @@
 #include "message/message_store.hpp"
 
-#include "core/report.hpp"
-
 namespace tactus::detail {
 namespace {
 
@@ -10,8 +8,6 @@ MergeKey merge_key(const Message& message) noexcept {
 }
 
 }  // namespace
-
-MessageStore::MessageStore(Core& core) : state(core.memory), core_(core), entries_(core.memory) {}
 
 TypeId MessageStore::type_id(Topic topic, Where where) {
     const TypeId type = core_.names.type_id(topic);
@@ -156,7 +152,6 @@ TACTUS_FLATTEN MessageId MessageStore::send(const Address& address, const Letter
 bool MessageStore::fill_direct(Message& message, const Letter& letter, Where where) {
     const TypeId type = check(letter, where);
     if (type == 0) return false;
-
     message.set_type(type);
     fill(message, letter, false);
     return true;
@@ -173,8 +168,7 @@ MessageIndex MessageStore::keep_direct(Message& message) {
 }
 
 void MessageStore::add_to_receiver(MessageIndex slot, Node* receiver) noexcept {
-    // A rollback may yet give the id to a new entity, so it is linked to itself, which makes leaving
-    // harmless.
+    // A rollback may yet give the id to a new entity, so it is linked to itself, to make leaving harmless.
     if (receiver == nullptr) return void(state.by_receiver[slot] = {slot, slot});
     const MessageIndex older = newest_pending(*receiver);
     state.by_receiver[slot] = {older, 0};
@@ -192,8 +186,8 @@ TACTUS_NOINLINE void MessageStore::stop_merging(const Message& message) noexcept
 
 MessageIndex MessageStore::find(MessageId id) const noexcept {
     const auto slot = static_cast<MessageIndex>(id.integer());
-    return slot < state.slots.size() && this->id(slot) == id && state.slots[slot].has(Message::pending) ? slot
-                                                                                                        : 0;
+    if (slot >= state.slots.size() || this->id(slot) != id) return 0;
+    return state.slots[slot].has(Message::pending) ? slot : 0;
 }
 
 void MessageStore::cancel(MessageIndex slot) {
@@ -211,15 +205,14 @@ void MessageStore::cancel_all() {
 }
 
 void MessageStore::list(Index entity, Scratch<std::uint64_t>& ids) {
-    for (MessageIndex at = newest_pending(core_.node(entity)); at != 0; at = state.by_receiver[at].next) {
+    for (MessageIndex at = newest_pending(core_.node(entity)); at != 0; at = state.by_receiver[at].next)
         ids.push_back(id(at).integer());
-    }
     const auto newest = static_cast<std::uint32_t>(core_.timeline().next_seq);
     const auto rank = [&](std::uint64_t id) {
         const Message& message = state.slots[static_cast<MessageIndex>(id)];
         return std::pair(message.due - core_.now(message.clock), message.seq - newest);
     };
-    std::sort(ids.begin(), ids.end(), [&](std::uint64_t a, std::uint64_t b) { return rank(a) < rank(b); });
+    std::ranges::sort(ids, {}, rank);
 }
 
 Envelope MessageStore::envelope(const Message& message, Entity receiver) noexcept {

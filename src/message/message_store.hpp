@@ -6,7 +6,7 @@
 // agenda entry leads straight to it. One that is handed over by `deliver` lies on the stack, unless something
 // holds it. What is pending for an entity is in a list, newest first.
 
-#include "core/core.hpp"
+#include "core/report.hpp"
 
 namespace tactus::detail {
 
@@ -50,9 +50,7 @@ struct Message {
     [[nodiscard]] TACTUS_INLINE TypeId type() const noexcept { return TypeId(short_type); }
     TACTUS_INLINE void set_type(TypeId id) noexcept { short_type = static_cast<std::uint16_t>(id.number); }
     [[nodiscard]] bool has(Flag flag) const noexcept { return (flags & flag) != 0; }
-    static bool fits_inside(const Type& type) noexcept {
-        return type.trivial && type.size <= sizeof contents;
-    }
+    static bool fits_inside(const Type& of) noexcept { return of.trivial && of.size <= sizeof contents; }
 };
 static_assert(sizeof(Message) == 64);
 
@@ -90,7 +88,7 @@ struct Address {
 
 class MessageStore {
 public:
-    explicit MessageStore(Core& core);
+    explicit MessageStore(Core& core) : state(core.memory), core_(core), entries_(core.memory) {}
 
     // The type's number; else this refuses the call, and is zero.
     TypeId type_id(Topic topic, Where where);

@@ -3,12 +3,12 @@
 // Who listens for messages, and handing a message to each of them.
 //
 // Handlers, waiters, group members and requests are nodes whose `data` is a Listener. Handlers and waiters
-// are listed by source and type. A listener may leave its list at any moment, so each walk of a list
-// registers a cursor that leaving moves on; and one that joins during a delivery is known by its order, and
-// is passed over.
+// are listed by source and type. A listener may leave its list at any moment, so each walk registers a cursor
+// that leaving moves on. One that joins during a delivery is known by its order, and is passed over.
 
 #include "core/ending.hpp"
 #include "core/starting.hpp"
+#include "core/watchers.hpp"
 #include "message/message_store.hpp"
 
 namespace tactus::detail {
@@ -75,7 +75,7 @@ struct ListenerState {
 
 class Messages {
 public:
-    explicit Messages(Core& core);
+    explicit Messages(Core& core) : store(core), state(core.memory), core_(core) {}
 
     // A message's agenda entry is due.
     void fire(MessageIndex slot);
@@ -122,10 +122,9 @@ public:
 private:
     class ListenerKind : public NodeKind {
     public:
-        ListenerKind(Messages& messages, KindId id) noexcept
-            : NodeKind(messages.core_, id), messages_(messages) {}
+        ListenerKind(Messages& layer, KindId id) noexcept : NodeKind(layer.core_, id), messages_(layer) {}
 
-        void launch(NodeRef node) override;
+        void launch(NodeRef node) override { begin_work(core(), node); }
         void stop(NodeRef node) override { messages_.delist(node); }
         void release(NodeRef node) override;
         bool hear(NodeRef index, const Delivery& delivery) override;
@@ -142,20 +141,19 @@ private:
     };
     struct RequestKind final : ListenerKind {
         using ListenerKind::ListenerKind;
-        void fire(NodeRef node) override;
+        void fire(NodeRef node) override { end(core(), node, failed(Reason::timed_out)); }
         bool hear(NodeRef index, const Delivery& delivery) override;
     };
     struct WaiterKind final : ListenerKind {
         using ListenerKind::ListenerKind;
         void fire(NodeRef node) override;
-        bool hear(NodeRef index, const Delivery& delivery) override;
+        bool hear(NodeRef node, const Delivery& delivery) override;
     };
 
     // Its `data` is the message.
     class HeldKind final : public NodeKind {
     public:
-        explicit HeldKind(Messages& messages) noexcept
-            : NodeKind(messages.core_, KindId::held), messages_(messages) {}
+        explicit HeldKind(Messages& layer) noexcept : NodeKind(layer.core_, KindId::held), messages_(layer) {}
 
         void fire(NodeRef node) override;
         void release(NodeRef node) override { messages_.store.let_go(MessageIndex(node->data)); }
