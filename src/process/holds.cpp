@@ -19,7 +19,7 @@ Handle Holds::start(const Launch& launch, Clock clock, double scale, Duration ti
     if (!launch.clock) place.clock = core().timeline().clocks[held].parent;
 
     const NodeRef node = add_work(core(), KindId::hold, place, launch);
-    core().node(node).data = state.add({.scale = scale, .time = time.flicks(), .clock = held});
+    node->data = state.add({.scale = scale, .time = time.flicks(), .clock = held});
     core().timeline().retain(held);
     watch(core(), node, target, Role::tie);
     return launch_work(core(), node);
@@ -43,9 +43,9 @@ void Holds::enlist(Index node) {
 }
 
 void Holds::fire(NodeRef node) {
-    if (core().node(node).has(Node::begun)) return end(core(), node, succeeded);
+    if (node->has(Node::begun)) return end(core(), node, succeeded);
     begin_work(core(), node);
-    Hold& hold = state[core().node(node).data];
+    Hold& hold = state[node->data];
     hold.order = core().timeline().next_seq++;
     enlist(node);
     apply(hold.clock);
@@ -53,7 +53,7 @@ void Holds::fire(NodeRef node) {
 }
 
 void Holds::stop(NodeRef node) {
-    const RecordIndex hold = core().node(node).data;
+    const RecordIndex hold = node->data;
     if (state[hold].links.previous == 0) return;
     unlink(core().timeline().clocks[state[hold].clock].first_hold, hold,
            [&](RecordIndex i) -> auto& { return state[i].links; });
@@ -61,8 +61,8 @@ void Holds::stop(NodeRef node) {
 }
 
 void Holds::release(NodeRef node) {
-    core().timeline().release(state[core().node(node).data].clock);
-    state.remove(core().node(node).data);
+    core().timeline().release(state[node->data].clock);
+    state.remove(node->data);
 }
 
 }  // namespace tactus::detail

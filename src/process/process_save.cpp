@@ -16,9 +16,8 @@ struct ProcessSaver final : KindSaver {
     }
     void link(Index index, Codec& codec) override {
         const Node& node = core().node(index);
-        if (codec.require(node.has(Node::begun) == (node.status == Status::running),
-                          "a process runs, but has not begun"))
-            processes.resume(index);
+        const bool sound = node.has(Node::begun) == (node.status == Status::running);
+        if (codec.require(sound, "a process runs, but has not begun")) processes.resume(index);
     }
 
     Processes& processes;

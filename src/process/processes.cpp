@@ -1,8 +1,5 @@
 #include "process/processes.hpp"
 
-#include "core/ending.hpp"
-#include "core/watchers.hpp"
-
 namespace tactus::detail {
 namespace {
 
@@ -19,7 +16,7 @@ Handle Processes::attach(const Launch& launch, const Source& process) {
 Handle Processes::run_step(Index strand, Index entity, Ref process, Where where) {
     const Place place{core().at(strand), entity, core().node(strand).clock};
     const NodeRef node = add_work(core(), KindId::process, place, {.origin = {}, .where = where});
-    core().node(node).data = core().state.frames.tickers.add({.process = process});
+    node->data = core().state.frames.tickers.add({.process = process});
     watch(core(), strand, node, Role::resume);
     const auto handle = core().id<Handle>(node);
     const Pin pin(core(), node);
@@ -33,7 +30,7 @@ void Processes::sleep(Index node, Flicks time) {
 }
 
 void Processes::fire(NodeRef node) {
-    if (!core().node(node).has(Node::begun)) {
+    if (!node->has(Node::begun)) {
         begin_work(core(), node);
         ticker(node).order = core().timeline().next_seq++;
         const Ref process = ticker(node).process;
@@ -51,36 +48,29 @@ void Processes::resume(Index index) {
     if (awake && core().type_of(ticker(index).process)->hooks->on_update != nullptr) enlist(core(), index);
 }
 
-void Processes::release(NodeRef index) {
-    const Node& node = core().node(index);
-    const Ref process = ticker(index).process;
+void Processes::release(NodeRef node) {
+    const Ref process = ticker(node).process;
     const Hooks& hooks = *core().type_of(process)->hooks;
-    const Hooks::Hook hook = node.status == Status::succeeded ? hooks.on_success
-                             : node.status == Status::failed  ? hooks.on_fail
-                                                              : hooks.on_abort;
-    if (hook != nullptr && node.has(Node::begun) && !core().quiet) {
-        Context context = core().context(index, {}, final_hook);
+    const Hooks::Hook unsuccessful = node->status == Status::failed ? hooks.on_fail : hooks.on_abort;
+    const Hooks::Hook hook = node->status == Status::succeeded ? hooks.on_success : unsuccessful;
+    if (hook != nullptr && node->has(Node::begun) && !core().quiet) {
+        Context context = core().context(node, {}, final_hook);
         hook(core().object(process), context, {});
     }
     core().discard(process);
-    core().state.frames.tickers.remove(node.data);
+    core().state.frames.tickers.remove(node->data);
 }
 
 Index Processes::owner_for(NodeRef node, std::uint32_t part) {
     if (part != final_hook) return node;
-    const Index parent = core().node(node).parent;
+    const NodeRef parent = core().at(node->parent);
     // What a step's process leaves behind belongs where its play's callbacks put things.
-    return core().node(parent).kind == KindId::strand ? core().kind(parent).owner_for(core().at(parent), 0)
-                                                      : parent;
+    return parent->kind == KindId::strand ? core().kind(parent).owner_for(parent, 0) : Index(parent);
 }
 
 bool Processes::skipping(Index node) const {
     const Index parent = core().node(node).parent;
     return core().node(parent).kind == KindId::strand && core().kind(parent).skipping(parent);
-}
-
-std::string_view Processes::name(Index node) const {
-    return core().object_name(ticker(node).process);
 }
 
 }  // namespace tactus::detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "action/playback.hpp"
-#include "core/starting.hpp"
 
 namespace tactus::detail {
 
@@ -22,9 +21,11 @@ public:
     void stop(NodeRef node) override { delist(core(), node); }
     void suspend(Index node) override { delist(core(), node); }
     void resume(Index index) override;
-    void release(NodeRef index) override;
+    void release(NodeRef node) override;
     Index owner_for(NodeRef node, std::uint32_t part) override;
-    [[nodiscard]] std::string_view name(Index node) const override;
+    [[nodiscard]] std::string_view name(Index node) const override {
+        return core().object_name(ticker(node).process);
+    }
     [[nodiscard]] bool skipping(Index node) const override;
 
 private:

@@ -7,9 +7,8 @@
 namespace tactus::detail {
 
 Handle Timers::start(const Launch& launch, Interval interval, bool once, const Source& callback) {
-    if (!check_given(core(), callback, launch.where) ||
-        !check_time(core(), interval.period(), "a timer's time", launch.where))
-        return {};
+    if (!check_given(core(), callback, launch.where)) return {};
+    if (!check_time(core(), interval.period(), "a timer's time", launch.where)) return {};
     if (!once && interval.period() == Duration()) {
         refuse(core(), ErrorCode::bad_time, launch.where, {"a repeating timer's period is zero"});
         return {};
@@ -18,44 +17,42 @@ Handle Timers::start(const Launch& launch, Interval interval, bool once, const S
         refuse(core(), ErrorCode::bad_value, launch.where, {"a timer must fire at least once"});
         return {};
     }
-    return start_work(core(), KindId::timer, launch, [&](Index node) {
-        core().node(node).data = state.add({.period = interval.period().flicks(),
-                                            .calls_left = once ? 1 : interval.count(),
-                                            .callback = core().keep(callback),
-                                            .catches_up = interval.catches_up()});
+    return start_work(core(), KindId::timer, launch, [&](NodeRef node) {
+        node->data = state.add({.period = interval.period().flicks(),
+                                .calls_left = once ? 1 : interval.count(),
+                                .callback = core().keep(callback),
+                                .catches_up = interval.catches_up()});
     });
 }
 
 void Timers::launch(NodeRef node) {
-    core().node(node).status = Status::running;
-    core().schedule(node, state[core().node(node).data].period);
+    node->status = Status::running;
+    core().schedule(node, state[node->data].period);
 }
 
 void Timers::prefetch(Fetched<const Node*> nodes) const noexcept {
     for (const Node* node : nodes) TACTUS_PREFETCH(&state[node->data]);
 }
 
-void Timers::fire(NodeRef index) {
-    Node& node = core().node(index);
-    Timer& timer = state[node.data];
-    if (!node.has(Node::begun)) begin_work(core(), index);
+void Timers::fire(NodeRef node) {
+    Timer& timer = state[node->data];
+    if (!node->has(Node::begun)) begin_work(core(), node);
     if (timer.calls_left != INT64_MAX) --timer.calls_left;
     if (timer.calls_left > 0) {
         Flicks delay = timer.period;
         if (!timer.catches_up) {
-            const Flicks skipped = core().timeline().clocks.reading_at(node.clock, core().update_ends_at) -
-                                   core().now(node.clock);
-            delay += skipped / timer.period * timer.period;
+            const Flicks until = core().timeline().clocks.reading_at(node->clock, core().update_ends_at);
+            delay += (until - core().now(node->clock)) / timer.period * timer.period;
         }
-        core().schedule(index, std::min(delay, max_flicks));
+        core().schedule(node, std::min(delay, max_flicks));
     }
-    core().call(timer.callback, core().context(index));
-    if (timer.calls_left == 0) end(core(), index, succeeded);
+    core().call(timer.callback, core().context(node));
+    if (timer.calls_left == 0) end(core(), node, succeeded);
 }
 
 void Timers::release(NodeRef node) {
-    core().discard(state[core().node(node).data].callback);
-    state.remove(core().node(node).data);
+    core().discard(state[node->data].callback);
+    state.remove(node->data);
 }
 
 std::string_view Timers::name(Index node) const {

@@ -21,7 +21,7 @@ public:
 
     void launch(NodeRef node) override;
     void prefetch(Fetched<const Node*> nodes) const noexcept override;
-    void fire(NodeRef index) override;
+    void fire(NodeRef node) override;
     void release(NodeRef node) override;
     [[nodiscard]] std::string_view name(Index node) const override;
 
