@@ -18,13 +18,12 @@ void visit_task(Tasks& tasks, Index task, Codec& codec) {
     Node& node = core.node(task);
     const bool begun = node.has(Node::begun);
     if (codec.loading()) node.set(Node::begun, false);
-    Ref function = tasks.has_fiber(task) ? tasks.fiber_of(task).function : Ref(node.data);
+    Ref function = tasks.function_of(task);
 
     const bool runs = begun || required(core.config.require, codec);
     if (runs && codec.purpose() == Purpose::check_snapshot) return codec.obstacle("it is a coroutine");
-    if (runs && codec.for_save() && !core.type_of(function)->restarts) {
+    if (runs && codec.for_save() && !core.type_of(function)->restarts)
         return codec.obstacle("it is a coroutine, and not a RestartingTask");
-    }
     const bool known = codec.object("function", function, Use::task());
     if (codec.loading()) node.data = function;
     if (!known || !begun) return;
@@ -33,22 +32,16 @@ void visit_task(Tasks& tasks, Index task, Codec& codec) {
         codec.mismatch("a task that had begun is no longer a RestartingTask", Remedy::drop_work);
 }
 
-class FiberSaver final : public KindSaver {
-public:
-    explicit FiberSaver(Tasks& tasks) noexcept : KindSaver(tasks.core), tasks_(tasks) {}
+struct FiberSaver final : KindSaver {
+    explicit FiberSaver(Tasks& layer) noexcept : KindSaver(layer.core), tasks(layer) {}
 
     void visit(Index node, Codec& codec) override {
-        if (core().node(node).kind == KindId::task) {
-            visit_task(tasks_, node, codec);
-        } else {
-            codec.corrupt("it holds a branch of a coroutine");
-        }
-        if (codec.hashing() && tasks_.has_fiber(node))
-            codec("frames_left", tasks_.fiber_of(node).frames_left);
+        if (codec.require(core().node(node).kind == KindId::task, "it holds a branch of a coroutine"))
+            visit_task(tasks, node, codec);
+        if (codec.hashing() && tasks.has_fiber(node)) codec("frames_left", tasks.fiber_of(node).frames_left);
     }
 
-private:
-    Tasks& tasks_;
+    Tasks& tasks;
 };
 
 }  // namespace

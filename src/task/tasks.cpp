@@ -2,10 +2,6 @@
 
 #include "task/tasks.hpp"
 
-#include "core/ending.hpp"
-#include "core/report.hpp"
-#include "core/watchers.hpp"
-
 #include <coroutine>
 
 namespace tactus::detail {
@@ -17,13 +13,12 @@ std::coroutine_handle<> handle_of(const Coroutine& coroutine) noexcept {
 
 // Gives what `from` owns to its parent, which has the same entity and clock, and is as frozen as it is.
 void bequeath(Core& core, Index from) noexcept {
-    const auto siblings = [&](Index at) -> auto& { return core.node(at).siblings; };
     Node& giver = core.node(from);
     for (Index at = giver.first_child; at != 0;) {
         const Index child = std::exchange(at, core.node(at).siblings.next);
         if (is_part(core.node(child).kind)) continue;
-        unlink(giver.first_child, child, siblings);
-        link_last(core.node(giver.parent).first_child, child, siblings);
+        unlink(giver.first_child, child, core.state.nodes.siblings());
+        link_last(core.node(giver.parent).first_child, child, core.state.nodes.siblings());
         core.node(child).parent = giver.parent;
     }
 }
@@ -36,8 +31,7 @@ void destroy_coroutine(Coroutine& coroutine) noexcept {
 
 Handle Tasks::spawn(const Launch& launch, const Source& function) {
     if (!check_given(core, function, launch.where)) return {};
-    return start_work(core, KindId::task, launch,
-                      [&](Index node) { core.node(node).data = core.keep(function); });
+    return start_work(core, KindId::task, launch, [&](NodeRef node) { node->data = core.keep(function); });
 }
 
 bool Tasks::owns(Index node) const noexcept {
@@ -69,9 +63,8 @@ void Tasks::begin(Index task) {
     begin_work(core, core.at(task));
 
     void* made = nullptr;
-    if (!core.type_of(function)->invoke(core.object(function), fiber.context, nullptr,
-                                        static_cast<void*>(&made)))
-        return;
+    void* const result = static_cast<void*>(&made);
+    if (!core.type_of(function)->invoke(core.object(function), fiber.context, nullptr, result)) return;
     fiber.top = static_cast<Coroutine*>(made);
     if (fiber.top == nullptr) {
         return fail(core, task, ErrorCode::wrong_state,
@@ -118,9 +111,8 @@ void Tasks::drive(Fiber& fiber, Ready& ready) {
         if (node.ended()) return;
         if (fiber.step == Fiber::Step::fork) return start_branches(fiber, ready);
         if (!handle.done()) return;
-        if (fiber.top->caller == nullptr) {
+        if (fiber.top->caller == nullptr)
             return fiber.task == &fiber ? end(core, fiber.node, succeeded) : finish_branch(fiber, ready);
-        }
         fiber.step = Fiber::Step::returned;
     }
 }
@@ -163,9 +155,8 @@ void Tasks::destroy_coroutines(Fiber& fiber) {
     while (fiber.top != nullptr) destroy_coroutine(*std::exchange(fiber.top, fiber.top->caller));
     if (fiber.task == &fiber) return;
     Fiber& parent = fiber_of(core.node(fiber.node).parent);
-    if (--parent.fork->running == 0 && parent.step == Fiber::Step::join && !core.node(parent.node).ended()) {
+    if (--parent.fork->running == 0 && parent.step == Fiber::Step::join && !core.node(parent.node).ended())
         core.schedule_urgently(parent.node);
-    }
 }
 
 Index Tasks::FiberKind::owner_for(NodeRef node, std::uint32_t /*part*/) {

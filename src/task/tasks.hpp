@@ -3,14 +3,12 @@
 // Running coroutines.
 //
 // A task is a node, and each branch of an `any` or an `all` is a part under it. Once begun, each of these has
-// a fiber, which is outside the rewound state, as its coroutines are. A fiber waits for one thing:
-// its node's own agenda entry is its sleep or timeout, and a poll, waiter or watcher under it stands for the
-// rest.
+// a fiber, which is outside the rewound state, as its coroutines are. A fiber waits for one thing: its node's
+// own agenda entry is its sleep or timeout, and a poll, waiter or watcher under it stands for the rest.
 //
 // One loop resumes every coroutine, and follows calls, returns, forks and joins without the agenda. So the
 // stack stays flat, and a task that a message wakes is waiting again before that delivery is over.
 
-#include "core/starting.hpp"
 #include "message/messages.hpp"
 
 #include <tactus/detail/coroutine.hpp>
@@ -68,6 +66,9 @@ public:
     Fiber& fiber_of(Index node) noexcept {
         return *static_cast<Fiber*>(storage.get(Ref(core.node(node).data)));
     }
+    Ref function_of(Index task) noexcept {
+        return has_fiber(task) ? fiber_of(task).function : Ref(core.node(task).data);
+    }
 
     Core& core;
     Messages& messages;
@@ -95,12 +96,8 @@ private:
     // The ids of nodes whose fibers can go on, the first of them on top.
     using Ready = Scratch<std::uint64_t>;
 
-    Ref function_of(Index task) noexcept {
-        return has_fiber(task) ? fiber_of(task).function : Ref(core.node(task).data);
-    }
     Fiber& add_fiber(Index node, Fiber* task);
     void begin(Index task);
-
     void wake(Fiber& fiber);
     void drive(Fiber& fiber, Ready& ready);
     void start_branches(Fiber& parent, Ready& ready);

@@ -1,9 +1,6 @@
 // How each wait begins. These run inside await_suspend, so none resumes anything. A task may have ended since
 // it was last resumed, and then gets no wait.
 
-#include "core/ending.hpp"
-#include "core/report.hpp"
-#include "core/watchers.hpp"
 #include "task/tasks.hpp"
 
 namespace tactus::detail {
@@ -66,9 +63,8 @@ void await_time(Fiber& fiber, Duration time, Where where) noexcept {
 
 void await_frames(Fiber& fiber, std::int64_t count, Where where) noexcept {
     Core& core = core_of(fiber);
-    if (!admitted(fiber, count > 0 || refuse(core, ErrorCode::bad_value, where,
-                                             {"a task waits at least 1 frame, not ", count})))
-        return;
+    if (count <= 0) refuse(core, ErrorCode::bad_value, where, {"a task waits at least 1 frame, not ", count});
+    if (!admitted(fiber, count > 0)) return;
     fiber.probe = nullptr;
     fiber.frames_left = count;
     fiber.asked_in = core.state.frames.number;
@@ -90,23 +86,22 @@ void await_message(Fiber& fiber, Topic topic, bool published, Probe& probe,
                    const Patience& patience) noexcept {
     Core& core = core_of(fiber);
     const Index source = published ? 0 : core.node(fiber.node).entity;
-    const bool reachable =
-        published || source != 0 ||
+    const bool reachable = published || source != 0;
+    if (!reachable)
         refuse(core, ErrorCode::needs_entity, patience.where,
                {"a task needs an entity to receive on; for published messages, add .published()"});
     const Awaits awaits = probe.filters ? Awaits::filtered : Awaits::any;
-    if (admitted(fiber, reachable) && listen(fiber, source, topic, awaits, probe, patience)) {
+    if (admitted(fiber, reachable) && listen(fiber, source, topic, awaits, probe, patience))
         wake_after(fiber, patience.timeout);
-    }
 }
 
 void await_answer(Fiber& fiber, Entity receiver, const Letter& question, Topic answer, Probe& probe,
                   const Patience& patience) noexcept {
     if (!listen(fiber, 0, answer, Awaits::answer, probe, patience)) return;
     Core& core = core_of(fiber);
-    const MessageId sent =
-        fiber.tasks->messages.store.send({.to = receiver, .asks = core.id<Owner>(fiber.helper)}, question,
-                                         core.id<Entity>(core.node(fiber.node).entity), {}, patience.where);
+    const Address address{.to = receiver, .asks = core.id<Owner>(fiber.helper)};
+    const auto from = core.id<Entity>(core.node(fiber.node).entity);
+    const MessageId sent = fiber.tasks->messages.store.send(address, question, from, {}, patience.where);
     if (admitted(fiber, static_cast<bool>(sent))) wake_after(fiber, patience.timeout);
 }
 
