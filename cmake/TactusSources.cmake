@@ -64,13 +64,11 @@ set(tactus_sources
     src/persist/loader.cpp
     src/persist/overload.cpp
     src/persist/state_walk.cpp
-    src/persist/states.cpp
     src/persist/walk_counters.cpp
     src/persist/walk_links.cpp
     src/persist/walk_nodes.cpp
     src/persist/wire_difference.cpp
     src/persist/wire_format.cpp
-    src/persist/wire_hasher.cpp
     src/persist/wire_reader.cpp
     src/persist/wire_writer.cpp
     src/process/holds.cpp
@@ -89,7 +87,6 @@ set(tactus_sources
     src/runtime/scope.cpp
     src/runtime/snapshot.cpp
     src/runtime/starter.cpp
-    src/runtime/tasks.cpp
     src/runtime/update.cpp
     src/task/task_save.cpp
     src/task/tasks.cpp

@@ -4,9 +4,6 @@
 
 namespace tactus::detail {
 
-Cues::Cues(Core& core) noexcept
-    : state(core.memory), core_(core), contents_(core.memory), log_(core.memory), undone_(core.memory) {}
-
 void Cues::add(TypeId type, const Letter& letter, Entity entity) {
     const Type* const payload = core_.names.type(type).type;
     const Ref contents = payload != nullptr ? contents_.make({payload, letter.object, letter.movable}) : 0;
@@ -17,9 +14,8 @@ void Cues::add(TypeId type, const Letter& letter, Entity entity) {
     Visitor visitor(hasher);
     visitor({}, type.number)({}, time)({}, entity)({}, key);
     if (payload != nullptr) payload->visit(contents_.get(contents), visitor);
-    log_.push_back(
-        {++last_serial_, state.latest, hasher.value(), 0, time, entity, key, type, contents, 0, true});
-    state.latest = last_serial_;
+    const std::uint64_t previous = std::exchange(state.latest, ++last_serial_);
+    log_.push_back({last_serial_, previous, hasher.value(), 0, time, entity, key, type, contents, 0, true});
 }
 
 void Cues::rewound() noexcept {
@@ -78,8 +74,7 @@ void Cues::retract(Each<Cue> function) {
     // Straight after a restore, what was done at that very time may still be done again.
     const Flicks passed = core_.now(0) - (core_.state.frames.number == restored_update_ ? 1 : 0);
     has_undone_ = false;
-    for (std::size_t i = 0; i < log_.size();
-         ++i) {  // NOLINT(modernize-loop-convert): `function` may add to it
+    for (std::size_t i = 0; i < log_.size(); ++i) {  // by index, since `function` may add to it
         if (!log_[i].is_undone()) continue;
         if (log_[i].time > passed) {
             has_undone_ = true;

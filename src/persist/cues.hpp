@@ -19,7 +19,7 @@ public:
         std::uint64_t latest = 0;
     };
 
-    explicit Cues(Core& core) noexcept;
+    explicit Cues(Core& core) noexcept : state(core.memory), core_(core) {}
 
     void add(TypeId type, const Letter& letter, Entity entity);
     void take(Each<Cue> function);
@@ -40,7 +40,7 @@ private:
         Key key;
         TypeId type;
         Ref contents;
-        std::uint32_t next_equal;  // scratch: a position in the log, plus one
+        std::uint32_t next_equal;  // scratch: a position in the log, plus one, as in `undone_`
         bool stands;
 
         [[nodiscard]] bool is_new() const noexcept { return stands && number == 0; }
@@ -54,10 +54,9 @@ private:
     [[nodiscard]] Cue show(const Record& record, bool retracted) const noexcept;
 
     Core& core_;
-    Store contents_;
-    Vec<Record> log_;
-    FlatMap<std::uint64_t, std::uint32_t>
-        undone_;  // scratch: by identity, the first position in the log, plus one
+    Store contents_{core_.memory};
+    Vec<Record> log_{core_.memory};
+    FlatMap<std::uint64_t, std::uint32_t> undone_{core_.memory};  // scratch: the first of each identity
     std::uint64_t last_serial_ = 0;
     std::uint64_t last_number_ = 0;
     std::uint64_t restored_update_ = 0;

@@ -1,18 +1,15 @@
 // A file is replaced by writing a new one in the same folder, forcing it to the disk, and renaming it over
-// the old one. The systems differ only in the few calls of namespace `os`, which report failure through
-// errno.
+// the old one. The systems differ only in the few calls of namespace `os`, which set errno if they fail.
 
 #include "persist/file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <string_view>
 
 #ifdef _WIN32
@@ -37,16 +34,17 @@ constexpr const char* not_regular = "the path names a folder or a device, not a 
 
 namespace os {
 
+bool failed_with(int error) noexcept {
+    errno = error;
+    return false;
+}
+
 #ifdef _WIN32
 
 using Path = std::array<wchar_t, max_path>;
 using Status = struct _stat64;
 constexpr std::wstring_view separators = L"/\\:";
 
-bool failed_with(int error) noexcept {
-    errno = error;
-    return false;
-}
 bool make_path(const char* utf8, Path& path) noexcept {
     return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, utf8, -1, path.data(), int{max_path}) != 0 ||
            failed_with(GetLastError() == ERROR_INSUFFICIENT_BUFFER ? ENAMETOOLONG : EILSEQ);
@@ -96,10 +94,7 @@ constexpr std::string_view separators = "/";
 
 bool make_path(const char* utf8, Path& path) noexcept {
     const std::size_t size = std::strlen(utf8) + 1;
-    if (size > path.size()) {
-        errno = ENAMETOOLONG;
-        return false;
-    }
+    if (size > path.size()) return failed_with(ENAMETOOLONG);
     std::memcpy(path.data(), utf8, size);
     return true;
 }

@@ -2,10 +2,8 @@
 
 // Whole files. Each function returns null, or the cause of its failure as a string that needs no freeing.
 
-#include <cstddef>
-#include <cstdint>
-#include <memory_resource>
-#include <span>
+#include "core/vec.hpp"
+
 #include <vector>
 
 namespace tactus::detail {

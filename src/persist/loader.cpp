@@ -1,9 +1,5 @@
 #include "persist/loader.hpp"
 
-#include "core/ending.hpp"
-#include "core/report.hpp"
-#include "persist/states.hpp"
-
 namespace tactus::detail {
 namespace {
 
@@ -24,8 +20,16 @@ private:
 
 }  // namespace
 
-Loader::Loader(Parts& parts, WalkScratch& room, std::span<const std::byte> bytes, GameData game)
-    : parts_(parts), core_(parts.core), room_(room), game_(Inner::of(game)), plan_(core_.memory, bytes) {}
+void abandon_all(Parts& parts) {
+    Core& core = parts.core;
+    Vec<Tracer*> tracers(std::move(core.tracers));
+    core.quiet = core.closing = true;
+    end_children(core, Nodes::root);
+    parts.messages.store.cancel_all();
+    core.state.objects.clear();
+    core.quiet = core.closing = false;
+    core.tracers = std::move(tracers);
+}
 
 Result Loader::fault() const {
     const WireFault fault = plan_.reader.fault();
@@ -100,11 +104,8 @@ Result Loader::try_game() {
 
 Result Loader::rehearse(OnMismatch policy) {
     const std::size_t types = core_.names.type_count();
-    const auto attempt = [&] {
-        Result result = try_states(policy);
-        return result ? try_game() : std::move(result);
-    };
-    Result result = attempt();
+    Result tried = try_states(policy);
+    Result result = tried ? try_game() : std::move(tried);
     if (!result) core_.names.forget_signals_from(types);
     return result;
 }
@@ -127,11 +128,9 @@ Result Loader::replace() {
 }
 
 void Loader::finish() {
-    if (game_.object != nullptr) {
-        plan_.reader.rewind();
-        Visitor visitor(plan_.reader);
-        game_.visit(game_.object, visitor);
-    }
+    plan_.reader.rewind();
+    Visitor visitor(plan_.reader);
+    if (game_.object != nullptr) game_.visit(game_.object, visitor);
 
     const Nodes& nodes = core_.state.nodes;
     const auto restarts = [&](Index node) {

@@ -9,7 +9,8 @@ namespace tactus::detail {
 class Loader {
 public:
     // The caller marks that user code may run.
-    Loader(Parts& parts, WalkScratch& room, std::span<const std::byte> bytes, GameData game);
+    Loader(Parts& parts, WalkScratch& room, std::span<const std::byte> bytes, GameData game)
+        : parts_(parts), room_(room), game_(Inner::of(game)), plan_(core_.memory, bytes) {}
 
     // Loads into scratch states until nothing more has to be dropped, and tries the game's data.
     [[nodiscard]] Result rehearse(OnMismatch policy);
@@ -29,7 +30,7 @@ private:
     void clear_states();
 
     Parts& parts_;
-    Core& core_;
+    Core& core_ = parts_.core;
     WalkScratch& room_;
     GameRef game_;
     LoadPlan plan_;

@@ -15,8 +15,8 @@ Overload find_overload(Parts& parts) {
     const Core& core = parts.core;
     const Clocks& clocks = core.timeline().clocks;
     const Nodes& nodes = core.state.nodes;
-    Vec<double> scales(
-        core.memory);  // the most that each can have, once its pauses and slowing holds are over
+    // The most that each clock's scale can be, once its pauses and slowing holds are over.
+    Vec<double> scales(core.memory);
     Vec<Flicks> behind(core.memory);
     for (ClockIndex clock = 0; clock < clocks.size(); ++clock) scales.push_back(clocks[clock].scale);
     behind.resize(clocks.size(), 0);

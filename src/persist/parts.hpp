@@ -4,9 +4,7 @@
 #include "core/on_demand.hpp"
 #include "core/owners.hpp"
 #include "core/saver.hpp"
-#include "core/watchers.hpp"
 #include "machine/machines.hpp"
-#include "message/messages.hpp"
 #include "persist/cues.hpp"
 #include "process/holds.hpp"
 #include "process/processes.hpp"
@@ -65,10 +63,36 @@ private:
 };
 
 // All that is rewound. Listing a state here is all it takes for snapshots to copy it and for loads to clear
-// it. Each is made from a Memory&, is copied by assignment into the room that it has, and can be moved.
+// it. Each has its own type, is made from a Memory&, can be moved, and is assigned into the room it has.
 inline auto states_of(Parts& parts) noexcept {
     return std::tie(parts.core.state, parts.messages.store.state, parts.messages.state, parts.cues.state,
                     parts.machine_state, parts.action_state, parts.timer_state, parts.hold_state);
 }
+
+template <class References>
+class StatesLike;
+
+// A second set of all that `states_of` lists. It begins blank, without even the root nodes.
+template <class... State>
+class StatesLike<std::tuple<State&...>> {
+public:
+    explicit StatesLike(Memory& memory) : held_(State(memory)...) {}
+
+    void copy_from(Parts& parts) { held_ = states_of(parts); }
+    void copy_to(Parts& parts) const { states_of(parts) = held_; }
+    void swap(Parts& parts) noexcept {
+        (std::swap(std::get<State>(held_), std::get<State&>(states_of(parts))), ...);
+    }
+    [[nodiscard]] Store& objects() noexcept { return std::get<CoreState>(held_).objects; }
+
+private:
+    std::tuple<State...> held_;
+};
+
+using States = StatesLike<decltype(states_of(std::declval<Parts&>()))>;
+
+// Ends everything, with no hook, write or trace, so that destructors run while the runtime is whole. The
+// states must be overwritten next.
+void abandon_all(Parts& parts);
 
 }  // namespace tactus::detail

@@ -2,7 +2,7 @@
 
 #include "persist/state_walk.hpp"
 
-#include "core/report.hpp"
+#include "action/strand_save.hpp"
 
 namespace tactus::detail {
 namespace {
@@ -32,20 +32,6 @@ StateWalk::StateWalk(Parts& parts, WalkScratch& room, Purpose purpose, Archive& 
     room.memo.clear();
 }
 
-StateWalk::StateWalk(Core& core, Savers& savers, WalkScratch& room, Purpose purpose, Archive& archive,
-                     LoadPlan* plan)
-    : Codec(core, purpose, archive, room),
-      savers_(savers),
-      own_(room),
-      plan_(plan),
-      obstacles_(&core_.memory),
-      cause_(&core_.memory),
-      causes_(&core_.memory),
-      links_(core_.memory),
-      watching_(core_.memory),
-      askers_(core_.memory),
-      ties_(core_.memory) {}
-
 void StateWalk::obstacle_at(Index node, std::string_view why) {
     if (loading() || hashing()) return;
     const Index work = core_.work_of(node);
@@ -70,10 +56,8 @@ std::pmr::string StateWalk::obstacles() const {
 }
 
 void StateWalk::refuse_save(std::string_view why) {
-    const std::pmr::string text = current_ != 0
-                                      ? join(core_.memory, {why, " (in slot ", current_.number, ")"})
-                                      : join(core_.memory, {why});
-    plan_->reader.fail(text.c_str());
+    const Pieces in_slot{why, " (in slot ", current_.number, ")"};
+    plan_->reader.fail(join(core_.memory, current_ != 0 ? in_slot : Pieces{why}).c_str());
 }
 
 std::string_view StateWalk::take_mismatch() {
@@ -128,8 +112,8 @@ void StateWalk::restart() {
     restarts_ = for_save();
     if (!loading() || plan_->fates[current_] != Fate::kept) return;
     plan_->fates[current_] = Fate::restarted;
-    add_loss(current_, core_.id<Entity>(core_.node(current_).entity), true,
-             "it starts again after every load");
+    const auto entity = core_.id<Entity>(core_.node(current_).entity);
+    add_loss(current_, entity, true, "it starts again after every load");
 }
 
 bool StateWalk::restarting() const {
@@ -148,8 +132,7 @@ void StateWalk::table(std::string_view name, KindId users) {
     for (Index at = Nodes::root; at != 0; at = core_.state.nodes.walk(Nodes::root, at)) {
         const Ref thing = core_.node(at).kind == users ? kind.shared_by(at) : 0;
         if (thing == 0 || room_.memo.find(key_of(Space::things, users, thing)) != 0) continue;
-        // A loaded action is a copy of the defined one that later plays use, and a hash must not tell them
-        // apart.
+        // A loaded action is a copy of the defined one that later plays use; a hash must see no difference.
         const KeyPair contents = key_of(Space::digests, users, hashing() ? digest(kind, thing) : thing);
         if (room_.memo.find(contents) == 0) {
             room_.things.push_back(at);

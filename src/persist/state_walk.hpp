@@ -6,30 +6,40 @@
 // node's fate in the plan and is thrown away; the next walk loads that node as `lost`, without its data.
 
 #include "persist/parts.hpp"
-#include "persist/walk_scratch.hpp"
 #include "persist/wire.hpp"
 
 namespace tactus::detail {
+
+// What one walk leaves to the next, so that its memory is used again.
+struct WalkScratch : CodecRoom {
+    // A node whose children are being visited.
+    struct Level {
+        Index node;
+        std::uint32_t part_depth;
+        bool doomed;  // what it owns will not outlast the load
+    };
+
+    explicit WalkScratch(Memory& memory) noexcept : CodecRoom(memory), path(memory), clocks(memory) {}
+
+    Vec<Level> path;
+    Vec<ClockIndex> clocks;  // oldest first
+};
 
 // What the walks of one load have found out.
 struct LoadPlan {
     enum class Fate : std::uint8_t { kept, dropped, restarted };
 
     LoadPlan(RuntimeMemory& memory, std::span<const std::byte> bytes)
-        : reader(&memory, bytes),
-          size(bytes.size()),
-          fates(memory),
-          used(memory),
-          losses(&memory.source()),
-          mismatches(&memory) {}
+        : reader(&memory, bytes), size(bytes.size()), fates(memory), losses(&memory.source()) {}
 
     WireReader reader;
     std::size_t size;
-    Vec<Fate> fates;                       // by slot
-    FlatMap<KeyPair, std::uint32_t> used;  // the shared things that the last trial needed, by kind and number
+    Vec<Fate> fates;  // by slot
+    // The shared things that the last trial needed, by kind and number.
+    FlatMap<KeyPair, std::uint32_t> used{fates.memory()};
     std::pmr::vector<Loss> losses;
-    std::pmr::vector<std::size_t> mismatches;  // those of the losses that come from a changed game
-    int walks = 0;                             // that are over
+    std::pmr::vector<std::size_t> mismatches{&fates.memory()};  // the losses that a changed game caused
+    int walks = 0;                                              // that are over
     bool for_real = false;
     bool changed = false;  // the last walk found a new mismatch in a node, so it did not finish
 };
@@ -85,7 +95,8 @@ private:
     };
 
     StateWalk(Core& core, Savers& savers, WalkScratch& room, Purpose purpose, Archive& archive,
-              LoadPlan* plan);
+              LoadPlan* plan)
+        : Codec(core, purpose, archive, room), savers_(savers), own_(room), plan_(plan) {}
 
     void refuse_save(std::string_view why) override;
     std::string_view take_mismatch() override;
@@ -129,7 +140,7 @@ private:
     bool names_nodes_ = false;
     bool restarts_ = false;  // `restart` was called for the node that is being saved
 
-    std::pmr::string obstacles_;
+    std::pmr::string obstacles_{&core_.memory};
     std::size_t obstacles_listed_ = 0;
     std::size_t obstacles_unlisted_ = 0;
 
@@ -137,12 +148,12 @@ private:
     std::uint32_t claimed_ = 0;  // slots
     Index changed_node_ = 0;     // whose fate the visit of the current node has changed
     bool in_tables_ = false;
-    std::pmr::string cause_;                     // of the latest mismatch in a table
-    std::pmr::vector<std::pmr::string> causes_;  // for shared things that are missing
-    Vec<Link> links_;
-    Vec<Watching> watching_;
-    Vec<Owner> askers_;  // whose question or answer was dropped
-    FlatMap<KeyPair, std::uint32_t> ties_;
+    std::pmr::string cause_{&core_.memory};                     // of the latest mismatch in a table
+    std::pmr::vector<std::pmr::string> causes_{&core_.memory};  // for shared things that are missing
+    Vec<Link> links_{core_.memory};
+    Vec<Watching> watching_{core_.memory};
+    Vec<Owner> askers_{core_.memory};  // whose question or answer was dropped
+    FlatMap<KeyPair, std::uint32_t> ties_{core_.memory};
 };
 
 // The first node that would keep an update busy for too long, were it loaded, and why; else an empty text.

@@ -53,9 +53,8 @@ void StateWalk::visit_counters() {
             (*this)("handled", tally.handled)("unhandled", tally.unhandled)("dropped", tally.dropped);
         });
     }
-    if (!loading() ||
-        !require(slots <= plan_->size / bytes_per_slot, "it claims more nodes than it can hold"))
-        return;
+    if (!loading()) return;
+    if (!require(slots <= plan_->size / bytes_per_slot, "it claims more nodes than it can hold")) return;
     timeline.settle(now);
     timeline.changed(0);
     timeline.next_seq = first_ordinary_seq + scheduled;
@@ -67,17 +66,16 @@ void StateWalk::visit_counters() {
 
 void StateWalk::visit_clocks() {
     const Clocks& clocks = core_.timeline().clocks;
-    own_.clocks.clear();
+    Vec<ClockIndex>& used = own_.clocks;
+    used.clear();
     for (ClockIndex clock{1U}; clock < clocks.size(); ++clock) {
-        if (clocks[clock].in_use) own_.clocks.push_back(clock);
+        if (clocks[clock].in_use) used.push_back(clock);
     }
-    std::sort(own_.clocks.begin(), own_.clocks.end(),
-              [&](ClockIndex a, ClockIndex b) { return clocks[a].born < clocks[b].born; });
+    std::ranges::sort(used, {}, [&](ClockIndex clock) { return clocks[clock].born; });
     room_.clock_numbers.resize(clocks.size());
     room_.clock_numbers[0] = 0;
-    for (std::uint32_t i = 0; i < own_.clocks.size(); ++i) room_.clock_numbers[own_.clocks[i]] = i + 1;
-    records("clocks", own_.clocks.size(),
-            [&](std::size_t i) { visit_clock(loading() ? 0 : own_.clocks[i]); });
+    for (std::uint32_t i = 0; i < used.size(); ++i) room_.clock_numbers[used[i]] = i + 1;
+    records("clocks", used.size(), [&](std::size_t i) { visit_clock(loading() ? 0 : used[i]); });
 }
 
 void StateWalk::visit_clock(ClockIndex index) {
@@ -95,8 +93,8 @@ void StateWalk::visit_clock(ClockIndex index) {
     const std::uint32_t count = timeline.clocks.size();
     require(saved.born > timeline.clocks[ClockIndex(count - 1)].born, "the clocks are out of order");
     require(timeline.clocks[saved.parent].depth < max_clock_depth, "the clocks nest too deep");
-    if (!require(count <= plan_->size / bytes_per_clock, "it claims more clocks than it can hold") || !ok())
-        return;
+    require(count <= plan_->size / bytes_per_clock, "it claims more clocks than it can hold");
+    if (!ok()) return;
     index = timeline.add_clock(saved.parent, saved.anchor);
     --timeline.next_seq;
     ClockRecord& added = timeline.clocks[index];
@@ -118,9 +116,8 @@ bool StateWalk::visit_id(std::string_view name, Index& slot) {
     if (!loading()) return true;
     const auto claimed = static_cast<Index>(id);
     const auto generation = static_cast<std::uint32_t>(id >> 32);
-    if (!require(
-            claimed != 0 && claimed < nodes.slots.size() && generation != 0 && nodes[claimed].generation == 0,
-            "an id is out of range, or is there twice"))
+    const bool in_range = claimed != 0 && claimed < nodes.slots.size() && generation != 0;
+    if (!require(in_range && nodes[claimed].generation == 0, "an id is out of range, or is there twice"))
         return false;
     nodes[slot = claimed].generation = generation;
     ++claimed_;

@@ -1,6 +1,5 @@
 // The second half of a load: checks the nodes against each other, and rebuilds what follows from them.
 
-#include "core/watchers.hpp"
 #include "persist/state_walk.hpp"
 
 namespace tactus::detail {
@@ -21,9 +20,7 @@ void StateWalk::link_all() {
     link_watchers();
     for_nodes([&](Index node) { link_common(node); });
     if (ok()) check_chains();
-    std::sort(links_.begin(), links_.end(), [](const Link& a, const Link& b) {
-        return a.order != b.order ? a.order < b.order : a.position < b.position;
-    });
+    std::ranges::sort(links_, {}, [](const Link& link) { return std::pair(link.order, link.position); });
     for_nodes([&](Index node) { savers_[core_.node(node).kind].link(node, *this); });
     if (plan_->changed) return;
     for_kinds([&](KindSaver& kind) { kind.link_tables(*this); });
@@ -35,10 +32,9 @@ void StateWalk::link_watchers() {
     for (const auto [target, index] : watching_) {
         Node& watcher = core_.node(index);
         if (watcher.kind == KindId::lost) continue;
-        if (!expect(index, KindId::watcher) ||
-            !require(watcher.data == 0 && watcher.seq == 0,
-                     "a watcher has two targets, or has been told already"))
-            return;
+        if (!expect(index, KindId::watcher)) return;
+        const bool unused = watcher.data == 0 && watcher.seq == 0;
+        if (!require(unused, "a watcher has two targets, or has been told already")) return;
         watcher.data = target;
         enter_watcher(core_, index);
         const Role role = label_of(watcher).role;
@@ -67,9 +63,9 @@ void StateWalk::link_common(Index index) {
     if (!is_part(node.kind)) return;
     require(node.clock == parent.clock && !node.has(Node::paused),
             "a part does not keep time with its owner");
-    require(
-        node.status == Status::running && (is_tie(node) || savers_[parent.kind].adopts(node.parent, index)),
-        "a node has a part that it cannot have");
+    const bool adopted =
+        node.status == Status::running && (is_tie(node) || savers_[parent.kind].adopts(node.parent, index));
+    require(adopted, "a node has a part that it cannot have");
 }
 
 // Each successor has one predecessor, so following those either ends, or goes round.

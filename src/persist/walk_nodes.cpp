@@ -1,6 +1,5 @@
 // The tree of nodes, parents first, with the fields that every kind has.
 
-#include "core/watchers.hpp"
 #include "persist/state_walk.hpp"
 
 namespace tactus::detail {
@@ -136,15 +135,13 @@ void StateWalk::visit_common(Index index) {
 // Enters a loaded node in the tree and on the agenda.
 bool StateWalk::place(Index index) {
     Node& placed = core_.node(index);
-    if (!require((placed.kind == KindId::scope) == (placed.parent == Nodes::scopes),
-                 "a scope is out of place"))
-        return false;
+    const bool is_scope = placed.kind == KindId::scope;
+    if (!require(is_scope == (placed.parent == Nodes::scopes), "a scope is out of place")) return false;
     placed.serial = ++core_.last_serial;
     ++core_.state.nodes.live;
     core_.state.nodes.census.add(placed.kind);
     if (!is_part(placed.kind)) core_.timeline().retain(placed.clock);
-    link_last(core_.node(placed.parent).first_child, index,
-              [&](Index at) -> auto& { return core_.node(at).siblings; });
+    link_last(core_.node(placed.parent).first_child, index, core_.state.nodes.siblings());
     if (placed.seq != 0 && placed.seq < parked_seq)
         core_.timeline().push(placed.clock, {placed.due, placed.seq, index, 0}, core_.now(placed.clock));
     links_.push_back({0, static_cast<std::uint32_t>(links_.size()), index});

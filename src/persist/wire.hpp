@@ -10,7 +10,8 @@ namespace tactus::detail {
 
 class WireWriter final : public Archive {
 public:
-    explicit WireWriter(std::pmr::memory_resource* memory);
+    explicit WireWriter(std::pmr::memory_resource* memory)
+        : Archive(false), tree_(memory), names_(memory), slots_(64, memory) {}
 
     // The whole file, or nothing if `too_deep()`.
     [[nodiscard]] std::pmr::vector<std::byte> finish();
@@ -21,9 +22,9 @@ public:
     bool real(std::string_view name, float& value) override;
     bool real(std::string_view name, double& value) override;
     bool text(std::string_view name, std::string_view& value) override;
-    bool open_record(std::string_view name) override;
+    bool open_record(std::string_view name) override { return open(name, WireKind::record); }
     // The list holds what is written before `close`, whatever `size` says.
-    bool open_list(std::string_view name, std::size_t& size) override;
+    bool open_list(std::string_view name, std::size_t&) override { return open(name, WireKind::list); }
     void close() override;
     void mismatch(std::string_view /*name*/) override {}
 
@@ -76,7 +77,7 @@ public:
     bool real(std::string_view name, float& value) override;
     bool real(std::string_view name, double& value) override;
     bool text(std::string_view name, std::string_view& value) override;
-    bool open_record(std::string_view name) override;
+    bool open_record(std::string_view name) override { return open(name, WireKind::record); }
     bool open_list(std::string_view name, std::size_t& size) override;
     void close() override;
     void mismatch(std::string_view name) override;
@@ -107,7 +108,7 @@ private:
     std::size_t depth_ = 0;
     std::pmr::vector<IndexEntry> index_;
     std::pmr::string message_;
-    WireFault fault_;
+    WireFault fault_ = file_.fault();
 };
 
 // A hash of names, values and structure that is equal on every platform. It is not cryptographic.
@@ -117,17 +118,28 @@ public:
 
     [[nodiscard]] std::uint64_t value() const noexcept { return hash_step(hash_step(state_, 0), 0); }
 
-    bool integer(std::string_view name, std::int64_t& value) override;
-    bool real(std::string_view name, float& value) override;
-    bool real(std::string_view name, double& value) override;
-    bool text(std::string_view name, std::string_view& value) override;
-    bool open_record(std::string_view name) override;
-    bool open_list(std::string_view name, std::size_t& size) override;
-    void close() override;
+    bool integer(std::string_view name, std::int64_t& value) override {
+        return add(name, WireKind::integer, static_cast<std::uint64_t>(value));
+    }
+    bool real(std::string_view name, float& value) override {
+        return add(name, WireKind::f32, portable_bits(value));
+    }
+    bool real(std::string_view name, double& value) override {
+        return add(name, WireKind::f64, portable_bits(value));
+    }
+    bool text(std::string_view name, std::string_view& value) override {
+        return add(name, WireKind::text, hash_text(value));
+    }
+    bool open_record(std::string_view name) override { return add(name, WireKind::record, 0); }
+    bool open_list(std::string_view name, std::size_t&) override { return add(name, WireKind::list, 0); }
+    void close() override { state_ = hash_step(state_, ~std::uint64_t{0}); }
     void mismatch(std::string_view /*name*/) override {}
 
 private:
-    bool add(std::string_view name, WireKind kind, std::uint64_t bits) noexcept;
+    bool add(std::string_view name, WireKind kind, std::uint64_t bits) noexcept {
+        state_ = hash_step(hash_step(state_, hash_text(name) + static_cast<std::uint64_t>(kind)), bits);
+        return true;
+    }
 
     std::uint64_t state_ = 0x7461'6374'7573'0001U;
 };

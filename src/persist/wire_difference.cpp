@@ -22,12 +22,9 @@ MaybeField find_field(const WireFile& file, const WireField& parent, const std::
 
 bool same_value(const WireField& a, const WireField& b) noexcept {
     if (a.is_integer() && b.is_integer()) return a.bits == b.bits;
-    if (a.is_real() && b.is_real()) {
-        if (a.kind == WireKind::f32 && b.kind == a.kind) {
-            return portable_bits(a.single()) == portable_bits(b.single());
-        }
-        return portable_bits(a.real()) == portable_bits(b.real());
-    }
+    if (a.kind == WireKind::f32 && b.kind == a.kind)
+        return portable_bits(a.single()) == portable_bits(b.single());
+    if (a.is_real() && b.is_real()) return portable_bits(a.real()) == portable_bits(b.real());
     return a.kind == WireKind::text && b.kind == a.kind && a.text() == b.text();
 }
 
@@ -35,11 +32,11 @@ void append_value(std::pmr::string& out, const MaybeField& field) {
     if (!field) {
         out += "absent";
     } else if (field->is_integer()) {
-        append_integer(out, field->integer());
+        Piece(field->integer()).append_to(out);
     } else if (field->is_real()) {
         std::array<char, 32> digits{};
-        std::snprintf(digits.data(), digits.size(), "%.*g", field->kind == WireKind::f32 ? 9 : 17,
-                      field->real());
+        const int precision = field->kind == WireKind::f32 ? 9 : 17;
+        std::snprintf(digits.data(), digits.size(), "%.*g", precision, field->real());
         out += digits.data();
     } else if (field->kind == WireKind::text) {
         out += '"';
@@ -52,8 +49,7 @@ void append_value(std::pmr::string& out, const MaybeField& field) {
 
 class Comparison {
 public:
-    Comparison(const WireFile& a, const WireFile& b, std::pmr::string& out) noexcept
-        : a_(a), b_(b), out_(out) {}
+    Comparison(const WireFile& a, const WireFile& b, std::pmr::string& out) : a_(a), b_(b), out_(out) {}
 
     // Compares the fields of two records or lists; true once a difference has been written.
     bool differ(const WireField& parent_a, const WireField& parent_b, std::size_t depth) {

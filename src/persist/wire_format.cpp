@@ -1,7 +1,5 @@
 #include "persist/wire_format.hpp"
 
-#include <algorithm>
-#include <charconv>
 #include <numeric>
 
 namespace tactus::detail {
@@ -27,9 +25,8 @@ std::uint32_t crc32(std::span<const std::byte> bytes) noexcept {
         const auto part = [word](unsigned i) { return crc_tables[7 - i][(word >> (8 * i)) & 0xFF]; };
         crc = part(7) ^ part(6) ^ part(5) ^ part(4) ^ part(3) ^ part(2) ^ part(1) ^ part(0);
     }
-    for (const std::byte byte : bytes) {
+    for (const std::byte byte : bytes)
         crc = (crc >> 8) ^ crc_tables[0][(crc ^ static_cast<std::uint32_t>(byte)) & 0xFF];
-    }
     return ~crc;
 }
 
@@ -73,16 +70,9 @@ void append_text(std::pmr::string& out, std::string_view text) {
     constexpr std::size_t most = 80;
     std::size_t size = std::min(text.size(), most);
     while (size > 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;  // keep UTF-8 whole
-    for (const char letter : text.substr(0, size)) {
+    for (const char letter : text.substr(0, size))
         out += static_cast<unsigned char>(letter) < ' ' || letter == '\x7F' ? '?' : letter;
-    }
     if (size < text.size()) out += "...";
-}
-
-void append_integer(std::pmr::string& out, std::int64_t number) {
-    std::array<char, 24> digits{};
-    const char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
-    out.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
 }
 
 void append_path_name(std::pmr::string& path, std::string_view name) {
@@ -92,7 +82,7 @@ void append_path_name(std::pmr::string& path, std::string_view name) {
 
 void append_path_index(std::pmr::string& path, std::size_t index) {
     path += '[';
-    append_integer(path, static_cast<std::int64_t>(index));
+    Piece(index).append_to(path);
     path += ']';
 }
 
@@ -105,36 +95,29 @@ WireFile::WireFile(std::pmr::memory_resource* memory, std::span<const std::byte>
 }
 
 std::optional<std::size_t> WireFile::find_name(std::string_view name) const noexcept {
-    const auto found = std::partition_point(sorted_.begin(), sorted_.end(),
-                                            [&](std::size_t index) { return names_[index] < name; });
+    const auto found = std::ranges::lower_bound(sorted_, name, {}, [&](std::size_t i) { return names_[i]; });
     if (found == sorted_.end() || names_[*found] != name) return std::nullopt;
     return *found;
 }
 
 bool WireFile::check_envelope(std::span<const std::byte> bytes) noexcept {
     if (bytes.empty()) return refuse(WireFault::truncated, "the save is empty");
-    if (std::memcmp(bytes.data(), wire_magic.data(), std::min(bytes.size(), wire_magic.size())) != 0) {
+    if (std::memcmp(bytes.data(), wire_magic.data(), std::min(bytes.size(), wire_magic.size())) != 0)
         return refuse(WireFault::not_a_save, "this is not a Tactus save");
-    }
-    if (bytes.size() < wire_header_size + wire_checksum_size) {
+    if (bytes.size() < wire_header_size + wire_checksum_size)
         return refuse(WireFault::truncated, "the save is cut short");
-    }
     const auto length = load_little<std::uint64_t>(bytes.data() + wire_length_offset);
-    if (length > bytes.size()) {
+    if (length > bytes.size())
         return refuse(WireFault::truncated, "the save is cut short: it has fewer bytes than its header says");
-    }
-    if (length < bytes.size()) {
+    if (length < bytes.size())
         return refuse(WireFault::corrupt, "the save is damaged: it has more bytes than its header says");
-    }
     const std::size_t covered = bytes.size() - wire_checksum_size;
-    if (crc32(bytes.first(covered)) != load_little<std::uint32_t>(bytes.data() + covered)) {
+    if (crc32(bytes.first(covered)) != load_little<std::uint32_t>(bytes.data() + covered))
         return refuse(WireFault::corrupt, "the save is damaged: its checksum is wrong");
-    }
     // After the checksum, so that damage is never taken for a newer version.
     const auto version = load_little<std::uint32_t>(bytes.data() + wire_version_offset);
-    if (version > wire_version) {
+    if (version > wire_version)
         return refuse(WireFault::newer_version, "the save was written by a newer version of Tactus");
-    }
     return version != 0 || refuse(WireFault::malformed, "the save's format version is 0");
 }
 
@@ -145,32 +128,29 @@ bool WireFile::read_names(const std::byte*& at, const std::byte* end) {
     names_.emplace_back();
     for (; count > 0; --count) {
         std::uint64_t size = 0;
-        if (!take_checked(at, end, size) || size == 0 || !fits(size, at, end)) {
+        if (!take_checked(at, end, size) || size == 0 || !fits(size, at, end))
             return refuse(WireFault::malformed, broken);
-        }
         names_.emplace_back(reinterpret_cast<const char*>(at), static_cast<std::size_t>(size));
         at += size;
     }
     sorted_.resize(names_.size());
     std::iota(sorted_.begin(), sorted_.end(), std::size_t{0});
-    const auto before = [&](std::size_t a, std::size_t b) { return names_[a] < names_[b]; };
-    const auto same = [&](std::size_t a, std::size_t b) { return names_[a] == names_[b]; };
-    std::sort(sorted_.begin(), sorted_.end(), before);
-    return std::adjacent_find(sorted_.begin(), sorted_.end(), same) == sorted_.end() ||
+    const auto text = [&](std::size_t index) { return names_[index]; };
+    std::ranges::sort(sorted_, {}, text);
+    return std::ranges::adjacent_find(sorted_, {}, text) == sorted_.end() ||
            refuse(WireFault::malformed, "the save's name table holds a name twice");
 }
 
 bool WireFile::check_fields(const std::byte* at, const std::byte* end, bool in_list,
-                            std::size_t depth) noexcept {
+                            unsigned depth) noexcept {
     constexpr const char* overrun = "a field of the save runs past the end of what holds it";
     if (depth > wire_max_depth) return refuse(WireFault::malformed, "the save nests more than 128 deep");
     const std::size_t name_count = in_list ? 1 : names_.size();
     while (at != end) {
         std::uint64_t head = 0;
         if (!take_checked(at, end, head)) return refuse(WireFault::malformed, overrun);
-        if (head >> wire_kind_bits >= name_count) {
+        if (head >> wire_kind_bits >= name_count)
             return refuse(WireFault::malformed, "a field of the save has an invalid name");
-        }
         const auto kind = static_cast<WireKind>(head & ((1U << wire_kind_bits) - 1));
         std::uint64_t size = kind == WireKind::f32 ? 4 : kind == WireKind::f64 ? 8 : 0;
         if (kind == WireKind::integer || kind >= WireKind::text) {
@@ -178,9 +158,8 @@ bool WireFile::check_fields(const std::byte* at, const std::byte* end, bool in_l
             if (kind == WireKind::integer) continue;
         }
         if (!fits(size, at, end)) return refuse(WireFault::malformed, overrun);
-        if (kind >= WireKind::record && !check_fields(at, at + size, kind == WireKind::list, depth + 1)) {
+        if (kind >= WireKind::record && !check_fields(at, at + size, kind == WireKind::list, depth + 1))
             return false;
-        }
         at += size;
     }
     return true;

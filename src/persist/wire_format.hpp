@@ -3,16 +3,9 @@
 // The bytes of a save, as docs/save-format.md describes them. A WireFile checks a whole file once, so that
 // the code that walks it afterwards needs no bounds checks.
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <memory_resource>
+#include "core/report.hpp"
+
 #include <optional>
-#include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
 namespace tactus::detail {
@@ -52,9 +45,8 @@ Word load_little(const void* bytes) noexcept {
     if constexpr (std::endian::native == std::endian::little) {
         std::memcpy(&word, bytes, sizeof word);
     } else {
-        for (std::size_t i = 0; i < sizeof word; ++i) {
+        for (std::size_t i = 0; i < sizeof word; ++i)
             word |= Word{static_cast<const unsigned char*>(bytes)[i]} << (8 * i);
-        }
     }
     return word;
 }
@@ -112,8 +104,8 @@ inline std::uint64_t hash_text(std::string_view text) noexcept {
     }
     std::uint64_t word = 0;
     if (size >= 4) {
-        word =
-            std::uint64_t{load_little<std::uint32_t>(at)} << 32 | load_little<std::uint32_t>(at + size - 4);
+        word = load_little<std::uint32_t>(at);
+        word = word << 32 | load_little<std::uint32_t>(at + size - 4);
     } else {
         for (const char letter : text) word = word << 8 | static_cast<unsigned char>(letter);
     }
@@ -130,9 +122,7 @@ struct WireField {
     const std::byte* end = nullptr;    // where the next field starts
 
     [[nodiscard]] bool is_integer() const noexcept { return kind <= WireKind::integer; }
-    [[nodiscard]] bool is_real() const noexcept {
-        return kind >= WireKind::real_zero && kind <= WireKind::f64;
-    }
+    [[nodiscard]] bool is_real() const noexcept { return !is_integer() && kind <= WireKind::f64; }
     [[nodiscard]] std::int64_t integer() const noexcept {
         return static_cast<std::int64_t>((bits >> 1) ^ (0 - (bits & 1)));
     }
@@ -174,7 +164,6 @@ const char* describe(WireKind kind) noexcept;
 
 // Parts of messages. Text from a file is cut short, and its control characters are replaced.
 void append_text(std::pmr::string& out, std::string_view text);
-void append_integer(std::pmr::string& out, std::int64_t number);
 void append_path_name(std::pmr::string& path, std::string_view name);
 void append_path_index(std::pmr::string& path, std::size_t index);
 
@@ -194,7 +183,7 @@ public:
 private:
     bool check_envelope(std::span<const std::byte> bytes) noexcept;
     bool read_names(const std::byte*& at, const std::byte* end);
-    bool check_fields(const std::byte* at, const std::byte* end, bool in_list, std::size_t depth) noexcept;
+    bool check_fields(const std::byte* at, const std::byte* end, bool in_list, unsigned depth) noexcept;
     bool refuse(WireFault fault, const char* message) noexcept;
 
     std::pmr::vector<std::string_view> names_;

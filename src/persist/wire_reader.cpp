@@ -4,7 +4,6 @@
 
 #include "persist/wire.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace tactus::detail {
@@ -15,11 +14,7 @@ constexpr std::size_t searched_before_indexing = 256;
 }  // namespace
 
 WireReader::WireReader(std::pmr::memory_resource* memory, std::span<const std::byte> bytes)
-    : Archive(true),
-      file_(memory, bytes),
-      index_(memory),
-      message_(file_.message(), memory),
-      fault_(file_.fault()) {
+    : Archive(true), file_(memory, bytes), index_(memory), message_(file_.message(), memory) {
     rewind();
 }
 
@@ -104,9 +99,8 @@ bool WireReader::integer(std::string_view name, std::int64_t& value) {
         return true;
     }
     const double number = field.real();
-    if (!field.is_real() || !(number >= -0x1p63 && number < 0x1p63) || std::floor(number) != number) {
+    if (!field.is_real() || !(number >= -0x1p63 && number < 0x1p63) || std::floor(number) != number)
         return wrong_kind(name, field.kind, WireKind::integer);
-    }
     value = static_cast<std::int64_t>(number);
     return true;
 }
@@ -154,17 +148,12 @@ bool WireReader::open(std::string_view name, WireKind kind) {
     return true;
 }
 
-bool WireReader::open_record(std::string_view name) {
-    return open(name, WireKind::record);
-}
-
 // A file states no counts, so it cannot claim more elements than it has.
 bool WireReader::open_list(std::string_view name, std::size_t& size) {
     if (!open(name, WireKind::list)) return false;
     const WireField& list = levels_[depth_].field;
-    std::size_t count = 0;
-    for (const std::byte* at = list.begin; at != list.end; at = field_at(at).end) ++count;
-    size = count;
+    size = 0;
+    for (const std::byte* at = list.begin; at != list.end; at = field_at(at).end) ++size;
     return true;
 }
 

@@ -3,12 +3,7 @@
 
 #include "persist/wire.hpp"
 
-#include <algorithm>
-
 namespace tactus::detail {
-
-WireWriter::WireWriter(std::pmr::memory_resource* memory)
-    : Archive(false), tree_(memory), names_(memory), slots_(64, memory) {}
 
 std::pmr::vector<std::byte> WireWriter::finish() {
     std::pmr::vector<std::byte> file(tree_.get_allocator());
@@ -18,8 +13,8 @@ std::pmr::vector<std::byte> WireWriter::finish() {
     std::array<std::byte, wire_header_size + max_varint_size> header{};
     std::memcpy(header.data(), wire_magic.data(), wire_magic.size());
     store_little(header.data() + wire_version_offset, wire_version);
-    const auto header_size =
-        static_cast<std::size_t>(store_varint(header.data() + wire_header_size, name_count_) - header.data());
+    const std::byte* const header_end = store_varint(header.data() + wire_header_size, name_count_);
+    const auto header_size = static_cast<std::size_t>(header_end - header.data());
 
     file.resize(header_size + names_.size() + used_ + wire_checksum_size);
     std::byte* out = std::copy_n(header.data(), header_size, file.data());
@@ -118,14 +113,6 @@ bool WireWriter::open(std::string_view name, WireKind kind) {
     end_field(begin_field(name, kind) + 1);
     levels_[++depth_] = {.begin = used_, .is_list = kind == WireKind::list};
     return true;
-}
-
-bool WireWriter::open_record(std::string_view name) {
-    return open(name, WireKind::record);
-}
-
-bool WireWriter::open_list(std::string_view name, std::size_t& /*size*/) {
-    return open(name, WireKind::list);
 }
 
 void WireWriter::close() {
