@@ -1,14 +1,10 @@
-#include "core/ending.hpp"
-#include "core/report.hpp"
 #include "runtime/engine.hpp"
 
 #include <cstdlib>
 
 namespace tactus {
 
-using detail::Core;
-using detail::Index;
-using detail::Internals;
+using namespace detail;
 
 namespace {
 
@@ -18,7 +14,7 @@ void conclude(const Context& context, Outcome outcome) {
     if (!core.node(self).ended()) core.kind(self).conclude(self, outcome);
 }
 
-std::uint64_t& stream(detail::Engine& engine, Entity entity) noexcept {
+std::uint64_t& stream(Engine& engine, Entity entity) noexcept {
     const Index node = engine.core.find(entity);
     return node != 0 ? engine.core.entity(node).random : engine.core.state.random;
 }
@@ -45,27 +41,23 @@ bool Context::skipping() const noexcept {
 }
 
 void Context::succeed() {
-    conclude(*this, detail::succeeded);
+    conclude(*this, succeeded);
 }
 
 void Context::fail() {
-    conclude(*this, detail::failed(Reason::requested));
+    conclude(*this, failed(Reason::requested));
 }
 
 void Context::sleep(Duration time, Where where) {
     Core& core = Internals::core(*this);
     const Index self = Internals::self(*this);
     if (!check_time(core, time, "a sleep", where) || core.node(self).ended()) return;
-    if (core.node(self).kind != detail::KindId::process) {
-        refuse(core, ErrorCode::wrong_kind, where,
-               {"only a process can sleep; a task awaits the time instead"});
-        return;
-    }
-    Internals::engine(*this).processes().sleep(self, time.flicks());
+    if (core.node(self).kind == KindId::process) return core.engine->processes().sleep(self, time.flicks());
+    refuse(core, ErrorCode::wrong_kind, where, {"only a process can sleep; a task awaits the time instead"});
 }
 
 void Context::mark(std::string_view name, Entity entity) {
-    detail::Origin origin = Internals::origin(*this);
+    Origin origin = Internals::origin(*this);
     if (entity) origin.subject = entity;
     announce_mark(Internals::core(*this), Context(origin), name);
 }
@@ -80,18 +72,15 @@ const GamePointer& Context::game_pointer() const noexcept {
 
 void Context::lacks_game(const char* spelling) const noexcept {
     complain(Internals::core(*this), Internals::self(*this), ErrorCode::wrong_type,
-             {"Config::game is not a pointer to ", detail::spelled_name(spelling)});
+             {"Config::game is not a pointer to ", spelled_name(spelling)});
     std::abort();
 }
 
 void detail::report_exception(Context& context, const char* what) noexcept {
     Core& core = Internals::core(context);
     const Index self = Internals::self(context);
-    if (self == 0) {
-        refuse(core, ErrorCode::exception, {}, {"a callback threw: ", what});
-    } else {
-        fail(core, self, ErrorCode::exception, {"a callback threw: ", what});
-    }
+    if (self != 0) return fail(core, self, ErrorCode::exception, {"a callback threw: ", what});
+    refuse(core, ErrorCode::exception, {}, {"a callback threw: ", what});
 }
 
 std::uint64_t Random::bits() noexcept {

@@ -1,17 +1,11 @@
 // A controller's calls for entities, clocks and work.
 
 #include "core/control.hpp"
-#include "core/ending.hpp"
-#include "core/report.hpp"
 #include "runtime/engine.hpp"
 
 namespace tactus {
 
-using detail::Core;
-using detail::Index;
-using detail::Internals;
-using detail::Nodes;
-using detail::Scratch;
+using namespace detail;
 
 namespace {
 
@@ -23,15 +17,14 @@ bool end_found(Core& core, Index node) {
 bool set_paused(Core& core, Clock clock, bool paused) {
     const Index node = core.find(clock);
     if (node == 0) return false;
-    const detail::ClockIndex index = core.node(node).clock;
+    const ClockIndex index = core.node(node).clock;
     if (std::exchange(core.timeline().clocks[index].paused, paused) == paused) return false;
     core.timeline().changed(index);
     if (index == 0) core.update_ends_at = core.now(0);
     return true;
 }
 
-// Calls `verb` for each selected piece of work, and counts those for which it returns true. It runs no user
-// code.
+// Calls `verb`, which runs no user code, for each selected piece of work, and counts where it says true.
 template <class Verb>
 std::size_t for_selected(Core& core, const Select& selection, Verb verb) {
     Scratch<Index> found(core.scratch);
@@ -63,7 +56,7 @@ Key Controller::key(Entity entity) const noexcept {
 std::string_view Controller::name(Owner id) const {
     const Core& core = Internals::core(*this);
     const Index index = core.state.nodes.recall(id.integer());
-    return core.node(index).has(detail::Node::released) ? std::string_view() : core.kind(index).name(index);
+    return core.node(index).has(Node::released) ? std::string_view() : core.kind(index).name(index);
 }
 
 Random Controller::random(Entity entity) noexcept {
@@ -91,8 +84,7 @@ Duration Controller::now(Clock clock) const noexcept {
 
 bool Controller::set_scale(Clock clock, double scale, Where where) {
     Core& core = Internals::core(*this);
-    const detail::ClockIndex index =
-        check_scale(core, scale, where) ? adjustable_clock(core, clock, where) : 0;
+    const ClockIndex index = check_scale(core, scale, where) ? adjustable_clock(core, clock, where) : 0;
     if (index == 0) return false;
     core.timeline().clocks[index].scale = scale;
     core.timeline().changed(index);
@@ -120,12 +112,12 @@ bool Controller::paused(Clock clock) const noexcept {
 
 bool Controller::advance(Clock clock, Duration time, Where where) {
     Core& core = Internals::core(*this);
-    const detail::ClockIndex index =
+    const ClockIndex index =
         check_time(core, time, "the time to advance by", where) ? adjustable_clock(core, clock, where) : 0;
     if (index == 0) return false;
     // What a step makes due starts no chain, so the steps themselves are counted.
-    if (core.chain.depth != 0 &&
-        ++core.chain.steps > core.config.max_chain_depth + core.timeline().clocks.size()) {
+    const std::uint32_t most_steps = core.config.max_chain_depth + core.timeline().clocks.size();
+    if (core.chain.depth != 0 && ++core.chain.steps > most_steps) {
         return refuse(core, ErrorCode::runaway, where,
                       {"clocks keep being advanced by callbacks at one instant"});
     }
@@ -199,7 +191,7 @@ std::size_t Controller::cancel_all(const Select& select, When when) {
     Scratch<Index> found(core.scratch);
     detail::select(core, select, found);
     const std::size_t count = found.size();
-    end_all(core, found, detail::cancelled(Reason::requested));
+    end_all(core, found, cancelled(Reason::requested));
     return count;
 }
 

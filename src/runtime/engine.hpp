@@ -1,7 +1,6 @@
 #pragma once
 
-#include "persist/parts.hpp"
-#include "persist/walk_scratch.hpp"
+#include "persist/state_walk.hpp"
 
 #include <tactus/scope.hpp>
 
@@ -47,10 +46,7 @@ struct Internals {
     static Engine& engine(const Starter& starter) noexcept { return *starter.origin_.engine; }
     static Core& core(const Starter& starter) noexcept { return engine(starter).core; }
     // The node of a context, which may have ended; zero if it is released.
-    static Index self(const Starter& starter) noexcept {
-        const Index node = core(starter).state.nodes.recall(starter.origin_.self.integer());
-        return core(starter).node(node).has(Node::released) ? 0 : node;
-    }
+    static Index self(const Starter& starter) noexcept { return core(starter).self(starter.origin_); }
 
     // The origin to start things from. Its engine is null if that is gone.
     static Origin starting_origin(Starter& starter) {
@@ -58,9 +54,7 @@ struct Internals {
                                                   : starter.origin_;
     }
     // Calls `start(engine, launch)`, which returns a handle. `options` has an owner, a clock and a tag.
-    template <class AnyOptions, class Start>
-    static Started start(Starter& starter, Entity entity, const AnyOptions& options, Where where,
-                         Start start) {
+    static Started start(Starter& starter, Entity entity, const auto& options, Where where, auto start) {
         const Launch launch{
             starting_origin(starter), entity, options.owner, options.clock, options.tag, where};
         const Handle work = launch.origin.engine != nullptr ? start(*launch.origin.engine, launch) : Handle();

@@ -7,17 +7,7 @@
 
 namespace tactus {
 
-using detail::ClockIndex;
-using detail::Core;
-using detail::Engine;
-using detail::Flicks;
-using detail::Index;
-using detail::Internals;
-using detail::is_part;
-using detail::is_work;
-using detail::KindId;
-using detail::Node;
-using detail::Nodes;
+using namespace detail;
 
 namespace {
 
@@ -76,7 +66,7 @@ void add_timing(const Controller& runtime, const Node& node, Item& item) {
     }
 }
 
-double pace_of(const detail::Clocks& clocks, ClockIndex clock) noexcept {
+double pace_of(const Clocks& clocks, ClockIndex clock) noexcept {
     double pace = clocks[0].paused ? 0 : 1;
     for (; clock != 0 && pace != 0; clock = clocks[clock].parent) {
         if (clocks[clock].rate == 0) return 0;
@@ -110,7 +100,7 @@ std::optional<Item> inspect(const Controller& runtime, Owner id) {
     const Index work = core.work_of(index);
     if (!is_work(core.node(work).kind)) return item;
 
-    const detail::Label& label = core.names.label(detail::site_and_tag(core.node(work)));
+    const Label& label = core.names.label(site_and_tag(core.node(work)));
     item.work = core.id<Handle>(work);
     item.where = label.where;
     item.status = node.has(Node::frozen) ? Status::paused : node.status;
@@ -123,7 +113,7 @@ std::optional<Item> inspect(const Controller& runtime, Owner id) {
 }
 
 std::optional<Pending> inspect(const Controller& runtime, MessageId id) noexcept {
-    const detail::MessageStore& store = Internals::engine(runtime).messages.store;
+    const MessageStore& store = Internals::engine(runtime).messages.store;
     const auto slot = store.find(id);
     if (slot == 0) return {};
     return store.describe(slot);
@@ -145,7 +135,7 @@ Owner next_owned(const Controller& runtime, Owner id) {
 
 Usage usage(const Controller& runtime) noexcept {
     const Core& core = Internals::core(runtime);
-    const detail::MessageStore& store = Internals::engine(runtime).messages.store;
+    const MessageStore& store = Internals::engine(runtime).messages.store;
     return {.entities = gauge(core.state.nodes.census.entities, core.peak.entities),
             .work = gauge(core.state.nodes.census.work, core.peak.work),
             .messages = gauge(store.state.pending, store.peak),

@@ -1,17 +1,10 @@
 // The public calls on charts and machines.
 
-#include "core/report.hpp"
-#include "machine/graph.hpp"
 #include "runtime/engine.hpp"
 
 namespace tactus {
 
-using detail::Core;
-using detail::Engine;
-using detail::Index;
-using detail::Internals;
-using detail::Machines;
-using detail::StateId;
+using namespace detail;
 
 namespace {
 
@@ -19,25 +12,24 @@ Machines& machines_of(const Starter& starter) noexcept {
     return Internals::engine(starter).machines();
 }
 
-detail::NodeRef machine_on(const Starter& starter, Entity entity) noexcept {
+NodeRef machine_on(const Starter& starter, Entity entity) noexcept {
     Core& core = Internals::core(starter);
     const Index node = core.find(entity);
     return core.at(node != 0 ? core.entity(node).machine : 0);
 }
 
-detail::StateRef caller_state(const Starter& starter) noexcept {
+StateRef caller_state(const Starter& starter) noexcept {
     return caller_state(Internals::core(starter), Internals::origin(starter));
 }
 
 // Fails the work of a context that asks for data which it has not, and gives it a stand-in.
-TACTUS_RARE void* lack_data(const Context& context, const detail::Type& type, Where where) {
+TACTUS_RARE void* lack_data(const Context& context, const Type& type, Where where) {
     Core& core = Internals::core(context);
-    const std::pmr::string text = detail::join(
-        core.memory,
-        {"it asks for ", core.names.type_name(type),
-         caller_state(context).machine != 0 ? ", which is not its machine's data" : ", and has no machine"});
+    const char* const why =
+        caller_state(context).machine != 0 ? ", which is not its machine's data" : ", and has no machine";
+    const std::pmr::string text = join(core.memory, {"it asks for ", core.names.type_name(type), why});
     if (const Index self = Internals::self(context)) {
-        detail::fail(core, self, ErrorCode::wrong_type, {text, " (", where.file, ":", where.line, ")"});
+        fail(core, self, ErrorCode::wrong_type, {text, " (", where.file, ":", where.line, ")"});
     } else {
         refuse(core, ErrorCode::wrong_type, where, {"a context whose work is over: ", text});
     }
@@ -48,16 +40,16 @@ constexpr std::string_view moved_from = "the chart has been moved from";
 
 }  // namespace
 
-State State::add_play(detail::StepRef step, Where where) const {
-    const auto action = detail::Inner::make<Action>(draft_->core.engine->actions().define({}, step, where));
-    if (!action) return add_hook(detail::StateHook::body, {}, where);
+State State::add_play(StepRef step, Where where) const {
+    const auto action = Inner::make<Action>(draft_->core.engine->actions().define({}, step, where));
+    if (!action) return add_hook(StateHook::body, {}, where);
     return body([action, where](Context& ctx) { return ctx.play(action, PlayOptions(), where); }, where);
 }
 
 State State::play(std::string_view name, Where where) const {
-    detail::Registry& names = draft_->core.names;
+    Registry& names = draft_->core.names;
     const auto start = [kept = names.text(names.intern(name)), where](Context& ctx) -> Handle {
-        if (const auto action = detail::Inner::make<Action>(Internals::engine(ctx).actions().find(kept)))
+        if (const auto action = Inner::make<Action>(Internals::engine(ctx).actions().find(kept)))
             return ctx.play(action, PlayOptions(), where);
         refuse(Internals::core(ctx), ErrorCode::unknown_name, where, {"no action is called \"", kept, "\""});
         return {};
@@ -65,14 +57,14 @@ State State::play(std::string_view name, Where where) const {
     return body(start, where);
 }
 
-Chart Runtime::make_chart(std::string_view name, const detail::Type* data, Where where) {
+Chart Runtime::make_chart(std::string_view name, const Type* data, Where where) {
     Core& core = Internals::core(*this);
-    return Chart(
-        std::pmr::polymorphic_allocator<>(&core.memory).new_object<detail::Draft>(core, name, data, where));
+    return Chart(std::pmr::polymorphic_allocator<>(&core.memory).new_object<Draft>(core, name, data, where));
 }
 
-bool Runtime::check_chart(const Chart& chart, detail::Each<Error> function) const {
-    if (chart.draft_ != nullptr) return machines_of(*this).check(*chart.draft_, function);
+bool Runtime::check_chart(const Chart& chart, Each<Error> function) const {
+    Definition unused(Internals::core(*this).memory);
+    if (chart.draft_ != nullptr) return machines_of(*this).compile_for_use(*chart.draft_, unused, function);
     function({.code = ErrorCode::bad_value, .message = moved_from});
     return false;
 }
@@ -87,8 +79,8 @@ Machine Controller::find_machine(std::string_view name) const noexcept {
     return machines_of(*this).find(name);
 }
 
-bool Runtime::draw_chart(Machine machine, GraphFormat format, detail::Each<std::string_view> append) const {
-    const detail::Definition* chart = machines_of(*this).newest(machine);
+bool Runtime::draw_chart(Machine machine, GraphFormat format, Each<std::string_view> append) const {
+    const Definition* chart = machines_of(*this).newest(machine);
     if (chart != nullptr) draw(Internals::core(*this), *chart, format, append);
     return chart != nullptr;
 }
@@ -97,9 +89,9 @@ Started Starter::start(Machine machine, Entity entity, const Options& options, W
     return start_machine(machine, {}, entity, options, where);
 }
 
-Started Starter::start_machine(Machine machine, const detail::Source& data, Entity entity,
-                               const Options& options, Where where) {
-    return Internals::start(*this, entity, options, where, [&](Engine& engine, const detail::Launch& launch) {
+Started Starter::start_machine(Machine machine, const Source& data, Entity entity, const Options& options,
+                               Where where) {
+    return Internals::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
         return engine.machines().start(launch, machine, data);
     });
 }
@@ -120,30 +112,30 @@ std::string_view Controller::state_of(Entity entity) const noexcept {
     return first;
 }
 
-void Controller::list_states(Entity entity, detail::Each<ActiveState> function) const {
+void Controller::list_states(Entity entity, Each<ActiveState> function) const {
     Machines& machines = machines_of(*this);
     const Index machine = machine_on(*this, entity);
     if (machine == 0) return;
     // `function` may end the machine, or have it change its chart, so the list is made first.
     Core& core = Internals::core(*this);
-    const detail::Configuration sets = machines.configuration(machines.instance(machine));
-    const detail::Definition& chart = sets.chart();
-    detail::Scratch<StateId> active(core.number_scratch);
+    const Configuration sets = machines.configuration(machines.instance(machine));
+    const Definition& chart = sets.chart();
+    Scratch<StateId> active(core.number_scratch);
     sets.active().each(1, chart.size(), [&](StateId id) { active.push_back(id); });
     for (std::size_t i = 0, count = active.size(); i < count; ++i) {
-        const detail::StateDef& state = chart[active[i]];
+        const StateDef& state = chart[active[i]];
         function({.name = core.names.text(state.name), .depth = state.depth - 1, .leaf = state.is_leaf()});
     }
 }
 
-void* Controller::machine_data(Entity entity, const detail::Type& type) const noexcept {
+void* Controller::machine_data(Entity entity, const Type& type) const noexcept {
     Engine& engine = Internals::engine(*this);
     return data_of(engine.core, engine.machine_state, machine_on(*this, entity), type);
 }
 
-bool Controller::ask_change(const Entity* entity, detail::Change change, std::string_view name, Where where) {
-    const detail::StateRef own = caller_state(*this);
-    const detail::NodeRef machine = entity != nullptr ? machine_on(*this, *entity) : own.machine;
+bool Controller::ask_change(const Entity* entity, Change change, std::string_view name, Where where) {
+    const StateRef own = caller_state(*this);
+    const NodeRef machine = entity != nullptr ? machine_on(*this, *entity) : own.machine;
     if (machine != 0)
         return machines_of(*this).ask({machine, entity != nullptr ? 0 : own.state}, change, name, where);
     Core& core = Internals::core(*this);
@@ -155,7 +147,7 @@ bool Context::is_in(std::string_view name, Where where) const {
     return machines_of(*this).is_in(caller_state(*this).machine, name, where);
 }
 
-TACTUS_FLATTEN void* Context::own_data(const detail::Type& type, Where where) const {
+TACTUS_FLATTEN void* Context::own_data(const Type& type, Where where) const {
     Engine& engine = Internals::engine(*this);
     void* const found = data_of(engine.core, engine.machine_state, caller_state(*this).machine, type);
     return found != nullptr ? found : lack_data(*this, type, where);

@@ -4,33 +4,26 @@
 
 namespace tactus {
 
-using detail::Core;
-using detail::Engine;
-using detail::Index;
-using detail::Internals;
-using detail::Letter;
-using detail::MessageIndex;
-using detail::Scratch;
+using namespace detail;
 
 namespace {
 
 TACTUS_INLINE Entity sender(const Controller& caller, Entity given) noexcept {
-    const detail::Origin& origin = Internals::origin(caller);
+    const Origin& origin = Internals::origin(caller);
     if (given || origin.subject || !origin.self) return given ? given : origin.subject;
     return subject_of(Internals::core(caller), origin);
 }
 
-// Calls `visit(slot)` for each message that was pending for `receiver`, and still is when its turn comes.
-template <class Visit>
-void each_pending(Engine& engine, Entity receiver, Visit visit) {
+// Calls `visit(store, slot)` for each message that was pending for `receiver`, and still is at its turn.
+void each_pending(Engine& engine, Entity receiver, auto visit) {
     const Index entity = engine.core.find(receiver);
     if (entity == 0) return;
     Scratch<std::uint64_t> ids(engine.core.id_scratch);
-    engine.messages.store.list(entity, ids);
-    const detail::Calling calling(engine.core);
+    MessageStore& store = engine.messages.store;
+    store.list(entity, ids);
+    const Calling calling(engine.core);
     for (std::size_t i = 0; i < ids.size(); ++i) {
-        if (const MessageIndex slot = engine.messages.store.find(MessageId::from_integer(ids[i])))
-            visit(slot);
+        if (const MessageIndex slot = store.find(MessageId::from_integer(ids[i]))) visit(store, slot);
     }
 }
 
@@ -38,10 +31,9 @@ void each_pending(Engine& engine, Entity receiver, Visit visit) {
 
 TACTUS_FLATTEN MessageId Controller::post(const Entity* receiver, const Letter& letter,
                                           const SendOptions& options, Where where) {
-    const detail::Address address{.to = receiver != nullptr ? *receiver : Entity(),
-                                  .published = receiver == nullptr};
-    return Internals::engine(*this).messages.store.send(address, letter, sender(*this, options.from), options,
-                                                        where);
+    const Address address{.to = receiver != nullptr ? *receiver : Entity(), .published = receiver == nullptr};
+    const Entity from = sender(*this, options.from);
+    return Internals::engine(*this).messages.store.send(address, letter, from, options, where);
 }
 
 MessageId Controller::post_reply(Handle request, const Letter& letter, Where where) {
@@ -53,7 +45,7 @@ TACTUS_FLATTEN bool Controller::hand_over(Entity receiver, const Letter& letter,
 }
 
 bool Controller::cancel(MessageId message) {
-    detail::MessageStore& store = Internals::engine(*this).messages.store;
+    MessageStore& store = Internals::engine(*this).messages.store;
     const MessageIndex slot = store.find(message);
     if (slot != 0) store.cancel(slot);
     return slot != 0;
@@ -63,19 +55,18 @@ bool Controller::pending(MessageId message) const noexcept {
     return Internals::engine(*this).messages.store.find(message) != 0;
 }
 
-void Controller::list_pending(Entity receiver, detail::Each<Pending> function) const {
-    Engine& engine = Internals::engine(*this);
-    each_pending(engine, receiver,
-                 [&](MessageIndex slot) { function(engine.messages.store.describe(slot)); });
+void Controller::list_pending(Entity receiver, Each<Pending> function) const {
+    each_pending(Internals::engine(*this), receiver,
+                 [&](MessageStore& store, MessageIndex slot) { function(store.describe(slot)); });
 }
 
-std::size_t Controller::take_back(Entity receiver, const detail::Topic* topic) {
+std::size_t Controller::take_back(Entity receiver, const Topic* topic) {
     Engine& engine = Internals::engine(*this);
-    const detail::TypeId type = topic != nullptr ? engine.core.names.type_id(*topic) : 0;
+    const TypeId type = topic != nullptr ? engine.core.names.type_id(*topic) : 0;
     std::size_t count = 0;
-    each_pending(engine, receiver, [&](MessageIndex slot) {
-        if (topic != nullptr && engine.messages.store.state.slots[slot].type() != type) return;
-        engine.messages.store.cancel(slot);
+    each_pending(engine, receiver, [&](MessageStore& store, MessageIndex slot) {
+        if (topic != nullptr && store.state.slots[slot].type() != type) return;
+        store.cancel(slot);
         ++count;
     });
     return count;
@@ -92,17 +83,16 @@ bool Controller::leave(Entity group, Entity member) {
     return Internals::engine(*this).messages.leave(core.find(group), core.find(member));
 }
 
-void Controller::list_members(Entity group, detail::Each<Entity> function) const {
+void Controller::list_members(Entity group, Each<Entity> function) const {
     Engine& engine = Internals::engine(*this);
     Core& core = engine.core;
     const Index node = core.find(group);
     if (node == 0) return;
-    const detail::Pool<detail::Listener>& listeners = engine.messages.state.listeners;
+    const Pool<Listener>& listeners = engine.messages.state.listeners;
     Scratch<std::uint64_t> members(core.id_scratch);
-    for (auto at = core.entity(node).first_member; at != 0; at = listeners[at].links.next) {
+    for (auto at = core.entity(node).first_member; at != 0; at = listeners[at].links.next)
         members.push_back(core.state.nodes.id(core.node(listeners[at].node).entity));
-    }
-    const detail::Calling calling(core);
+    const Calling calling(core);
     for (std::size_t i = 0; i < members.size(); ++i) function(Entity::from_integer(members[i]));
 }
 

@@ -1,14 +1,11 @@
 // The calls for properties and actions.
 
 #include "core/control.hpp"
-#include "core/report.hpp"
 #include "runtime/engine.hpp"
 
 namespace tactus {
 
-using detail::Actions;
-using detail::Index;
-using detail::Internals;
+using namespace detail;
 
 namespace {
 
@@ -18,49 +15,48 @@ Actions& actions_of(const Starter& caller) noexcept {
 
 // Zero for what is not a play, or has ended.
 Index play_of(const Starter& caller, Handle work) noexcept {
-    return Internals::core(caller).find(work, detail::KindId::play);
+    return Internals::core(caller).find(work, KindId::play);
 }
 
 }  // namespace
 
-std::uint32_t Runtime::add_property(std::string_view name, const detail::Access& access,
-                                    const detail::Source& accessor, Blend blend, Where where) {
+std::uint32_t Runtime::add_property(std::string_view name, const Access& access, const Source& accessor,
+                                    Blend blend, Where where) {
     return actions_of(*this).playback.properties.add(name, access, accessor, blend, where);
 }
 
-std::uint32_t Controller::property_id(std::string_view name, const detail::ValueType& type) const noexcept {
-    detail::Properties& properties = actions_of(*this).playback.properties;
+std::uint32_t Controller::property_id(std::string_view name, const ValueType& type) const noexcept {
+    Properties& properties = actions_of(*this).playback.properties;
     return properties.resolve({.property = properties.find(name), .type = &type});
 }
 
 std::optional<PropertyInfo> Runtime::property_info(std::string_view name) const noexcept {
-    const detail::Properties& properties = actions_of(*this).playback.properties;
-    const detail::ValueType* type = properties[properties.find(name)].access.type;
+    const Properties& properties = actions_of(*this).playback.properties;
+    const ValueType* type = properties[properties.find(name)].access.type;
     if (type == nullptr) return {};
     return PropertyInfo{type->scalar, type->count};
 }
 
-void Runtime::list_properties(detail::Each<std::string_view> function) const {
-    const detail::Properties& properties = actions_of(*this).playback.properties;
-    for (detail::PropertyId id{1U}; id < properties.size(); ++id) {
+void Runtime::list_properties(Each<std::string_view> function) const {
+    const Properties& properties = actions_of(*this).playback.properties;
+    for (PropertyId id{1U}; id < properties.size(); ++id) {
         if (properties[id].name != 0) function(properties.name(id));
     }
 }
 
-Action Runtime::add_action(std::string_view name, detail::StepRef step, Where where) {
-    return detail::Inner::make<Action>(
-        check_name(Internals::core(*this), name, where) ? actions_of(*this).define(name, step, where) : 0U);
+Action Runtime::add_action(std::string_view name, StepRef step, Where where) {
+    if (!check_name(Internals::core(*this), name, where)) return {};
+    return Inner::make<Action>(actions_of(*this).define(name, step, where));
 }
 
 Action Controller::find_action(std::string_view name) const noexcept {
-    return detail::Inner::make<Action>(actions_of(*this).find(name));
+    return Inner::make<Action>(actions_of(*this).find(name));
 }
 
-Started Starter::start_play(detail::StepRef step, Entity entity, const PlayOptions& options, Where where) {
-    return Internals::start(*this, entity, options, where,
-                            [&](detail::Engine& engine, const detail::Launch& launch) {
-                                return engine.actions().play(launch, step, options);
-                            });
+Started Starter::start_play(StepRef step, Entity entity, const PlayOptions& options, Where where) {
+    return Internals::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
+        return engine.actions().play(launch, step, options);
+    });
 }
 
 bool Controller::finish(Handle play, Where where) {
@@ -69,21 +65,20 @@ bool Controller::finish(Handle play, Where where) {
 }
 
 std::size_t Controller::finish_all(const Select& select) {
-    detail::Core& core = Internals::core(*this);
-    detail::Scratch<Index> found(core.scratch);
+    Core& core = Internals::core(*this);
+    Scratch<Index> found(core.scratch);
     detail::select(core, select, found);
     std::size_t count = 0;
     for (std::size_t i = 0; i < found.size(); ++i) {
-        if (core.node(found[i]).kind == detail::KindId::play && actions_of(*this).finish(found[i])) ++count;
+        if (core.node(found[i]).kind == KindId::play && actions_of(*this).finish(found[i])) ++count;
     }
     return count;
 }
 
 bool Controller::seek(Handle play, Duration position, Where where) {
     Actions& actions = actions_of(*this);
-    const Index node = check_time(Internals::core(*this), position, "the position", where)
-                           ? actions.find_timeline(play, "seek", where)
-                           : 0;
+    if (!check_time(Internals::core(*this), position, "the position", where)) return false;
+    const Index node = actions.find_timeline(play, "seek", where);
     return node != 0 && actions.seek(node, position.flicks(), actions.direction(node), where);
 }
 
@@ -95,8 +90,8 @@ bool Controller::set_direction(Handle play, Direction direction, Where where) {
 }
 
 bool Controller::reverse(Handle play, Where where) {
-    return set_direction(
-        play, direction(play) == Direction::forward ? Direction::backward : Direction::forward, where);
+    const bool forward = direction(play) == Direction::forward;
+    return set_direction(play, forward ? Direction::backward : Direction::forward, where);
 }
 
 Direction Controller::direction(Handle play) const noexcept {
@@ -111,7 +106,7 @@ Duration Controller::position(Handle play) const noexcept {
 
 std::optional<Duration> Controller::length(Handle play) const {
     const Index node = play_of(*this, play);
-    const std::optional<detail::Flicks> flicks = node != 0 ? actions_of(*this).length(node) : std::nullopt;
+    const std::optional<Flicks> flicks = node != 0 ? actions_of(*this).length(node) : std::nullopt;
     if (!flicks) return {};
     return Duration::from_flicks(*flicks);
 }
@@ -127,26 +122,26 @@ std::optional<float> Controller::progress(Handle play) const {
 
 bool Controller::at_rest(Handle play) const noexcept {
     const Index node = play_of(*this, play);
-    return node != 0 && actions_of(*this).playback.strand(node).doing == detail::Doing::resting;
+    return node != 0 && actions_of(*this).playback.strand(node).doing == Doing::resting;
 }
 
 std::array<float, 4> Controller::heading(Handle play) const {
     std::array<float, 4> way{};
     if (const Index node = play_of(*this, play))
-        encode(detail::Format(detail::value_type<decltype(way)>), actions_of(*this).heading(node), &way);
+        encode(Format(value_type<decltype(way)>), actions_of(*this).heading(node), &way);
     return way;
 }
 
-bool Controller::aim(Handle play, const detail::Target& target, const void* goal, Where where) {
+bool Controller::aim(Handle play, const Target& target, const void* goal, Where where) {
     const Index node = actions_of(*this).find_play(play, "retarget", where);
     return node != 0 && actions_of(*this).retarget(node, target, goal, where);
 }
 
-void Controller::read(Entity entity, const detail::Target& target, void* value, Where where) const {
+void Controller::read(Entity entity, const Target& target, void* value, Where where) const {
     actions_of(*this).read(entity, target, value, where);
 }
 
-bool Controller::write(Entity entity, const detail::Target& target, const void* value, Where where) {
+bool Controller::write(Entity entity, const Target& target, const void* value, Where where) {
     return actions_of(*this).write(entity, target, value, where);
 }
 

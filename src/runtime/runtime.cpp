@@ -1,33 +1,21 @@
-#include "core/ending.hpp"
-#include "core/report.hpp"
 #include "runtime/engine.hpp"
 
 namespace tactus {
 
-using detail::Core;
-using detail::Internals;
-using detail::refuse;
-
-namespace {
-
-detail::Engine* make_engine(const Config& config) {
-    detail::Memory& memory = detail::source_of(config);
-    return ::new (memory.allocate(sizeof(detail::Engine), alignof(detail::Engine))) detail::Engine(config);
-}
-
-}  // namespace
+using namespace detail;
 
 Runtime::Runtime(const Config& config, void (*prepare)(Runtime& runtime))
-    : Controller({.engine = make_engine(config)}) {
+    : Controller(
+          {.engine = std::pmr::polymorphic_allocator<>(&source_of(config)).new_object<Engine>(config)}) {
     if (prepare != nullptr) prepare(*this);
 }
 
 Runtime::~Runtime() {
-    detail::Engine& engine = Internals::engine(*this);
+    Engine& engine = Internals::engine(*this);
     Core& core = engine.core;
     core.closing = true;
     ++core.callers;
-    end_children(core, detail::Nodes::root);
+    end_children(core, Nodes::root);
     // Users' destructors may still call the runtime, so they run while all of it is there.
     engine.messages.store.cancel_all();
     empty_snapshots(engine);
@@ -37,9 +25,7 @@ Runtime::~Runtime() {
     core.names.library.clear();
     engine.messages.store.cancel_all();
     Internals::abandon_scopes(engine);
-    detail::Memory& memory = core.memory.source();
-    engine.~Engine();
-    memory.deallocate(&engine, sizeof(detail::Engine), alignof(detail::Engine));
+    std::pmr::polymorphic_allocator<>(&core.memory.source()).delete_object(&engine);
 }
 
 UpdateReport Runtime::update(Duration dt, Where where) {
@@ -47,30 +33,30 @@ UpdateReport Runtime::update(Duration dt, Where where) {
 }
 
 std::optional<Duration> Runtime::next_due() {
-    detail::Engine& engine = Internals::engine(*this);
-    const detail::Flicks due = engine.core.timeline().next_due(engine);
-    if (due == detail::never) return {};
+    Engine& engine = Internals::engine(*this);
+    const Flicks due = engine.core.timeline().next_due(engine);
+    if (due == never) return {};
     return Duration::from_flicks(due);
 }
 
-bool Runtime::add_type(std::string_view name, const detail::Type& type, Where where) {
-    detail::Engine& engine = Internals::engine(*this);
-    detail::Registry& names = engine.core.names;
+bool Runtime::add_type(std::string_view name, const Type& type, Where where) {
+    Engine& engine = Internals::engine(*this);
+    Registry& names = engine.core.names;
     if (!check_name(engine.core, name, where)) return false;
-    if (const detail::TypeId known = names.find_type(name)) {
+    if (const TypeId known = names.find_type(name)) {
         return names.type(known).type == &type ||
                refuse(engine.core, ErrorCode::duplicate_name, where,
                       {"\"", name, "\" is the name of another type or signal"});
     }
-    const detail::TypeId id = engine.messages.store.type_id(&type, where);
+    const TypeId id = engine.messages.store.type_id(&type, where);
     if (id != 0) names.name_type(id, name);
     return id != 0;
 }
 
-std::uint32_t Runtime::add_function(std::string_view name, const detail::Source& callback, Where where) {
+std::uint32_t Runtime::add_function(std::string_view name, const Source& callback, Where where) {
     Core& core = Internals::core(*this);
     if (!check_name(core, name, where) || !check_given(core, callback, where)) return 0;
-    const detail::Ref function = core.keep_for_good(callback);
+    const Ref function = core.keep_for_good(callback);
     core.names.name_function(function, name);
     return function;
 }
@@ -89,22 +75,22 @@ Signal Runtime::signal(std::string_view name, Where where) {
     Core& core = Internals::core(*this);
     if (!check_name(core, name, where)) return {};
     if (const Signal known = find_signal(name)) return known;
-    const auto added = detail::Inner::make<Signal>(core.names.add_signal(name));
+    const auto added = Inner::make<Signal>(core.names.add_signal(name));
     if (!added)
         refuse(core, ErrorCode::limit_reached, where,
-               {"a runtime knows at most ", detail::max_types, " types and signals"});
+               {"a runtime knows at most ", max_types, " types and signals"});
     return added;
 }
 
 Signal Controller::find_signal(std::string_view name) const noexcept {
-    return detail::Inner::make<Signal>(Internals::core(*this).names.find_type(name));
+    return Inner::make<Signal>(Internals::core(*this).names.find_type(name));
 }
 
-void Runtime::set_error_hook(const detail::Source& hook) {
+void Runtime::set_error_hook(const Source& hook) {
     Internals::core(*this).error_hook = Internals::core(*this).keep_for_good(hook);
 }
 
-void Runtime::set_mark_hook(const detail::Source& hook) {
+void Runtime::set_mark_hook(const Source& hook) {
     Internals::core(*this).mark_hook = Internals::core(*this).keep_for_good(hook);
 }
 

@@ -1,12 +1,13 @@
 // A runtime's calls for hashes, saves and cues.
 
-#include "core/report.hpp"
 #include "persist/file.hpp"
 #include "persist/loader.hpp"
 #include "runtime/engine.hpp"
 
 namespace tactus {
-namespace detail {
+
+using namespace detail;
+
 namespace {
 
 void visit_game(GameData game, Codec& codec) {
@@ -37,13 +38,12 @@ Result make_save(Engine& engine, GameData game, bool as_dump, std::pmr::vector<s
     return {};
 }
 
-Result file_result(Core& core, const char* verb, std::string_view path, const char* failure) {
+// `use(path)` returns null, or the cause of its failure.
+Result use_file(Core& core, const char* verb, std::string_view path, auto use) {
+    const bool valid = path.find('\0') == std::string_view::npos;
+    const char* failure = valid ? use(join(core.memory, {path}).c_str()) : "the path holds a null character";
     if (failure == nullptr) return {};
     return {ErrorCode::io, join(core.memory, {"cannot ", verb, " \"", path, "\": ", failure})};
-}
-
-const char* check_path(std::string_view path) noexcept {
-    return path.find('\0') != std::string_view::npos ? "the path holds a null character" : nullptr;
 }
 
 LoadReport load_save(Engine& engine, std::span<const std::byte> bytes, GameData game, OnMismatch policy) {
@@ -58,22 +58,6 @@ LoadReport load_save(Engine& engine, std::span<const std::byte> bytes, GameData 
     loader.finish();
     return {{}, loader.take_losses()};
 }
-
-}  // namespace
-
-Result check_outside(Core& core, const char* call, Where where) {
-    if (check_outside_callbacks(core, call, where)) return {};
-    return {ErrorCode::inside_callback,
-            join(core.memory.source(), {call, " cannot be called from a callback"})};
-}
-
-Result announce(Core& core, const Result& result, Where where) {
-    if (result) return {};
-    refuse(core, result.code, where, {result.message});
-    return {result.code, join(core.memory.source(), {result.message})};
-}
-
-namespace {
 
 bool admit(Core& core, Index work) {
     // Only a task that restarts can be running, and a save leaves out what that owns.
@@ -95,33 +79,39 @@ bool admit(Core& core, Index work) {
 }
 
 }  // namespace
-}  // namespace detail
 
-using detail::Core;
-using detail::Engine;
-using detail::Internals;
+Result detail::check_outside(Core& core, const char* call, Where where) {
+    if (check_outside_callbacks(core, call, where)) return {};
+    return {ErrorCode::inside_callback,
+            join(core.memory.source(), {call, " cannot be called from a callback"})};
+}
+
+Result detail::announce(Core& core, const Result& result, Where where) {
+    if (result) return {};
+    refuse(core, result.code, where, {result.message});
+    return {result.code, join(core.memory.source(), {result.message})};
+}
 
 void Runtime::require_capture(Runtime& runtime) noexcept {
-    Internals::core(runtime).admit = detail::admit;
+    Internals::core(runtime).admit = admit;
 }
 
 std::uint64_t Runtime::hash(GameData game, Where where) {
     Engine& engine = Internals::engine(*this);
     if (!check_outside_callbacks(engine.core, "hash", where)) return 0;
-    const detail::Calling calling(engine.core);
-    detail::WireHasher hasher;
-    detail::StateWalk walk(engine, engine.walk_scratch, detail::Purpose::hash, hasher);
+    const Calling calling(engine.core);
+    WireHasher hasher;
+    StateWalk walk(engine, engine.walk_scratch, Purpose::hash, hasher);
     walk.visit_all();
-    detail::visit_game(game, walk);
+    visit_game(game, walk);
     return hasher.value();
 }
 
-Result Runtime::write_state(detail::ByteSink bytes, GameData game, bool as_dump, Where where) {
+Result Runtime::write_state(ByteSink bytes, GameData game, bool as_dump, Where where) {
     Core& core = Internals::core(*this);
     if (Result result = check_outside(core, as_dump ? "dump" : "save", where); !result) return result;
     std::pmr::vector<std::byte> written(&core.memory);
-    Result result =
-        announce(core, detail::make_save(Internals::engine(*this), game, as_dump, written), where);
+    Result result = announce(core, make_save(Internals::engine(*this), game, as_dump, written), where);
     if (result) std::memcpy(bytes.resize(bytes.buffer, written.size()), written.data(), written.size());
     return result;
 }
@@ -130,20 +120,16 @@ Result Runtime::save_file(std::string_view path, GameData game, Where where) {
     Core& core = Internals::core(*this);
     if (Result result = check_outside(core, "save_file", where); !result) return result;
     std::pmr::vector<std::byte> bytes(&core.memory);
-    if (Result result =
-            announce(core, detail::make_save(Internals::engine(*this), game, false, bytes), where);
-        !result)
-        return result;
-    const char* failure = detail::check_path(path);
-    if (failure == nullptr)
-        failure = detail::write_file_atomically(detail::join(core.memory, {path}).c_str(), bytes);
-    return announce(core, detail::file_result(core, "write", path, failure), where);
+    if (Result result = make_save(*core.engine, game, false, bytes); !result)
+        return announce(core, result, where);
+    const auto write = [&](const char* file) { return write_file_atomically(file, bytes); };
+    return announce(core, use_file(core, "write", path, write), where);
 }
 
 LoadReport Runtime::load(std::span<const std::byte> bytes, GameData game, OnMismatch policy, Where where) {
     Core& core = Internals::core(*this);
     if (Result result = check_outside(core, "load", where); !result) return {std::move(result)};
-    LoadReport report = detail::load_save(Internals::engine(*this), bytes, game, policy);
+    LoadReport report = load_save(Internals::engine(*this), bytes, game, policy);
     if (!report) return {announce(core, report, where)};
     return report;
 }
@@ -152,9 +138,8 @@ LoadReport Runtime::load_file(std::string_view path, GameData game, OnMismatch p
     Core& core = Internals::core(*this);
     if (Result result = check_outside(core, "load_file", where); !result) return {std::move(result)};
     std::pmr::vector<std::byte> bytes(&core.memory);
-    const char* failure = detail::check_path(path);
-    if (failure == nullptr) failure = detail::read_file(detail::join(core.memory, {path}).c_str(), bytes);
-    if (failure != nullptr) return {announce(core, detail::file_result(core, "read", path, failure), where)};
+    const auto read = [&](const char* file) { return read_file(file, bytes); };
+    if (Result result = use_file(core, "read", path, read); !result) return {announce(core, result, where)};
     return load(bytes, game, policy, where);
 }
 
@@ -163,17 +148,17 @@ std::pmr::string first_difference(std::span<const std::byte> a, std::span<const 
     return detail::first_difference(memory, a, b);
 }
 
-void Controller::add_cue(const detail::Letter& letter, Entity entity, Where where) {
+void Controller::add_cue(const Letter& letter, Entity entity, Where where) {
     Engine& engine = Internals::engine(*this);
-    const detail::TypeId type = engine.messages.store.type_id(letter.topic, where);
+    const TypeId type = engine.messages.store.type_id(letter.topic, where);
     if (type == 0 || engine.core.closing) return;
     engine.cues.add(type, letter, entity ? entity : subject_of(engine.core, Internals::origin(*this)));
 }
 
-void Runtime::report_cues(detail::Each<Cue> function, Where where) {
+void Runtime::report_cues(Each<Cue> function, Where where) {
     Engine& engine = Internals::engine(*this);
     if (!check_outside_callbacks(engine.core, "take_cues", where)) return;
-    const detail::Calling calling(engine.core);
+    const Calling calling(engine.core);
     engine.cues.take(function);
 }
 

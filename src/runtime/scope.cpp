@@ -1,18 +1,18 @@
-#include "core/ending.hpp"
 #include "runtime/engine.hpp"
 
 namespace tactus {
-namespace detail {
+
+using namespace detail;
 
 Origin Internals::scope_origin(Scope& scope) {
     Origin& origin = scope.origin_;
     if (origin.engine == nullptr || origin.engine->core.closing) return {};
     Core& core = origin.engine->core;
     if (core.find(origin.self) == 0) {
-        const Index node =
-            core.add_node(KindId::scope, Nodes::scopes, 0, core.node(core.find(scope.clock_)).clock);
-        core.node(node).status = Status::running;
-        core.node(node).data = scope.ticket_;
+        const ClockIndex clock = core.node(core.find(scope.clock_)).clock;
+        const NodeRef node = core.add_node(KindId::scope, Nodes::scopes, 0, clock);
+        node->status = Status::running;
+        node->data = scope.ticket_;
         origin.self = core.id<Owner>(node);
     }
     return {.engine = origin.engine, .self = origin.self};
@@ -51,10 +51,9 @@ void Internals::reunite_scopes(Engine& engine) {
         if (core.node(at).data != 0) nodes.push_back(at);
     }
     const auto ticket = [&](Index node) { return core.node(node).data; };
-    std::sort(nodes.begin(), nodes.end(), [&](Index a, Index b) { return ticket(a) < ticket(b); });
+    std::ranges::sort(nodes, {}, ticket);
     for (Scope* scope = engine.first_scope; scope != nullptr; scope = scope->next_) {
-        const Index* found = std::partition_point(nodes.begin(), nodes.end(),
-                                                  [&](Index node) { return ticket(node) < scope->ticket_; });
+        const Index* found = std::ranges::lower_bound(nodes, scope->ticket_, {}, ticket);
         const Index node = found != nodes.end() && ticket(*found) == scope->ticket_ ? *found : 0;
         scope->origin_.self = core.id<Owner>(node);
         if (node != 0) core.node(node).set(Node::begun);
@@ -70,14 +69,9 @@ void Internals::reunite_scopes(Engine& engine) {
 }
 
 void Internals::abandon_scopes(Engine& engine) noexcept {
-    for (Scope* scope = std::exchange(engine.first_scope, nullptr); scope != nullptr; scope = scope->next_) {
+    for (Scope* scope = std::exchange(engine.first_scope, nullptr); scope != nullptr; scope = scope->next_)
         scope->origin_.engine = nullptr;
-    }
 }
-
-}  // namespace detail
-
-using detail::Internals;
 
 Scope::Scope(Controller& runtime, Clock clock) noexcept
     : Starter({.engine = &Internals::engine(runtime), .part = Internals::scope_part}), clock_(clock) {

@@ -1,9 +1,6 @@
 // A snapshot is a second set of the states. Its runtime keeps a list of them, and empties them as it goes: so
 // the copies of users' objects never outlive it, and no later runtime at its address can be mistaken for it.
 
-#include "core/report.hpp"
-#include "persist/state_walk.hpp"
-#include "persist/states.hpp"
 #include "runtime/engine.hpp"
 
 #include <tactus/snapshot.hpp>
@@ -49,6 +46,12 @@ struct SnapshotData final : Memory, Fixed {
 
 namespace {
 
+// Whether any node owns something that copying the states would miss.
+bool owns_outside_state(const Core& core) {
+    return std::ranges::any_of(
+        core.kinds, [](const NodeKind* kind) { return kind != nullptr && kind->owns_outside_state(); });
+}
+
 Result check_copyable(Engine& engine) {
     Core& core = engine.core;
     if (core.state.objects.copyable() && !owns_outside_state(core)) return {};
@@ -80,17 +83,13 @@ Result compare_runs(Runtime& runtime, std::span<const std::byte> first, std::spa
     Core& core = Internals::core(runtime);
     const std::pmr::string difference = first_difference(&core.memory, first, second);
     if (difference.empty()) return {};
-    return announce(
-        core, {ErrorCode::out_of_sync, join(core.memory, {"a step differs after a rewind, at ", difference})},
-        where);
+    std::pmr::string text = join(core.memory, {"a step differs after a rewind, at ", difference});
+    return announce(core, {ErrorCode::out_of_sync, std::move(text)}, where);
 }
 
 }  // namespace detail
 
-using detail::Core;
-using detail::Engine;
-using detail::Internals;
-using detail::SnapshotData;
+using namespace detail;
 
 bool Snapshot::empty() const noexcept {
     return data_ == nullptr || data_->engine == nullptr;
@@ -110,9 +109,9 @@ Result Runtime::snapshot(Snapshot& snapshot, Where where) {
     Engine& engine = Internals::engine(*this);
     Core& core = engine.core;
     if (Result result = check_outside(core, "snapshot", where); !result) return result;
-    if (Result result = detail::check_copyable(engine); !result) return announce(core, result, where);
+    if (Result result = check_copyable(engine); !result) return announce(core, result, where);
 
-    const detail::Calling calling(core);
+    const Calling calling(core);
     const bool reused = !snapshot.empty() && snapshot.data_->engine == &engine;
     if (!reused || !snapshot.data_->states->objects().plain()) {
         // The old copies' destructors may change the runtime, so they run before any of it is copied.
@@ -121,14 +120,13 @@ Result Runtime::snapshot(Snapshot& snapshot, Where where) {
         } else {
             snapshot.clear();
         }
-        if (Result result = detail::check_copyable(engine); !result) {
+        if (Result result = check_copyable(engine); !result) {
             snapshot.clear();
             return announce(core, result, where);
         }
     }
-    if (!reused)
-        snapshot.data_ =
-            std::pmr::polymorphic_allocator<>(&core.memory.source()).new_object<SnapshotData>(engine);
+    std::pmr::polymorphic_allocator<> allocator(&core.memory.source());
+    if (!reused) snapshot.data_ = allocator.new_object<SnapshotData>(engine);
     snapshot.data_->states->copy_from(engine);
     return {};
 }
@@ -141,7 +139,7 @@ Result Runtime::restore(const Snapshot& snapshot, Where where) {
         const char* why = snapshot.empty() ? "the snapshot is empty" : "the snapshot is another runtime's";
         return announce(core, {ErrorCode::bad_snapshot, detail::join(core.memory, {why})}, where);
     }
-    const detail::Calling calling(core);
+    const Calling calling(core);
     if (!core.state.objects.plain() || owns_outside_state(core)) abandon_all(engine);
     snapshot.data_->states->copy_to(engine);
     engine.cues.rewound();

@@ -1,29 +1,44 @@
 #include "core/control.hpp"
-#include "core/report.hpp"
 #include "runtime/engine.hpp"
 
 namespace tactus {
 
-using detail::Core;
-using detail::Engine;
-using detail::Index;
-using detail::Internals;
-using detail::Launch;
-using detail::Source;
+using namespace detail;
+
+namespace {
+
+// Before each coroutine, since operator delete is given no context.
+struct alignas(object_alignment) CoroutinePrefix {
+    Store* store;
+    Ref ref;
+};
+
+}  // namespace
+
+void* detail::allocate_coroutine(const Context& context, std::size_t size) noexcept {
+    Store& store = Internals::engine(context).tasks().storage;
+    const Ref ref = store.allocate(sizeof(CoroutinePrefix) + size);
+    return ::new (store.get(ref)) CoroutinePrefix{&store, ref} + 1;
+}
+
+void detail::free_coroutine(void* memory) noexcept {
+    const CoroutinePrefix& prefix = static_cast<const CoroutinePrefix*>(memory)[-1];
+    prefix.store->free(prefix.ref);
+}
 
 Entity Starter::create(const EntityOptions& options, Where /*where*/) {
-    const detail::Origin origin = Internals::starting_origin(*this);
+    const Origin origin = Internals::starting_origin(*this);
     return origin.engine != nullptr ? create_entity(origin.engine->core, origin, options) : Entity();
 }
 
 Clock Starter::create_clock(const ClockOptions& options, Where where) {
-    const detail::Origin origin = Internals::starting_origin(*this);
-    return origin.engine != nullptr ? detail::create_clock(origin.engine->core, origin, options, where)
-                                    : Clock();
+    const Origin origin = Internals::starting_origin(*this);
+    if (origin.engine == nullptr) return {};
+    return detail::create_clock(origin.engine->core, origin, options, where);
 }
 
 Owner Starter::owner() {
-    const detail::Origin origin = Internals::starting_origin(*this);
+    const Origin origin = Internals::starting_origin(*this);
     if (origin.engine == nullptr) return {};
     const Index node = default_owner(origin.engine->core, origin);
     // A null owner would mean "the default"; this one has ended.
@@ -43,21 +58,27 @@ Started Starter::start_timer(Interval interval, bool once, const Source& callbac
     });
 }
 
+Started Starter::start_task(const Source& function, Entity entity, const Options& options, Where where) {
+    return Internals::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
+        return engine.tasks().spawn(launch, function);
+    });
+}
+
 Started Starter::hold(Clock clock, double scale, Duration time, const Options& options, Where where) {
     return Internals::start(*this, {}, options, where, [&](Engine& engine, const Launch& launch) {
         return engine.holds().start(launch, clock, scale, time);
     });
 }
 
-Started Starter::start_request(Entity receiver, const detail::Letter& question, detail::Topic answer,
-                               const Source& callback, const RequestOptions& options, Where where) {
+Started Starter::start_request(Entity receiver, const Letter& question, Topic answer, const Source& callback,
+                               const RequestOptions& options, Where where) {
     return Internals::start(*this, options.from, options, where, [&](Engine& engine, const Launch& launch) {
         return engine.messages.add_request(launch, receiver, question, answer, callback, options.timeout);
     });
 }
 
-Handle Starter::listen(detail::Topic topic, const Source& handler, const Entity* receiver,
-                       const Options& options, Where where) {
+Handle Starter::listen(Topic topic, const Source& handler, const Entity* receiver, const Options& options,
+                       Where where) {
     return Internals::start(*this, {}, options, where, [&](Engine& engine, const Launch& launch) {
         return engine.messages.add_handler(launch, receiver, topic, handler);
     });
@@ -67,12 +88,10 @@ Handle Starter::observe(Handle work, bool end, const Source& callback, const Opt
     return Internals::start(*this, {}, options, where, [&](Engine& engine, const Launch& launch) {
         Core& core = engine.core;
         if (!check_given(core, callback, where)) return Handle();
-        return start_work(core, detail::KindId::observer, launch, [&](Index node) {
+        return start_work(core, KindId::observer, launch, [&](NodeRef node) {
             const auto subject = core.id<Entity>(core.node(core.find(work)).entity);
-            core.node(node).data =
-                core.state.observers.add({.subject = subject, .callback = core.keep(callback)});
-            watch_work(core, core.at(node), work, end ? detail::Role::wake : detail::Role::start,
-                       end ? 1 : 0);
+            node->data = core.state.observers.add({.subject = subject, .callback = core.keep(callback)});
+            watch_work(core, node, work, end ? Role::wake : Role::start, end ? 1 : 0);
         });
     });
 }
@@ -83,8 +102,8 @@ Started Started::follow(const Started& next) const {
     const Index successor = core.find(Handle(next));
     if (successor == 0) return next;
     if (const Index first = core.find(Handle(*this))) {
-        const detail::TextId tag = core.names.label(detail::site_and_tag(core.node(first))).tag;
-        detail::site_and_tag.set(core.node(successor), core.names.label(site_of(core, successor), tag));
+        const TextId tag = core.names.label(site_and_tag(core.node(first))).tag;
+        site_and_tag.set(core.node(successor), core.names.label(site_of(core, successor), tag));
     }
     chain(core, *this, successor, site_of(core, successor));
     return next;

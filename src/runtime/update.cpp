@@ -1,5 +1,3 @@
-#include "core/ending.hpp"
-#include "core/report.hpp"
 #include "runtime/engine.hpp"
 
 namespace tactus::detail {
@@ -35,10 +33,9 @@ TACTUS_RARE bool cut(Engine& engine, Entry entry) {
         MessageStore& store = engine.messages.store;
         const MessageIndex slot = entry.message();
         store.arrive(slot);
+        const std::string_view name = core.names.type_name(store.state.slots[slot].type());
         report_cut(core, [&](Piece why) {
-            refuse(
-                core, ErrorCode::runaway, {},
-                {"message ", core.names.type_name(store.state.slots[slot].type()), " is discarded: ", why});
+            refuse(core, ErrorCode::runaway, {}, {"message ", name, " is discarded: ", why});
         });
         store.let_go(slot);
         return true;
@@ -112,9 +109,8 @@ bool check_outside_callbacks(Core& core, const char* call, Where where) {
 
 UpdateReport update(Engine& engine, Duration dt, Where where) {
     Core& core = engine.core;
-    if (!check_outside_callbacks(core, "update", where) ||
-        !check_time(core, dt, "the time of an update", where))
-        return {};
+    if (!check_outside_callbacks(core, "update", where)) return {};
+    if (!check_time(core, dt, "the time of an update", where)) return {};
     if (dt.flicks() >= max_flicks - core.now(0)) {
         refuse(core, ErrorCode::limit_reached, where, {"a runtime's time ends after 103 years"});
         return {};
