@@ -19,8 +19,8 @@ struct Binder final : Emitter {
         const Ref ref(number);
         if (entity.given()) return;
         if (actions.compiler_scratch.defined.find(ref) == 0) return void(fault = unknown_action);
-        Core& core = actions.playback.core;
-        const Script script = actions.playback.set_program(root, ref);
+        Core& core = playback.core;
+        const Script script = playback.set_program(root, ref);
         for (const Slot& slot : script.slots()) {
             const auto name = [&] { return core.names.text(slot.name); };
             const Binding* binding = find_binding(bindings, slot.key, name);
@@ -28,8 +28,7 @@ struct Binder final : Emitter {
             if (binding == nullptr) {
                 wrong = &unbound;
             } else if (slot.use != Slot::Use::message) {
-                wrong =
-                    convert_argument(actions.playback.properties, slot, *binding, script.local(slot.operand));
+                wrong = convert_argument(playback.properties, slot, *binding, script.local(slot.operand));
             } else if (binding->type && binding->type == core.names.type(slot.message_type()).type) {
                 const Ref contents = core.keep({binding->type, const_cast<void*>(binding->data)});
                 std::memcpy(script.local(slot.operand), &contents, sizeof contents);
@@ -41,6 +40,7 @@ struct Binder final : Emitter {
     }
 
     const Actions& actions;
+    const Playback& playback = actions.playback;
     Strand& root;
     Fault fault;
 };
@@ -57,7 +57,7 @@ TACTUS_RARE void Actions::refuse_fault(const Fault& fault, std::string_view name
 
 Ref Actions::define(std::string_view name, StepRef step, Where where) {
     const Calling calling(core_);
-    Compiler compiler(core_, playback.properties, compiler_scratch, Compiler::Goal::define);
+    Compiler compiler(playback.properties, compiler_scratch, Compiler::Goal::define);
     step.emit(step.step, compiler);
     if (compiler.fault()) return refuse_fault(compiler.fault(), name, where), Ref{};
     const TextId text = core_.names.intern(name);
@@ -83,7 +83,7 @@ TACTUS_INLINE bool Actions::check_place(const Program& program, const Place& pla
 
 // Gives a new play the program and the arguments of a step that is not defined.
 TACTUS_NOINLINE Fault Actions::compile(StepRef step, Strand& root) {
-    Compiler compiler(core_, playback.properties, compiler_scratch, Compiler::Goal::play);
+    Compiler compiler(playback.properties, compiler_scratch, Compiler::Goal::play);
     step.emit(step.step, compiler);
     if (compiler.fault()) return compiler.fault();
     const Script script = playback.set_program(root, compiler.take_program(0, &playback.state.programs));

@@ -8,9 +8,6 @@ constexpr std::size_t longest_shared_program = 32;
 
 }  // namespace
 
-Compiler::Compiler(Core& core, Properties& properties, CompilerScratch& scratch, Goal goal) noexcept
-    : core_(core), properties_(properties), scratch_(scratch), goal_(goal) {}
-
 Compiler::~Compiler() {
     if (taken_) return;
     for (std::size_t i = 0; i < steps_.size(); ++i) core_.discard(steps_[i].object);
@@ -192,8 +189,7 @@ Program Compiler::lay_out(TextId name) noexcept {
     }
     header.locals_size += number_size;
     header.locals_at = header.has(Program::counts) ? sizeof(std::int64_t) : 0;
-    if (header.locals_at + header.locals_size > sizeof(Strand::room))
-        header.locals_at = Program::locals_apart;
+    if (header.locals_at + header.locals_size > sizeof Strand::room) header.locals_at = Program::locals_apart;
     return header;
 }
 

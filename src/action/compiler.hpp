@@ -28,7 +28,8 @@ public:
         load,    // in the state's store, with parameters left open
     };
 
-    Compiler(Core& core, Properties& properties, CompilerScratch& scratch, Goal goal) noexcept;
+    Compiler(Properties& properties, CompilerScratch& scratch, Goal goal) noexcept
+        : core_(properties.core()), properties_(properties), scratch_(scratch), goal_(goal) {}
     // Discards whatever was not taken.
     ~Compiler();
 

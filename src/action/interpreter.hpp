@@ -110,8 +110,15 @@ private:
     friend class Plays;
     enum class Mode : std::uint8_t { live, skipping, silent };
 
-    Interpreter(Plays& shared, Index play, Node& node) noexcept;
-    ~Interpreter();
+    TACTUS_INLINE Interpreter(Plays& shared, Index play, Node& node) noexcept
+        : shared_(shared), play_(play), play_node_(node) {
+        TACTUS_ASSERT(node.kind == KindId::play && !node.ended() && !root_.has(Strand::busy));
+        root_.set(Strand::busy);
+    }
+    TACTUS_INLINE ~Interpreter() {
+        root_.set(Strand::busy, false);
+        shared_.innermost = outer_;
+    }
 
     // interpreter.cpp: strands, and steps with children
     [[nodiscard]] bool interrupted() const noexcept { return play_node_.ended() || seeks(); }
@@ -214,17 +221,6 @@ private:
     Direction seek_direction_ = Direction::forward;
     Outcome* call_outcome_ = nullptr;
 };
-
-TACTUS_INLINE Interpreter::Interpreter(Plays& shared, Index play, Node& node) noexcept
-    : shared_(shared), play_(play), play_node_(node) {
-    TACTUS_ASSERT(node.kind == KindId::play && !node.ended() && !root_.has(Strand::busy));
-    root_.set(Strand::busy);
-}
-
-TACTUS_INLINE Interpreter::~Interpreter() {
-    root_.set(Strand::busy, false);
-    shared_.innermost = outer_;
-}
 
 template <class Verb>
 TACTUS_INLINE void Plays::interpret(auto play, Verb verb) {

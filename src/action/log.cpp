@@ -10,8 +10,9 @@ Ref allocate_log(Core& core, Log header, std::uint32_t capacity) {
     return log;
 }
 
-void append(Playback& playback, Ref& log, Index node, Flicks at, LogEvent::What what,
-            const TweenRun* run = {}) {
+using What = LogEvent::What;
+
+void append(Playback& playback, Ref& log, Index node, Flicks at, What what, const TweenRun* run = nullptr) {
     append_event(playback.core, log, {.at = at, .what = what, .pc = playback.strand(node).pc, .strand = node},
                  run);
 }
@@ -62,10 +63,10 @@ bool seal_log(Playback& playback, Index node) {
     open.clear();
     for (std::uint32_t i = 0; i < log.size; ++i) {
         LogEvent& event = log.events()[i];
-        if (event.what == LogEvent::What::effect) continue;
+        if (event.what == What::effect) continue;
         const Index by = std::exchange(event.strand, {});
         const std::uint32_t begin = open.find(by);
-        if ((begin != 0) != (event.what == LogEvent::What::end)) return false;
+        if ((begin != 0) != (event.what == What::end)) return false;
         event.partner = begin != 0 ? begin - 1 : i;
         open.set(by, begin != 0 ? 0 : i + 1);
     }
@@ -84,7 +85,7 @@ bool is_recorded(Playback& playback, Index node) {
     return found;
 }
 
-void record(Playback& playback, Index node, LogEvent::What what, const TweenRun* run) {
+void record(Playback& playback, Index node, What what, const TweenRun* run) {
     each_recorder(playback, node, [&](Ref& log, Flicks at) {
         TweenRun shifted;
         if (run != nullptr) {
@@ -103,8 +104,8 @@ void record_late_end(Playback& playback, Index node) {
         const std::span<LogEvent> events = playback.core.object<Log>(log).events();
         const auto last = std::find_if(events.rbegin(), events.rend(),
                                        [&](const LogEvent& event) { return event.strand == node; });
-        if (last == events.rend() || last->what != LogEvent::What::begin) return;
-        append(playback, log, node, at, LogEvent::What::end);
+        if (last == events.rend() || last->what != What::begin) return;
+        append(playback, log, node, at, What::end);
     });
 }
 
@@ -112,8 +113,8 @@ void record_leap(Playback& playback, Index node, const Value& before, const Valu
     each_recorder(playback, node, [&](Ref& log, Flicks at) {
         if (at == 0) return;
         const TweenRun leap{.start = at, .plain = true, .from = before, .to = start, .velocity = {}};
-        append(playback, log, node, at, LogEvent::What::begin, &leap);
-        append(playback, log, node, at, LogEvent::What::end);
+        append(playback, log, node, at, What::begin, &leap);
+        append(playback, log, node, at, What::end);
     });
 }
 

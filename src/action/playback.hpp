@@ -180,7 +180,7 @@ struct Playback {
     StepProcesses& processes;
     ActionState& state;
     Properties properties{core};
-    Rows rows{core, properties, state.rows};
+    Rows rows{properties, state.rows};
     FlatMap<std::uint64_t, std::uint32_t> open_runs{core.memory};  // scratch for sealing a log
 };
 

@@ -50,8 +50,7 @@ void Plays::write_frame() {
 void Plays::FinishRequestKind::fire(NodeRef node) {
     const NodeRef play = core().at(node->parent);
     end_fired(node);
-    if (play->has(Node::begun) && plays.skipping(play))
-        plays.interpret(play, [](Interpreter& it) { it.finish(); });
+    if (play->has(Node::begun) && plays.skipping(play)) plays.interpret(play, [](auto& it) { it.finish(); });
 }
 
 void Plays::stop(NodeRef node) {
@@ -97,8 +96,7 @@ void Plays::tick(Index node, std::uint32_t /*cookie*/, Flicks dt) {
 
 // The process of its step has ended.
 void Plays::notify(NodeRef node, std::uint32_t /*cookie*/, Outcome outcome) {
-    interpret(playback.play_of(node),
-              [&](Interpreter& it) { it.conclude_step(node, Progress::of(outcome)); });
+    interpret(playback.play_of(node), [&](auto& it) { it.conclude_step(node, Progress::of(outcome)); });
 }
 
 bool Plays::wants(Index node, const Delivery& delivery) {

@@ -6,10 +6,9 @@ namespace {
 Input input(const Core& core, const Script& script, Operand operand) noexcept {
     if (operand < in_locals) return {operand != 0 ? script.at(operand) : nullptr};
     const std::span<const Slot> slots = script.slots();
-    const auto earlier = [&](const Slot& slot) { return slot.operand < operand; };
-    const auto at = static_cast<std::size_t>(std::ranges::partition_point(slots, earlier) - slots.begin());
-    return {nullptr,
-            slots[at].name != 0 ? core.names.text(slots[at].name) : unnamed_parameters.substr(at, 1)};
+    const auto slot = std::ranges::lower_bound(slots, operand, {}, &Slot::operand);
+    const auto at = static_cast<std::size_t>(slot - slots.begin());
+    return {nullptr, slot->name != 0 ? core.names.text(slot->name) : unnamed_parameters.substr(at, 1)};
 }
 
 }  // namespace

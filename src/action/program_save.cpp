@@ -185,7 +185,7 @@ private:
 };
 
 Ref load_program(Codec& codec, Core& core, Properties& properties, CompilerScratch& scratch, TextId name) {
-    Compiler compiler(core, properties, scratch, Compiler::Goal::load);
+    Compiler compiler(properties, scratch, Compiler::Goal::load);
     StepCodec steps(codec, core, properties, scratch);
     Scratch<std::uint32_t> open_ends(core.number_scratch);
     bool loaded = true;

@@ -15,8 +15,7 @@ void locate_pointees(void* /*accessor*/, const Key* keys, std::size_t count, std
 
 }  // namespace
 
-Properties::Properties(Core& core)
-    : core_(core), records_(core.memory), by_name_(core.memory), by_pointee_(core.memory) {
+Properties::Properties(Core& core) : core_(core) {
     records_.push_back({});
 }
 

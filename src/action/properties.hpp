@@ -70,9 +70,9 @@ private:
     bool set(const Field& field, const void* value) const noexcept;
 
     Core& core_;
-    Vec<PropertyRecord> records_;
-    FlatMap<std::uint64_t, PropertyId> by_name_;
-    FlatMap<std::uint64_t, PropertyId> by_pointee_;
+    Vec<PropertyRecord> records_{core_.memory};
+    FlatMap<std::uint64_t, PropertyId> by_name_{core_.memory};
+    FlatMap<std::uint64_t, PropertyId> by_pointee_{core_.memory};
 };
 
 inline Key key_of(const void* pointer) noexcept {

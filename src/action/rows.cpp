@@ -78,14 +78,12 @@ std::uint64_t Rows::write(const Block& rows, std::byte* const* fields,
                 .offset = rows.format.offset};
     Column<std::uint64_t> starts;
     if (rows.clocks == 0) {
-        lines.now = static_cast<std::uint64_t>(readings_[rows.clock]);
+        lines.now = readings_[rows.clock];
     } else {
         // As if all their clocks read zero.
         const Column<ClockIndex>& clocks = clocks_of(rows);
-        std::size_t i = 0;
-        for (; i < rows.count; ++i)
-            starts[i] = rows.start[i] - static_cast<std::uint64_t>(readings_[clocks[i]]);
-        std::fill(starts.begin() + static_cast<std::ptrdiff_t>(i), starts.end(), 0);
+        for (std::size_t i = 0; i < rows.count; ++i) starts[i] = rows.start[i] - readings_[clocks[i]];
+        std::ranges::fill(std::span(starts).subspan(rows.count), 0);
         lines.start = &starts;
     }
     if (rows.kernel != Kernel::floats) return write_points(rows, lines);
@@ -126,7 +124,8 @@ std::span<const Leftover> Rows::write_all() {
     if (count == 0) return work_;
     const Clocks& clocks = core_.timeline().clocks;
     readings_.resize(clocks.size());
-    for (ClockIndex clock = 0; clock < clocks.size(); ++clock) readings_[clock] = clocks.reading(clock);
+    for (ClockIndex clock = 0; clock < clocks.size(); ++clock)
+        readings_[clock] = static_cast<std::uint64_t>(clocks.reading(clock));
     if (core_.config.jobs == nullptr || count < 2 * blocks_per_job) {
         write_range(0, count);
         return work_;

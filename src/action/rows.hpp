@@ -44,8 +44,7 @@ struct Leftover {
 
 class Rows {
 public:
-    Rows(Core& core, const Properties& properties, RowState& state) noexcept
-        : core_(core), properties_(properties), state_(state), readings_(core.memory), work_(core.memory) {}
+    Rows(const Properties& properties, RowState& state) noexcept : properties_(properties), state_(state) {}
 
     [[nodiscard]] Block& block(Ref ref) const noexcept {
         return *static_cast<Block*>(core_.state.objects.get(ref));
@@ -115,8 +114,7 @@ public:
             gap.node[place] = moved;
             if ((gap.clocks.number | last.clocks.number) != 0 || gap.clock != last.clock)
                 set_clock(gap, place, clock_of(last, lane));
-            const std::size_t columns =
-                gap.kernel == Kernel::floats ? 2U * known<Floats>(gap.format).count : 0;
+            const unsigned columns = gap.kernel == Kernel::floats ? 2U * known<Floats>(gap.format).count : 0;
             for (std::size_t c = 0; c < columns; ++c) gap.ends()[c][place] = last.ends()[c][lane];
         }
         if (--last.count == 0) [[unlikely]]
@@ -144,12 +142,12 @@ private:
     std::uint64_t write(const Block& rows, std::byte* const* fields, const Upcoming& upcoming) const noexcept;
     void write_range(std::size_t begin, std::size_t end) noexcept;
 
-    Core& core_;
     const Properties& properties_;
+    Core& core_ = properties_.core();
     RowState& state_;
     LineWriters writers_ = fastest_line_writers();
-    Vec<Flicks> readings_;
-    Vec<Leftover> work_;  // of this frame
+    Vec<std::uint64_t> readings_{core_.memory};
+    Vec<Leftover> work_{core_.memory};  // of this frame
 };
 
 }  // namespace tactus::detail

@@ -128,8 +128,7 @@ void blend_values(const Format& format, Blend blend, const void* from, const voi
         return;
     }
     const double scale = full_scale(format, blend);
-    Point point =
-        blend_points(blend, decode_scaled(format, from, scale), decode_scaled(format, to, scale), t);
+    auto point = blend_points(blend, decode_scaled(format, from, scale), decode_scaled(format, to, scale), t);
     for (double& number : point) number *= scale;
     encode(format, point, value);
 }

@@ -27,8 +27,7 @@ bool insertion_sort(std::span<Entry> entries) noexcept {
 
 // Puts an entry into a heap, at a gap or above it.
 TACTUS_INLINE void lift(Entry* heap, std::size_t gap, Entry entry) noexcept {
-    for (; gap != 0 && entry.before(heap[(gap - 1) / 2]); gap = (gap - 1) / 2)
-        heap[gap] = heap[(gap - 1) / 2];
+    for (std::size_t up; gap != 0 && entry.before(heap[up = (gap - 1) / 2]); gap = up) heap[gap] = heap[up];
     heap[gap] = entry;
 }
 

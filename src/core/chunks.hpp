@@ -27,8 +27,7 @@ public:
 
     // It is not initialised.
     std::uint32_t add_after(std::uint32_t earlier) {
-        if (free_ == 0) [[unlikely]]
-            grow();
+        if (free_ == 0) grow();
         const std::uint32_t chunk = free_;
         free_ = std::exchange(links_[chunk], earlier);
         return chunk;

@@ -12,9 +12,8 @@ bool fits(const Type& type, const Use& use) noexcept {
         case Use::As::task: return type.makes_task && type.takes == Takes::nothing;
         case Use::As::callback: break;
     }
-    const bool takes_it =
-        type.takes == Takes::nothing || (type.takes == use.takes && type.argument == use.type);
-    return type.invoke != nullptr && !type.makes_task && takes_it &&
+    const bool takes_it = type.takes == use.takes && type.argument == use.type;
+    return type.invoke != nullptr && !type.makes_task && (takes_it || type.takes == Takes::nothing) &&
            (use.result_size == 0 || use.result_size == type.result_size);
 }
 
@@ -82,9 +81,8 @@ void Codec::node(std::string_view name, Index& value) {
 }
 
 bool Codec::expect(Index node, KindId kind) {
-    const Node& found = core_.node(node);
-    return require(!found.ended() && found.kind == kind,
-                   "a node refers to one that is gone, or of another kind");
+    const bool sound = !core_.node(node).ended() && core_.node(node).kind == kind;
+    return require(sound, "a node refers to one that is gone, or of another kind");
 }
 
 void Codec::clock(std::string_view name, ClockIndex& value) {

@@ -79,8 +79,7 @@ ClockIndex give_own_clock(Core& core, Index work, Where where) {
     timeline.clocks[clock].paces = work;
     for (const Index paced : speeds) timeline.move_clock(core.node(paced).clock, clock);
     Scratch<Index> running(core.scratch);
-    gather(core, work, running,
-           [&](const Node& node) { return node.clock == old && !node.has(Node::frozen); });
+    gather(core, work, running, [&](const Node& at) { return at.clock == old && !at.has(Node::frozen); });
     freeze(core, running);
     {
         Scratch<Index> moved(core.scratch);
@@ -96,10 +95,9 @@ ClockIndex give_own_clock(Core& core, Index work, Where where) {
     return clock;
 }
 
-Index successor_watcher(const Core& core, Index from) noexcept {
-    while (from != 0 && label_of(core.node(from)).role != Role::successor)
-        from = core.node(from).watchers.next;
-    return from;
+Index successor_watcher(const Core& core, Index at) noexcept {
+    while (at != 0 && label_of(core.node(at)).role != Role::successor) at = core.node(at).watchers.next;
+    return at;
 }
 
 bool leads_to(Core& core, Index from, Index to) {

@@ -246,7 +246,7 @@ private:
         child.clock = clock;
         child.serial = ++last_serial;
         child.set(Node::frozen, !has_own_life(id) && parent.node->has(Node::frozen));
-        link_last(parent.node->first_child, Index(added), child.siblings, state.nodes.siblings());
+        link_last(parent.node->first_child, added, state.nodes.siblings());
         return added;
     }
     [[nodiscard]] const Store& store_of(Ref ref) const noexcept {

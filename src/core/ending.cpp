@@ -17,8 +17,7 @@ TACTUS_INLINE void mark_one(Core& core, NodeRef at, Outcome outcome) {
         UpdateReport& tally = core.state.tally;
         ++(outcome ? tally.succeeded : outcome.status == Status::failed ? tally.failed : tally.cancelled);
     }
-    if (core.tracing()) [[unlikely]]
-        trace_work(core, EventKind::work_ended, at);
+    if (core.tracing()) trace_work(core, EventKind::work_ended, at);
 }
 
 // Marks a subtree, parents first, and returns whether any of it is watched.
@@ -83,7 +82,7 @@ TACTUS_NOINLINE std::size_t release_upward(Core& core, NodeRef at) {
             core.timeline().release(at->clock);
         }
         const NodeRef parent = core.at(at->parent);
-        unlink(parent->first_child, Index(at), at->siblings, core.state.nodes.siblings());
+        unlink(parent->first_child, at, core.state.nodes.siblings());
         core.state.nodes.free(at, *at.node);
         at = parent;
     } while (at->has(Node::lingering) && !kept(core, at));

@@ -54,8 +54,7 @@ Index add_poll(Core& core, Index parent, std::uint32_t cookie = 0, std::uint64_t
 
 inline constexpr NodeLabel<std::uint32_t> poll_cookie{KindId::poll};
 
-class PollKind final : public NodeKind {
-public:
+struct PollKind final : NodeKind {
     explicit PollKind(Core& core) noexcept : NodeKind(core, KindId::poll) {}
 
     void stop(NodeRef node) override { delist(core(), node); }

@@ -31,9 +31,9 @@ namespace tactus::detail {
 
 // Asks for some lines of memory to be brought into the cache. The address need not be valid.
 TACTUS_INLINE void prefetch_lines([[maybe_unused]] const void* address, unsigned count = 1) noexcept {
-    for (std::uintptr_t line = 0; line < count; ++line) {
+    for (std::uintptr_t past = 0; past < count * 64U; past += 64) {
 #ifdef __GNUC__
-        __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(address) + (line * 64)), 1);
+        __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(address) + past), 1);
         // Without this, g++ drops the calls to a function that only prefetches.
         __asm__ __volatile__("");
 #endif
@@ -41,4 +41,3 @@ TACTUS_INLINE void prefetch_lines([[maybe_unused]] const void* address, unsigned
 }
 
 }  // namespace tactus::detail
-#define TACTUS_PREFETCH(address) ::tactus::detail::prefetch_lines(address)

@@ -171,9 +171,6 @@ struct Nodes {
         return [this](Index at) -> Links<Index>& { return slots[at].siblings; };
     }
 
-    [[nodiscard]] static std::uint64_t id(Index slot, const Node& node) noexcept {
-        return std::uint64_t{node.generation} << 32 | slot.number;
-    }
     [[nodiscard]] std::uint64_t id(Index slot) const noexcept { return at(slot).id(); }
     // The slot that still holds what `id` names, ended or not; else zero.
     [[nodiscard]] TACTUS_INLINE NodeRef recall(std::uint64_t id) const noexcept {

@@ -32,8 +32,7 @@ Store& Store::operator=(const Store& other) {
 
 Store::~Store() {
     clear();
-    for (const Slab& slab : slabs_)
-        slabs_.memory().deallocate(slab.units, slab.capacity * sizeof(Header), 64);
+    for (const Slab slab : slabs_) slabs_.memory().deallocate(slab.units, slab.capacity * sizeof(Header), 64);
 }
 
 void Store::clear() noexcept {

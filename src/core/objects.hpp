@@ -39,8 +39,7 @@ public:
         const std::size_t units = 2 + ((std::max<std::size_t>(size, 1) - 1) / sizeof(Header));
         const SizeClass fit = classify(static_cast<std::uint32_t>(units));
         Ref& first_free = books_.free[fit.number];
-        if (first_free == 0) [[unlikely]]
-            first_free = cut(fit);
+        if (first_free == 0) first_free = cut(fit);
         const Ref ref = first_free;
         Header& head = header(ref);
         first_free = Ref(head.link);

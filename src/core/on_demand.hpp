@@ -21,8 +21,7 @@ public:
 
     template <class... Arguments>
     TACTUS_INLINE T& get(Arguments&... arguments) {
-        if (destroy_ == nullptr) [[unlikely]]
-            make(arguments...);
+        if (destroy_ == nullptr) make(arguments...);
         return object_;
     }
 

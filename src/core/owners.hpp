@@ -19,12 +19,10 @@ ClockIndex adjustable_clock(Core& core, Clock clock, Where where);
 // The nearest clock that users can name.
 Clock visible_clock(const Core& core, ClockIndex clock) noexcept;
 
-class EntityKind final : public NodeKind {
-public:
+struct EntityKind final : NodeKind {
     explicit EntityKind(Core& core) noexcept : NodeKind(core, KindId::entity) {}
 
     void prefetch(Fetched<const Node*> nodes) const noexcept override;
-
     void release(NodeRef node) override;
     [[nodiscard]] std::string_view name(Index node) const override {
         return core().text(core().entity(node).name);
@@ -32,8 +30,7 @@ public:
 };
 
 // Its `clock` is its own record, so that what it owns goes by it.
-class ClockKind final : public NodeKind {
-public:
+struct ClockKind final : NodeKind {
     explicit ClockKind(Core& core) noexcept : NodeKind(core, KindId::clock) {}
 
     void stop(NodeRef node) override;
@@ -42,16 +39,14 @@ public:
 };
 
 // Its `data` is the ticket of its Scope object; zero if it has none, as after a load.
-class ScopeKind final : public NodeKind {
-public:
+struct ScopeKind final : NodeKind {
     explicit ScopeKind(Core& core) noexcept : NodeKind(core, KindId::scope) {}
 
     Index owner_for(NodeRef node, std::uint32_t /*part*/) override { return node; }
 };
 
 // It has no data, and lasts only until the end of a load.
-class LostKind final : public NodeKind {
-public:
+struct LostKind final : NodeKind {
     explicit LostKind(Core& core) noexcept : NodeKind(core, KindId::lost) {}
 };
 

@@ -39,10 +39,9 @@ public:
         at(size_) = item;
         return I(size_++);
     }
-    void clear() noexcept { size_ = 0; }
+
     void reserve(std::size_t count) {
-        while (pages_.size() * page_size < count) [[unlikely]]
-            add_page();
+        while (pages_.size() * page_size < count) add_page();
     }
 
 private:
@@ -91,7 +90,6 @@ public:
         std::memcpy(static_cast<void*>(&items_[slot]), &free_, sizeof free_);
         free_ = slot;
     }
-    void reserve(std::size_t count) { items_.reserve(count); }
 
 private:
     friend class Validator;
@@ -109,33 +107,22 @@ struct Links {
 };
 
 template <class I, class LinksOf>
-TACTUS_INLINE void link_last(I& first, I member, Links<I>& own, LinksOf links) noexcept {
+TACTUS_INLINE void link_last(I& first, std::type_identity_t<I> member, LinksOf links) noexcept {
     if (first == 0) {
         first = member;
-        own = {0, member};
+        links(member) = {0, member};
         return;
     }
     const I last = std::exchange(links(first).previous, member);
     links(last).next = member;
-    own = {0, last};
-}
-template <class I, class LinksOf>
-void link_last(I& first, I member, LinksOf links) noexcept {
-    link_last(first, member, links(member), links);
+    links(member) = {0, last};
 }
 
 template <class I, class LinksOf>
-TACTUS_INLINE void unlink(I& first, I member, Links<I> own, LinksOf links) noexcept {
-    if (member == first) {
-        first = own.next;
-    } else {
-        links(own.previous).next = own.next;
-    }
+TACTUS_INLINE void unlink(I& first, std::type_identity_t<I> member, LinksOf links) noexcept {
+    const Links<I> own = links(member);
+    (member == first ? first : links(own.previous).next) = own.next;
     if (first != 0) links(own.next != 0 ? own.next : first).previous = own.previous;
-}
-template <class I, class LinksOf>
-void unlink(I& first, I member, LinksOf links) noexcept {
-    unlink(first, member, links(member), links);
 }
 
 }  // namespace tactus::detail

@@ -59,8 +59,7 @@ public:
     const T& operator[](std::size_t i) const noexcept { return begin_[i]; }
 
     TACTUS_INLINE void push_back(T item) {
-        if (end_ == limit_) [[unlikely]]
-            grow(size() + 1);
+        if (end_ == limit_) grow(size() + 1);
         *end_++ = item;
     }
     [[nodiscard]] bool full() const noexcept { return end_ == limit_; }
@@ -106,8 +105,7 @@ private:
         std::swap(limit_, other.limit_);
     }
     void deallocate() noexcept {
-        if (begin_ != nullptr)
-            memory_->deallocate(static_cast<void*>(begin_), capacity() * item_size, alignment);
+        if (void* room = begin_) memory_->deallocate(room, capacity() * item_size, alignment);
     }
     TACTUS_RARE void grow(std::size_t needed) {
         const std::size_t count = size();
@@ -144,8 +142,7 @@ public:
 
     TACTUS_INLINE void push_back(T item) {
         if (empty()) refill(0);
-        if (items_.full()) [[unlikely]]
-            make_room();
+        if (items_.full()) make_room();
         items_.push_back(item);
     }
     void pop_front() noexcept { ++popped_; }

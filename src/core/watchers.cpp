@@ -12,7 +12,7 @@ auto watcher_links(Core& core) noexcept {
 
 TACTUS_INLINE void leave_target(Core& core, NodeRef watcher, Node& target) noexcept {
     watcher.node->data = 0;
-    unlink(target.first_watcher, Index(watcher), watcher.node->watchers, watcher_links(core));
+    unlink(target.first_watcher, watcher, watcher_links(core));
 }
 
 void tell(Core& core, NodeRef watcher, Outcome seen) {
@@ -39,7 +39,7 @@ TACTUS_NOINLINE TACTUS_FLATTEN Index watch(Core& core, NodeRef parent, NodeRef t
     const NodeRef watcher = core.add_part(KindId::watcher, parent);
     label_of.set(*watcher.node, {role, cookie});
     watcher->data = Index(target);
-    if (target != 0) link_last(target->first_watcher, Index(watcher), watcher->watchers, watcher_links(core));
+    if (target != 0) link_last(target->first_watcher, watcher, watcher_links(core));
     return watcher;
 }
 

@@ -74,16 +74,14 @@ struct Consequence {
 };
 Consequence trip_first_watcher(Core& core, Node& target);
 
-class WatcherKind final : public NodeKind {
-public:
+struct WatcherKind final : NodeKind {
     explicit WatcherKind(Core& core) noexcept : NodeKind(core, KindId::watcher) {}
 
     void fire(NodeRef node) override;
 };
 
 // The callbacks of `on_start` and `on_end`. Its one watcher's cookie is 1 for the latter.
-class ObserverKind final : public NodeKind {
-public:
+struct ObserverKind final : NodeKind {
     explicit ObserverKind(Core& core) noexcept : NodeKind(core, KindId::observer) {}
 
     void launch(NodeRef node) override { core().node(node).status = Status::running; }

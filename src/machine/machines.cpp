@@ -203,10 +203,10 @@ void Machines::prefetch(Fetched<const Node*> nodes) const noexcept {
     Gathered<const Instance*> instances;
     for (const Node* node : nodes) {
         instances.fetch(&state.instances[node->data]);
-        TACTUS_PREFETCH(&core().node(node->first_child));
+        prefetch_lines(&core().node(node->first_child));
     }
     for (const Instance* own : instances.all()) {
-        if (own->data != 0) TACTUS_PREFETCH(core().state.objects.get(own->data));
+        if (own->data != 0) prefetch_lines(core().state.objects.get(own->data));
     }
 }
 

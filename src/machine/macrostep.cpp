@@ -21,8 +21,7 @@ StateId state_of(const Node& owner) noexcept {
 // `kind` is `entered` or `exited`. Each hook runs, even if one ends the machine, so that they stay paired.
 TACTUS_INLINE void run_hooks(const Core& core, Owner self, const StateDef& state, EventKind kind,
                              std::uint32_t part) {
-    if (core.tracing()) [[unlikely]]
-        trace_state(core, kind, static_cast<Index>(self.integer()), state);
+    if (core.tracing()) trace_state(core, kind, static_cast<Index>(self.integer()), state);
     for (const Call& hook : kind == EventKind::entered ? state.enter : state.exit) {
         Context context({.engine = core.engine, .self = self, .part = part});
         hook(context);
@@ -36,7 +35,7 @@ TACTUS_INLINE Macrostep::Macrostep(Machines& machines, NodeRef machine)
       core_(machines.core()),
       machine_(Index(machine)),
       node_(*machine.node),
-      self_(Owner::from_integer(Nodes::id(machine_, node_))),
+      self_(core_.id<Owner>(machine)),
       instance_(machines.state.instances[node_.data]),
       sets_(machines.configuration(instance_)),
       outer_(std::exchange(machines.innermost_, this)) {
@@ -232,7 +231,7 @@ TACTUS_NOINLINE void Macrostep::free_deferred(StateId id) {
 }
 
 void Machines::finish_leaving(NodeRef machine, const Configuration& sets, StateId id) {
-    const Owner self = Owner::from_integer(Nodes::id(Index(machine), *machine.node));
+    const Owner self = core().id<Owner>(machine);
     run_hooks(core(), self, sets.chart()[id], EventKind::exited, part_for(0, id));
     sets.active().remove(id);
 }

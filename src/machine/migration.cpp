@@ -9,7 +9,7 @@
 
 namespace tactus::detail {
 
-TACTUS_RARE bool Macrostep::make_up() {
+TACTUS_NOINLINE bool Macrostep::make_up() {
     if (node_.has(Node::chained) && !node_.has(Node::begun)) return false;
     core_.unschedule(node_);
     instance_.behind = false;

@@ -37,8 +37,7 @@ TACTUS_RARE bool Messages::hold_for_frozen(NodeRef to, const Delivery& delivery)
 
 template <class Hear>
 TACTUS_INLINE bool Messages::offer(NodeRef to, const Delivery& delivery, Hear hear) {
-    if (to->has(Node::frozen)) [[unlikely]]
-        return hold_for_frozen(to, delivery);
+    if (to->has(Node::frozen)) return hold_for_frozen(to, delivery);
     const Pin pin(core_, to);
     const Delivery* const outer = std::exchange(current, &delivery);
     const bool handled = hear();
@@ -51,23 +50,21 @@ bool Messages::offer(Index index, const Delivery& delivery) {
     return offer(node, delivery, [&] { return core_.kind(node).hear(node, delivery); });
 }
 
-TACTUS_INLINE bool Messages::call(const Listener& listener, const Node& node, const Delivery& delivery) {
-    const Owner self = Owner::from_integer(Nodes::id(listener.node, node));
-    return core_.call(listener.callback, Context({.engine = core_.engine, .self = self}), delivery.contents);
+TACTUS_INLINE bool Messages::call(const Listener& listener, NodeRef node, const Delivery& delivery) {
+    return core_.call(listener.callback, core_.context(node), delivery.contents);
 }
 
 bool Messages::ListenerKind::hear(NodeRef index, const Delivery& delivery) {
-    return messages_.call(messages_.listener(index), core().node(index), delivery);
+    return messages_.call(messages_.listener(index), index, delivery);
 }
 
 TACTUS_INLINE bool Messages::offer_all(Audience audience, const Delivery& delivery, std::uint64_t before,
                                        Entity skipped) {
     return walk(state.audiences.find(audience.key()), before, [&](const Listener& listener) {
-        Node& node = core_.node(listener.node);
-        if (skipped && core_.id<Entity>(node.entity) == skipped) return false;
-        return offer({listener.node, &node}, delivery, [&] {
-            return audience.waits ? waiters_.hear({listener.node, &node}, delivery)
-                                  : call(listener, node, delivery);
+        const NodeRef node = core_.at(listener.node);
+        if (skipped && core_.id<Entity>(node->entity) == skipped) return false;
+        return offer(node, delivery, [&] {
+            return audience.waits ? waiters_.hear(node, delivery) : call(listener, node, delivery);
         });
     });
 }
@@ -119,8 +116,7 @@ TACTUS_INLINE bool Messages::dispatch(Message& message, MessageIndex slot, Node*
         drop(message);
         return false;
     }
-    if (core_.tracing()) [[unlikely]]
-        trace_message(EventKind::message, message, message.to);
+    if (core_.tracing()) trace_message(EventKind::message, message, message.to);
     bool handled = false;
     if (unusual) {
         handled = dispatch_unusual(message, delivery);
@@ -130,8 +126,7 @@ TACTUS_INLINE bool Messages::dispatch(Message& message, MessageIndex slot, Node*
         const std::uint64_t before = core_.timeline().next_seq;
         const bool is_group = record.first_member != 0;
         handled = offer_entity({entity, receiver}, record, delivery, before);
-        if (is_group && core_.find(delivery.receiver) != 0)
-            handled |= offer_members(entity, delivery, before);
+        if (is_group && core_.find(message.to) != 0) handled |= offer_members(entity, delivery, before);
     }
     ++(handled ? core_.state.tally.handled : core_.state.tally.unhandled);
     if (!handled && core_.tracing()) trace_message(EventKind::unhandled, message, message.to);
@@ -159,8 +154,8 @@ void Messages::prefetch(Fetched<const Message*> messages, Gathered<const Node*>&
             listeners.fetch(&state.listeners[first]);
     }
     for (const Listener* listener : listeners.all()) {
-        TACTUS_PREFETCH(&core_.node(listener->node));
-        TACTUS_PREFETCH(core_.object(listener->callback));
+        prefetch_lines(&core_.node(listener->node));
+        prefetch_lines(core_.object(listener->callback));
     }
 }
 

@@ -63,8 +63,7 @@ inline MessageIndex MessageStore::take_slot() {
 }
 
 inline void MessageStore::fill(Message& message, const Letter& letter, bool boxed) {
-    const Type* type =
-        letter.topic.type != nullptr ? letter.topic.type : core_.names.type(message.type()).type;
+    const Type* type = letter.topic.type ? letter.topic.type : core_.names.type(message.type()).type;
     if (!boxed && type != nullptr && Message::fits_inside(*type)) {
         if (letter.object == nullptr) return type->construct(message.contents.data());
         return letter.movable ? type->move(message.contents.data(), letter.object)

@@ -172,7 +172,7 @@ private:
     template <class Hear>
     bool offer(NodeRef to, const Delivery& delivery, Hear hear);
     bool hold_for_frozen(NodeRef to, const Delivery& delivery);
-    bool call(const Listener& listener, const Node& node, const Delivery& delivery);
+    bool call(const Listener& listener, NodeRef node, const Delivery& delivery);
     bool offer_all(Audience audience, const Delivery& delivery, std::uint64_t before, Entity skipped = {});
     bool offer_entity(NodeRef entity, const EntityRecord& record, const Delivery& delivery,
                       std::uint64_t before);

@@ -97,8 +97,7 @@ TACTUS_INLINE bool write_strides(const Lines& lines, const Upcoming& upcoming) n
         const auto store = [&](std::size_t i) {
             if constexpr (Prefetches) {
                 prefetch_lines(ahead.fields[base + i]);
-                if (i * 64 < stride * row_size)
-                    prefetch_lines(reinterpret_cast<const void*>(rows + (i * 64)));
+                if (i * 64 < stride * row_size) prefetch_lines(reinterpret_cast<void*>(rows + (i * 64)));
             }
             std::byte* const field = own.fields[base + i];
             if (field == nullptr) [[unlikely]] {

@@ -153,7 +153,7 @@ struct Swing {
 };
 
 // The goal plus the offset of `spring_at`, for each spring after its own time, which is at least a flick.
-void swing_points(std::span<const Swing> springs, const Column<double>& seconds, Column<Point>& out) noexcept;
+void swing_points(std::span<const Swing> all, const Column<double>& seconds, Column<Point>& out) noexcept;
 
 SpringState spring_at(const SpringShape& shape, const SpringState& start, double seconds) noexcept;
 

@@ -43,30 +43,29 @@ SpringState spring_at(const SpringShape& shape, const SpringState& start, double
     return {offset, flush(spring.from * even_slope + spring.push * odd_slope - offset * spring.rate)};
 }
 
-void swing_points(std::span<const Swing> springs, const Column<double>& seconds,
-                  Column<Point>& out) noexcept {
+void swing_points(std::span<const Swing> all, const Column<double>& seconds, Column<Point>& out) noexcept {
     Column<double> fades, fast_fades, sines, cosines;
     double least = 1;
     double most = 1;
-    for (std::size_t i = 0; i < springs.size(); ++i) {
-        fades[i] = -springs[i].rate * seconds[i];
-        sines[i] = springs[i].spread * seconds[i];
-        least = lanes::smaller(least, springs[i].damping);
-        most = lanes::larger(most, springs[i].damping);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        fades[i] = -all[i].rate * seconds[i];
+        sines[i] = all[i].spread * seconds[i];
+        least = lanes::smaller(least, all[i].damping);
+        most = lanes::larger(most, all[i].damping);
     }
-    for (std::size_t i = springs.size(); i % stride != 0; ++i) fades[i] = sines[i] = 0;
-    lanes::vectorised([&, count = springs.size()] {
+    for (std::size_t i = all.size(); i % stride != 0; ++i) fades[i] = sines[i] = 0;
+    lanes::vectorised([&, count = all.size()] {
         in_strides(count, [&](std::size_t i) {
             fast_fades[i] = -2 * sines[i];
             sines[i] /= 2 * pi;
         });
     });
-    exp_column(fades, springs.size());
-    if (most > 1) exp_column(fast_fades, springs.size());
-    if (least < 1) sin_cos_column(sines, cosines, springs.size());
-    lanes::vectorised([&, springs] {
-        for (std::size_t i = 0; i < springs.size(); ++i) {
-            const Swing& spring = springs[i];
+    exp_column(fades, all.size());
+    if (most > 1) exp_column(fast_fades, all.size());
+    if (least < 1) sin_cos_column(sines, cosines, all.size());
+    lanes::vectorised([&, all] {
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            const Swing& spring = all[i];
             const bool swings = spring.damping < 1;
             const double even = swings ? fades[i] * cosines[i] : fades[i];
             const double odd = odd_part(spring, seconds[i], fades[i], swings ? sines[i] : fast_fades[i]);

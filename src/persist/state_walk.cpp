@@ -2,8 +2,6 @@
 
 #include "persist/state_walk.hpp"
 
-#include "action/strand_save.hpp"
-
 namespace tactus::detail {
 namespace {
 

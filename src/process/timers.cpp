@@ -31,7 +31,7 @@ void Timers::launch(NodeRef node) {
 }
 
 void Timers::prefetch(Fetched<const Node*> nodes) const noexcept {
-    for (const Node* node : nodes) TACTUS_PREFETCH(&state[node->data]);
+    for (const Node* node : nodes) prefetch_lines(&state[node->data]);
 }
 
 void Timers::fire(NodeRef node) {

@@ -13,7 +13,7 @@ TACTUS_NOINLINE void prefetch_entries(const Engine& engine, Fetched<Entry> comin
     for (const Entry& entry : coming) {
         if (entry.is_message()) {
             messages.fetch(&pending.slots[entry.message()]);
-            TACTUS_PREFETCH(&pending.by_receiver[entry.message()]);
+            prefetch_lines(&pending.by_receiver[entry.message()]);
         } else {
             nodes.fetch(&core.node(entry.node()));
         }
@@ -27,9 +27,9 @@ TACTUS_NOINLINE void prefetch_entries(const Engine& engine, Fetched<Entry> comin
         kinds |= std::uint64_t{1} << static_cast<unsigned>(node->kind);
         by_kind[static_cast<std::size_t>(node->kind)].add(node);
         if (node->entity != 0) entities.fetch(&core.node(node->entity));
-        TACTUS_PREFETCH(&core.node(node->parent));
-        TACTUS_PREFETCH(&core.node(node->siblings.previous));
-        TACTUS_PREFETCH(&core.node(node->siblings.next));
+        prefetch_lines(&core.node(node->parent));
+        prefetch_lines(&core.node(node->siblings.previous));
+        prefetch_lines(&core.node(node->siblings.next));
     }
     if (!messages.all().empty()) engine.messages.prefetch(messages.all(), entities);
     for (; kinds != 0; kinds &= kinds - 1) {

@@ -71,8 +71,7 @@ void run_agenda(Engine& engine) {
     for (Entry entry{}; core.timeline().pop(core.update_ends_at, reader, entry);) {
         core.chain.depth = entry.depth + 1;
         if (entry.depth == 0) core.chain.budget += ChainGuard::budget_per_root;
-        if (entry.depth > core.config.max_chain_depth && cut(engine, entry)) [[unlikely]]
-            continue;
+        if (entry.depth > core.config.max_chain_depth && cut(engine, entry)) continue;
         if (entry.is_message()) {
             engine.messages.fire(entry.message());
             continue;
