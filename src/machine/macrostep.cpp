@@ -255,8 +255,9 @@ StateList Macrostep::list_entries(StateId domain, StateList targets) {
 }
 
 void Macrostep::enter_route(StateId domain, const TransitionDef& transition) {
-    const StateList kept = transition.entries;
-    for (const StateId id : kept.empty() ? list_entries(domain, transition.targets) : kept) enter(id);
+    for (const StateId id :
+         transition.entries.empty() ? list_entries(domain, transition.targets) : transition.entries)
+        enter(id);
 }
 
 void Macrostep::enter(StateId id) {

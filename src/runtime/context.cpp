@@ -37,7 +37,8 @@ Duration Context::now() const noexcept {
 }
 
 bool Context::skipping() const noexcept {
-    return Internals::core(*this).kind(Internals::self(*this)).skipping(Internals::self(*this));
+    const Index self = Internals::self(*this);
+    return Internals::core(*this).kind(self).skipping(self);
 }
 
 void Context::succeed() {
