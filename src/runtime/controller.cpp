@@ -167,7 +167,7 @@ bool Controller::chain(Handle work, Handle successor, Where where) {
 }
 
 bool Controller::append(Handle work, Handle successor, Where where) {
-    while (const Handle later = next(work)) work = later;
+    while (const Handle following = next(work)) work = following;
     return chain(work, successor, where);
 }
 
