@@ -69,11 +69,10 @@ Ref Actions::define(std::string_view name, StepRef step, Where where) {
 // Whether it may run there; else this refuses the call.
 TACTUS_INLINE bool Actions::check_place(const Program& program, const Place& place,
                                         const PlayOptions& options, Where where) {
-    if (program.has(Program::uses_own_entity) && place.entity == 0) [[unlikely]] {
+    if (program.has(Program::uses_own_entity) && place.entity == 0)
         return refuse(core_, ErrorCode::needs_entity, where,
                       {"the action uses a property or a message; play it on an entity"});
-    }
-    if (program.has(Program::uses_pointers) && place.owner == Nodes::root) [[unlikely]] {
+    if (program.has(Program::uses_pointers) && place.owner == Nodes::root) {
         return refuse(core_, ErrorCode::needs_owner, where,
                       {"a pointer target needs an owner that ends before the value does: play it through a "
                        "Scope"});
@@ -267,10 +266,9 @@ bool Actions::write(Entity entity, const Target& target, const void* value, Wher
     if (!find_field(entity, target, field, where) ||
         !convert_given(target, value, field.format, converted, where))
         return false;
-    if (Value old; !playback.properties.load(field, old.data())) {
+    if (Value old; !playback.properties.load(field, old.data()))
         return refuse(core_, ErrorCode::missing_target, where,
                       {"the accessor of \"", playback.properties.name(field.property), "\" found nothing"});
-    }
     const std::size_t losers = plays.tweens.take(field, 0);
     plays.tweens.write(field, converted.data());
     interrupt_plays(core_, losers);

@@ -107,10 +107,9 @@ TACTUS_NOINLINE void Compiler::add_details(const TweenSpec& spec, Instruction& s
     if (step.is_path) {
         add_path(spec, format, details);
     } else if (step.motion == Motion::spring) {
-        if (!within(shape.count, 1e-6, 1e6) || !within(shape.damping, 1e-6, 1e6)) {
+        if (!within(shape.count, 1e-6, 1e6) || !within(shape.damping, 1e-6, 1e6))
             reject(ErrorCode::bad_value,
                    "a spring's frequency and damping must be from a millionth to a million");
-        }
     } else if (step.motion == Motion::follow) {
         if (spec.leader.given() == !spec.goal.empty() || (spec.leader.given() && step.pointer != 0))
             reject(ErrorCode::bad_value, "there is nothing to follow");

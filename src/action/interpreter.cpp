@@ -29,12 +29,11 @@ void Interpreter::begin_play() {
 }
 
 Index Interpreter::spawn(Index parent, std::uint32_t pc, std::uint32_t stop) {
-    const Index child = core_.add_part(KindId::strand, parent);
-    Node& node = core_.node(child);
-    Strand& own = playback_.state.strands[node.data = playback_.state.strands.add()];
+    const NodeRef child = core_.add_part(KindId::strand, parent);
+    Strand& own = playback_.state.strands[child->data = playback_.state.strands.add()];
     own.play = play_;
     own.pc = pc;
-    stop_step.set(node, stop);
+    stop_step.set(*child.node, stop);
     return child;
 }
 
@@ -117,11 +116,10 @@ void Interpreter::wake(Index node, Strand& own) {
 }
 
 TACTUS_NOINLINE TACTUS_FLATTEN void Plays::fire(NodeRef node) {
-    const Node& due = playback.core.node(node);
-    Strand& own = playback.state.strands[due.data];
-    const bool is_play = due.kind == KindId::play;
+    Strand& own = playback.strand(node);
+    const bool is_play = node->kind == KindId::play;
     interpret(is_play ? node : playback.core.at(own.play), [&](Interpreter& interpreter) {
-        is_play && !due.has(Node::begun) ? interpreter.begin_play() : interpreter.wake(node, own);
+        is_play && !node->has(Node::begun) ? interpreter.begin_play() : interpreter.wake(node, own);
     });
 }
 

@@ -99,7 +99,10 @@ public:
     void finish();
 
     // Asks for a seek, which is done when the verb has returned.
-    void request_seek(Flicks position, Direction direction) noexcept;
+    void request_seek(Flicks position, Direction direction) noexcept {
+        seek_position_ = position;
+        seek_direction_ = direction;
+    }
     [[nodiscard]] Flicks requested_position() const noexcept { return seek_position_; }
     [[nodiscard]] Direction requested_direction() const noexcept { return seek_direction_; }
     [[nodiscard]] bool seeks() const noexcept { return seek_position_ >= 0; }

@@ -4,8 +4,8 @@ namespace tactus::detail {
 namespace {
 
 bool may_write_on_stop(const Core& core, const TweenView& view) noexcept {
-    const Strand& strand = view.strand;
-    if (core.quiet || core.closing || (strand.target != 0 && core.node(strand.target).ended())) return false;
+    const Index target = view.strand.target;
+    if (core.quiet || core.closing || (target != 0 && core.node(target).ended())) return false;
     if (view.step.pointer == 0) return true;
     Index node = view.node;
     // An owner that ends may be going with the very memory that the pointer is into, unless it is a state.
@@ -73,12 +73,11 @@ void Playback::drop_program(Strand& root) const noexcept {
 }
 
 void Plays::release(NodeRef node) {
-    const RecordIndex record = node->data;
-    Strand& strand = playback.state.strands[record];
+    Strand& strand = playback.strand(node);
     TACTUS_ASSERT(!strand.writes() && !strand.has(Strand::busy));
     if (strand.log != 0) discard_log(core(), strand.log);
     if (node->kind == KindId::play) playback.drop_program(strand);
-    playback.state.strands.remove(record);
+    playback.state.strands.remove(node->data);
 }
 
 void Plays::suspend(Index node) {

@@ -10,11 +10,6 @@
 
 namespace tactus::detail {
 
-struct Row {
-    Ref block = 0;
-    std::uint8_t lane = 0;
-};
-
 // Where and when a run goes on.
 struct RowPlace {
     Key key;
@@ -50,8 +45,10 @@ public:
         return *static_cast<Block*>(core_.state.objects.get(ref));
     }
 
+    // Returns its block and lane.
     template <std::size_t Floats>
-    TACTUS_INLINE Row add(const TweenStep& shape, Kernel kernel, const TweenRun& run, const RowPlace& place) {
+    TACTUS_INLINE auto add(const TweenStep& shape, Kernel kernel, const TweenRun& run,
+                           const RowPlace& place) {
         const Instruction& step = shape.step;
         const std::uint64_t key = std::uint64_t{step.subject} << 24 | std::uint64_t{step.component} << 16 |
                                   static_cast<std::uint64_t>(kernel) << 8 |
@@ -75,7 +72,7 @@ public:
         } else {
             keep_run(*last, lane, shape, run);
         }
-        return {batch.last, static_cast<std::uint8_t>(lane)};
+        return std::pair(batch.last, static_cast<std::uint8_t>(lane));
     }
 
     // The run of a row that is not of floats. Only one that no kernel evaluates may be changed.

@@ -107,11 +107,6 @@ void Interpreter::finish() {
     come_back();
 }
 
-void Interpreter::request_seek(Flicks position, Direction direction) noexcept {
-    seek_position_ = position;
-    seek_direction_ = direction;
-}
-
 // Puts back what the play first read, the earliest last, so that it wins.
 Progress Interpreter::restore_first_values() {
     Scratch<std::uint32_t> steps(core_.number_scratch);

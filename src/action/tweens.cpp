@@ -12,10 +12,6 @@ TACTUS_NOINLINE TweenView TweenView::of(const Playback& playback, Index node) no
     return {{script, step}, node, own.clock, strand, root, playback.field(script, step, strand.target)};
 }
 
-TACTUS_NOINLINE void Tweens::set_first_pointer_claim(Key address, Index node) {
-    playback_.state.pointer_claims.set(address, node);
-}
-
 Index Tweens::next_overlap(Index at, const Field& field) const noexcept {
     while (at != 0) {
         const Strand& strand = playback_.strand(at);
@@ -233,11 +229,10 @@ void Tweens::write_all(Scratch<Index>& missing) {
                 if ((lanes >> lane & 1U) == 0) continue;
                 const TweenView view = TweenView::of(playback_, rows->node[lane]);
                 Value now;
-                if (!offsets) {
-                    TweenRun room;
-                    value_at(view, rows_.run(*rows, lane, view.root.origin, room),
-                             playback_.elapsed(view.root, view.clock), now.data());
-                }
+                TweenRun room;
+                const Flicks time = playback_.elapsed(view.root, view.clock);
+                if (!offsets)
+                    value_at(view, rows_.run(*rows, lane, view.root.origin, room), time, now.data());
                 const bool written = offsets ? !is_first_offset(view) || show(view)
                                              : playback_.properties.store(view.field, now.data());
                 if (!written) missing.push_back(view.node);

@@ -8,6 +8,8 @@
 
 #include "action/log.hpp"
 
+#include <tuple>
+
 namespace tactus::detail {
 
 class Tweens {
@@ -90,11 +92,10 @@ private:
                                        : playback_.state.pointer_claims.find(field.key);
     }
     TACTUS_INLINE void set_first_claim(const Field& field, Index node) {
-        if (field.entity == nullptr) return set_first_pointer_claim(field.key, node);
+        if (field.entity == nullptr) return playback_.state.pointer_claims.set(field.key, node);
         field.entity->first_claim = node;
     }
 
-    void set_first_pointer_claim(Key address, Index node);
     // The first claim from `at` on that overlaps the field, or zero.
     [[nodiscard]] Index next_overlap(Index at, const Field& field) const noexcept;
     template <class Visit>
@@ -105,10 +106,8 @@ private:
     template <std::size_t Floats>
     TACTUS_INLINE void place(const TweenView& view, const TweenRun& run) {
         const Kernel kernel = kernel_for<Floats>(view.step, run, view.root.has(Strand::stilled));
-        const Row row =
+        std::tie(view.strand.block, view.strand.lane) =
             rows_.add<Floats>(view, kernel, run, {view.field.key, view.node, view.clock, view.root.origin});
-        view.strand.block = row.block;
-        view.strand.lane = row.lane;
     }
     template <std::size_t Floats>
     void displace(Strand& strand, Block& rows) noexcept;

@@ -95,10 +95,6 @@ Flicks Clocks::reading_at(ClockIndex clock, Flicks root_time) const noexcept {
     return clock == 0 ? root_time : read(records_[clock], reading_at(records_[clock].parent, root_time));
 }
 
-Flicks Clocks::root_time_of(ClockIndex clock, Flicks due) const noexcept {
-    return std::max(to_root_time(clock, due), root_time());
-}
-
 // If it is not in the future, this may give any earlier time.
 Flicks Clocks::to_root_time(ClockIndex clock, Flicks due) const noexcept {
     for (; clock != 0 && due < max_flicks; clock = records_[clock].parent) {

@@ -71,7 +71,9 @@ public:
     // What it will read at a later root time, if no clock changes until then.
     [[nodiscard]] Flicks reading_at(ClockIndex clock, Flicks root_time) const noexcept;
     // The first root time from now on at which it reads at least `due`, or `never`.
-    [[nodiscard]] Flicks root_time_of(ClockIndex clock, Flicks due) const noexcept;
+    [[nodiscard]] Flicks root_time_of(ClockIndex clock, Flicks due) const noexcept {
+        return std::max(to_root_time(clock, due), root_time());
+    }
     // The most readings that it can pass over from one root time to the next.
     [[nodiscard]] std::uint64_t spare_readings(ClockIndex clock) const noexcept;
     // Whether it or an ancestor stands still.

@@ -160,15 +160,13 @@ bool set_speed(Core& core, Index work, double speed, Where where) {
 
 bool chain(Core& core, Handle work, Index successor, Where where) {
     Node& next = core.node(successor);
-    if (next.has(Node::begun) || next.has(Node::chained) || !traits_of(next.kind).can_follow) {
+    if (next.has(Node::begun) || next.has(Node::chained) || !traits_of(next.kind).can_follow)
         return refuse(core, ErrorCode::wrong_state, where,
                       {describe(core, successor), " has begun, or is a successor already"});
-    }
     const Index first = core.find(work);
-    if (first != 0 && leads_to(core, successor, first)) {
+    if (first != 0 && leads_to(core, successor, first))
         return refuse(core, ErrorCode::wrong_state, where,
                       {describe(core, successor), " would wait for itself"});
-    }
     if (first != 0) {
         core.unschedule(next);
         next.status = Status::not_started;

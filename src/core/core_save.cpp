@@ -99,8 +99,7 @@ Ticker& visit_ticker(Core& core, Index node, Codec& codec) {
 }
 
 void add_savers(Savers& savers, Core& core) {
-    savers.add<KindSaver>(KindId::scope, core);
-    savers.add<KindSaver>(KindId::lost, core);
+    for (const KindId kind : {KindId::scope, KindId::lost}) savers.add<KindSaver>(kind, core);
     savers.add<EntitySaver>(KindId::entity, core);
     savers.add<ClockSaver>(KindId::clock, core);
     savers.add<WatcherSaver>(KindId::watcher, core);

@@ -60,7 +60,7 @@ public:
         if (was_there && slot.value == 0) close_gap(at);
         if (!was_there && slot.value != 0 && ++count_ * 2 > slots_.size()) grow();
     }
-    void set(const K& key, V value) {
+    TACTUS_NOINLINE void set(const K& key, V value) {
         if (value != 0 || count_ != 0) change(key, [value](V& own) { own = value; });
     }
     void erase(const K& key) noexcept { set(key, 0); }

@@ -84,8 +84,7 @@ void Registry::name_function(Ref function, std::string_view name) {
 }
 
 void Registry::name_easing(EaseFunction easing, std::string_view name) {
-    const TextId text = intern(name);
-    easings_.push_back({easing, text});
+    easings_.push_back({easing, intern(name)});
 }
 
 Registry::EaseFunction Registry::find_easing(std::string_view name) const noexcept {

@@ -94,13 +94,6 @@ TACTUS_INLINE void Timeline::rank(ClockIndex clock, const Entry& bid) {
     if (bid.due != never) rivals_.push(bid, clocks.root_time(), wheels_.chunks);
 }
 
-TACTUS_INLINE void Timeline::hand_lead_to(const Entry& rival) noexcept {
-    leader_ = ClockIndex(rival.index);
-    agendas_[leader_].ranked_by = no_horizon;
-    agendas_[leader_].rank_due = never;
-    rivals_.pop(rival, [](const Queue<Entry>& /*rest*/) {});
-}
-
 // Returns the root time of the next entry, which is then the leader's first, unless that is after `limit`.
 TACTUS_INLINE Flicks Timeline::choose_leader(Flicks limit, const Liveness& liveness) {
     while (!dirty_.empty()) {
@@ -119,8 +112,10 @@ TACTUS_INLINE Flicks Timeline::choose_leader(Flicks limit, const Liveness& liven
                 rivals_.open_bucket(wheels_);
                 continue;
             }
-            const ClockIndex beaten = leader_;
-            hand_lead_to(rival);
+            const ClockIndex beaten = std::exchange(leader_, ClockIndex(rival.index));
+            agendas_[leader_].ranked_by = no_horizon;
+            agendas_[leader_].rank_due = never;
+            rivals_.pop(rival, [](const Queue<Entry>& /*rest*/) {});
             rank(beaten, bid);
         }
         Agenda& source = agendas_[leader_].entries;

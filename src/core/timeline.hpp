@@ -139,7 +139,6 @@ private:
     Flicks choose_leader(Flicks limit, const Liveness& liveness);
     Entry bid_of(ClockIndex clock, const Liveness& liveness);
     void rank(ClockIndex clock, const Entry& bid);
-    void hand_lead_to(const Entry& rival) noexcept;
 
     ClockIndex leader_{};
     ClockIndex running_clock_{};  // the root, while no entry runs

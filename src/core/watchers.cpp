@@ -54,15 +54,14 @@ Index watch_work(Core& core, NodeRef parent, Handle work, Role role, std::uint32
 }
 
 void begin_work(Core& core, NodeRef work) {
-    Node& node = core.node(work);
-    node.status = Status::running;
-    node.set(Node::begun);
+    work->status = Status::running;
+    work->set(Node::begun);
     if (core.tracing()) trace_work(core, EventKind::work_started, work);
-    for (Index at = node.first_watcher; at != 0;) {
-        const NodeRef watcher{at, &core.node(at)};
+    for (Index at = work->first_watcher; at != 0;) {
+        const NodeRef watcher = core.at(at);
         at = watcher.node->watchers.next;
         if (label_of(*watcher.node).role != Role::start) continue;
-        leave_target(core, watcher, node);
+        leave_target(core, watcher, *work.node);
         tell(core, watcher, {Status::running, Reason::none});
     }
 }
@@ -109,9 +108,8 @@ void ObserverKind::notify(NodeRef node, std::uint32_t cookie, Outcome outcome) {
 }
 
 void ObserverKind::release(NodeRef node) {
-    const RecordIndex record = core().node(node).data;
-    core().discard(core().state.observers[record].callback);
-    core().state.observers.remove(record);
+    core().discard(core().state.observers[node->data].callback);
+    core().state.observers.remove(node->data);
 }
 
 std::string_view ObserverKind::name(Index node) const {

@@ -39,18 +39,14 @@ struct BlendTraits {
 };
 
 // One row for each Blend.
-inline constexpr std::array<BlendTraits, 12> blend_traits{{{},
-                                                           {},
-                                                           {BlendSpace::colour},
-                                                           {BlendSpace::colour},
-                                                           {BlendSpace::angle},
-                                                           {BlendSpace::angle, false, 1},
-                                                           {BlendSpace::angle, false, -1},
-                                                           {BlendSpace::angle, true},
-                                                           {BlendSpace::angle, true, 1},
-                                                           {BlendSpace::angle, true, -1},
-                                                           {BlendSpace::rotation},
-                                                           {BlendSpace::rotation}}};
+inline constexpr std::array<BlendTraits, 12> blend_traits{{
+    // clang-format off
+    {}, {}, {BlendSpace::colour}, {BlendSpace::colour},
+    {BlendSpace::angle, false}, {BlendSpace::angle, false, 1}, {BlendSpace::angle, false, -1},
+    {BlendSpace::angle, true},  {BlendSpace::angle, true, 1},  {BlendSpace::angle, true, -1},
+    {BlendSpace::rotation}, {BlendSpace::rotation},
+    // clang-format on
+}};
 
 // An unknown blend counts as plain.
 constexpr BlendTraits traits_of(Blend blend) noexcept {
