@@ -42,9 +42,17 @@ Swing spring_row(const TweenStep& shape, const TweenRun& run) noexcept {
     return {spring_of(shape), {way_back(shape, run), run.velocity}, decode(shape.step.format, run.to.data())};
 }
 
-// Its path points into the program, which never moves, and outlives the row.
-PlacedPath path_row(const TweenStep& shape, const TweenRun& run) noexcept {
+struct PathRow {
+    Path path;  // it points into the program, which never moves, and outlives the row
+    Point origin;
+};
+
+PathRow path_row(const TweenStep& shape, const TweenRun& run) noexcept {
     return {path_of(shape), path_origin(shape, run, path_of(shape))};
+}
+
+void path_points(std::span<const PathRow> rows, const Column<double>& t, Column<Point>& out) noexcept {
+    for (std::size_t i = 0; i < rows.size(); ++i) out[i] = rows[i].origin + path_point(rows[i].path, t[i]);
 }
 
 template <class Row, auto Make, auto Points>
@@ -62,7 +70,7 @@ constexpr std::array kernel_traits{
     /* line */ kernel_of<LineRow, line_row, line_points>(),
     /* blend */ kernel_of<BlendRow, blend_row, blended_points>(),
     /* spring */ kernel_of<Swing, spring_row, swing_points>(true),
-    /* path */ kernel_of<PlacedPath, path_row, path_points>(),
+    /* path */ kernel_of<PathRow, path_row, path_points>(),
     /* one_by_one */ KernelTraits{},
     /* offset */ KernelTraits{},
     /* still */ KernelTraits{},

@@ -20,6 +20,8 @@ template <class T>
 class Gathered {
 public:
     void add(T item) noexcept { items_[count_++] = item; }
+    T pop() noexcept { return items_[--count_]; }
+    void clear() noexcept { count_ = 0; }
     void fetch(T item) noexcept {
         add(item);
         prefetch_lines(item);

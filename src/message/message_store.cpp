@@ -20,7 +20,7 @@ TypeId MessageStore::type_id(Topic topic, Where where) {
     return type;
 }
 
-TACTUS_RARE bool MessageStore::is_fit_for_capture(TypeId id, Where where) {
+TACTUS_NOINLINE bool MessageStore::is_fit_for_capture(TypeId id, Where where) {
     const TypeInfo& info = core_.names.type(id);
     if (info.type == nullptr) return true;
     if (core_.config.require != Capture::saves && !info.type->trivial && info.type->copy == nullptr) {

@@ -142,16 +142,7 @@ Point path_point(const Path& path, double t) noexcept {
     return end + velocity * (t - within);
 }
 
-void path_points(std::span<const PlacedPath> paths, const Column<double>& t, Column<Point>& out) noexcept {
-    lanes::vectorised([&, paths] {
-        for (std::size_t i = 0; i < paths.size(); ++i) {
-            if (i + 4 < paths.size()) prefetch_lines(paths[i + 4].path.points.data(), 3);
-            out[i] = paths[i].origin + path_point(paths[i].path, t[i]);
-        }
-    });
-}
-
-TACTUS_NOINLINE Point path_heading(const Path& path, double t) noexcept {
+Point path_heading(const Path& path, double t) noexcept {
     const PathPlace place = locate(path, on_path(path, flush(t)));
     Point heading = place.cubic.heading(place.u);
     // On a cubic of no extent, keep the heading before it, or else take the one after it.

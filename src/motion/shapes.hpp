@@ -114,12 +114,6 @@ std::size_t arc_table_size(const Path& path) noexcept;
 void measure_path(const Path& path, std::span<double> arc) noexcept;
 // Exact at 0 and 1. Beyond them an open path goes on along its tangent, and a closed one goes round.
 Point path_point(const Path& path, double t) noexcept;
-struct PlacedPath {
-    Path path;
-    Point origin;  // which its points are counted from
-};
-// The origin plus `path_point`, for each path.
-void path_points(std::span<const PlacedPath> paths, const Column<double>& t, Column<Point>& out) noexcept;
 // The direction of travel, of length 1; zero if the path has no extent.
 Point path_heading(const Path& path, double t) noexcept;
 

@@ -10,13 +10,22 @@ TACTUS_NOINLINE void prefetch_entries(const Engine& engine, Fetched<Entry> comin
     const MessageState& pending = engine.messages.store.state;
     Gathered<const Node*> nodes;
     Gathered<const Message*> messages;
-    for (const Entry& entry : coming) {
-        if (entry.is_message()) {
-            messages.fetch(&pending.slots[entry.message()]);
-            prefetch_lines(&pending.by_receiver[entry.message()]);
-        } else {
+    const std::size_t count = std::min(coming.size(), fetched_at_once);
+    for (const Entry& entry : coming.first(count)) {
+        if (!entry.is_message()) {
             nodes.fetch(&core.node(entry.node()));
+            continue;
         }
+        messages.fetch(&pending.slots[entry.message()]);
+        const Links<MessageIndex> links = pending.by_receiver[entry.message()];
+        prefetch_lines(&pending.by_receiver[links.next]);
+        prefetch_lines(&pending.by_receiver[links.previous]);
+    }
+    // The first link of the next batch is fetched now, so that it need not be waited for then.
+    for (const Entry& entry : coming.subspan(count, std::min(coming.size() - count, fetched_at_once))) {
+        if (!entry.is_message()) prefetch_lines(&core.node(entry.node()));
+        if (entry.is_message()) prefetch_lines(&pending.slots[entry.message()]);
+        if (entry.is_message()) prefetch_lines(&pending.by_receiver[entry.message()]);
     }
 
     std::array<Gathered<const Node*>, kind_count> by_kind;
@@ -27,7 +36,9 @@ TACTUS_NOINLINE void prefetch_entries(const Engine& engine, Fetched<Entry> comin
         kinds |= std::uint64_t{1} << static_cast<unsigned>(node->kind);
         by_kind[static_cast<std::size_t>(node->kind)].add(node);
         if (node->entity != 0) entities.fetch(&core.node(node->entity));
-        prefetch_lines(&core.node(node->parent));
+        // What a state or other work owns seldom ends alone.
+if (node->parent == node->entity || node->parent == Nodes::root) continue;
+prefetch_lines(&core.node(node->parent));
         prefetch_lines(&core.node(node->siblings.previous));
         prefetch_lines(&core.node(node->siblings.next));
     }

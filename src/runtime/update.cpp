@@ -7,7 +7,6 @@ namespace {
 constexpr std::uint32_t watcher_slack = 2;
 constexpr std::int64_t budget_per_node = 16;
 constexpr std::uint32_t max_reported_cuts = 100;
-constexpr std::size_t worth_fetching = 3;  // entries
 constexpr std::int64_t loaded_passes_a_second = 1'000'000;
 
 void begin_instant(Core& core) noexcept {
@@ -58,8 +57,7 @@ struct AgendaReader final : Liveness {
     [[nodiscard]] bool live(const Entry& entry) const noexcept override { return engine.live(entry); }
     void begin_instant() const noexcept { detail::begin_instant(engine.core); }
     TACTUS_INLINE void expect(const Queue<Entry>& coming) const noexcept {
-        if (coming.popped() % fetched_at_once != 1 || coming.size() < worth_fetching) return;
-        prefetch_entries(engine, Fetched<Entry>(coming).first(std::min(coming.size(), fetched_at_once)));
+        if (coming.popped() % fetched_at_once == 1 && coming.size() > 2) prefetch_entries(engine, coming);
     }
 
     Engine& engine;

@@ -168,6 +168,11 @@ std::string_view Tasks::FiberKind::name(Index node) const {
     return core().object_name(tasks_.function_of(core().work_of(node)));
 }
 
+// Coroutines are large, so each is fetched while an earlier one runs. Its header is just before its promise.
+void Tasks::FiberKind::fetch_next() const noexcept {
+    if (!upcoming_.all().empty()) prefetch_lines(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(upcoming_.pop()) - 16), 4);
+}
+
 void Tasks::FiberKind::prefetch(Fetched<const Node*> nodes) const noexcept {
     Gathered<const Fiber*> fibers;
     for (const Node* node : nodes) {
@@ -175,12 +180,12 @@ void Tasks::FiberKind::prefetch(Fetched<const Node*> nodes) const noexcept {
         fibers.add(static_cast<const Fiber*>(tasks_.storage.get(Ref(node->data))));
         prefetch_lines(&fibers.all().back()->node, 2);
     }
-    // A coroutine keeps its own header just before its promise.
-    for (const Fiber* fiber : fibers.all())
-        prefetch_lines(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(fiber->top) - 16), 4);
+    for (upcoming_.clear(); !fibers.all().empty();) upcoming_.add(fibers.pop()->top);
+    for (int i = 0; i < 3; ++i) fetch_next();
 }
 
 void Tasks::FiberKind::fire(NodeRef node) {
+    fetch_next();
     if (!tasks_.has_fiber(node)) return tasks_.begin(node);
     tasks_.wake(tasks_.fiber_of(node));
 }

@@ -91,6 +91,9 @@ private:
         [[nodiscard]] bool owns_outside_state() const override { return tasks_.fiber_count_ != 0; }
 
     private:
+        void fetch_next() const noexcept;
+
+        mutable Gathered<const void*> upcoming_;  // a hint: these are never read
         Tasks& tasks_;
     };
     // The ids of nodes whose fibers can go on, the first of them on top.
