@@ -72,11 +72,10 @@ TACTUS_INLINE bool Actions::check_place(const Program& program, const Place& pla
     if (program.has(Program::uses_own_entity) && place.entity == 0)
         return refuse(core_, ErrorCode::needs_entity, where,
                       {"the action uses a property or a message; play it on an entity"});
-    if (program.has(Program::uses_pointers) && place.owner == Nodes::root) {
+    if (program.has(Program::uses_pointers) && place.owner == Nodes::root)
         return refuse(core_, ErrorCode::needs_owner, where,
                       {"a pointer target needs an owner that ends before the value does: play it through a "
                        "Scope"});
-    }
     return options.speed == 1 || check_clock_depth(core_, place.clock, where);
 }
 

@@ -152,11 +152,10 @@ void Compiler::check_group(Instruction& step, std::uint32_t pc) noexcept {
     const std::uint32_t endless_before = std::exchange(step.subject, 0);
     if (count == 0) last_endless_ = endless_before;
     if (step.mode != RepeatMode::restart) {
-        if (last_no_timeline_ > pc) {
+        if (last_no_timeline_ > pc)
             reject(ErrorCode::not_a_timeline,
                    "yoyo and flip need a timeline: tweens, sets, waits, calls, sends, sequences, parallels "
                    "and repeats");
-        }
         // There is nothing to retrace if the first pass is the only one, or never ends.
         if (count < 2 || last_endless_ > pc) step.mode = RepeatMode::restart;
     }

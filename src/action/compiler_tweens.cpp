@@ -16,11 +16,10 @@ TACTUS_FLATTEN void Compiler::tween(const TweenSpec& spec) noexcept {
     const TweenShape& shape = *spec.shape;
     const Target& target = shape.target;
     const PropertyId property = properties_.resolve(target);
-    if (property == 0) {
+    if (property == 0)
         return reject(
             ErrorCode::unknown_name,
             "a tween's target is a null pointer, a null property, or a component that is not there");
-    }
     const Format format = properties_.format(property, target.component);
     Instruction step{
         .op = Op::tween,

@@ -28,7 +28,11 @@ void Plays::launch(NodeRef node) {
 }
 
 void Plays::prefetch(Fetched<const Node*> nodes) const noexcept {
-    for (const Node* node : nodes) prefetch_lines(&playback.state.strands[node->data]);
+    Gathered<const Strand*> strands;
+    for (const Node* node : nodes) strands.fetch(&playback.state.strands[node->data]);
+    for (const Strand* own : strands.all())
+        if (own->has(Strand::locals_are_apart))
+            prefetch_lines(core().state.objects.get(own->locals_apart()), 2);
 }
 
 void Plays::write_frame() {

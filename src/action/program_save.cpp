@@ -99,11 +99,10 @@ private:
         const PropertyId property = properties_.find(name);
         if (property == 0) return codec_.unknown("property", name), false;
         const ValueType& type = *properties_[property].access.type;
-        if (component != whole_value && (component >= type.count || type.scalar == Scalar::custom)) {
+        if (component != whole_value && (component >= type.count || type.scalar == Scalar::custom))
             return codec_.mismatch(join(core_.memory, {"property \"", name, "\" has fewer components"}),
                                    Remedy::drop_work),
                    false;
-        }
         spelling.aim_at(properties_, property, component);
         return true;
     }
@@ -194,10 +193,9 @@ Ref load_program(Codec& codec, Core& core, Properties& properties, CompilerScrat
         Ref contents = 0;
         std::uint32_t end = 0;
         loaded = loaded && !compiler.fault() && steps.visit(spelling, contents) && codec.ok();
-        if (loaded && has_children(spelling.step.op)) {
+        if (loaded && has_children(spelling.step.op))
             codec.number("end", end, static_cast<std::uint32_t>(pc) + 1,
                          open_ends.empty() ? max_steps : open_ends[open_ends.size() - 1]);
-        }
         if (loaded && codec.ok() && spelling.emit(compiler)) open_ends.push_back(end);
         core.discard(contents);
         for (; loaded && !open_ends.empty() && open_ends[open_ends.size() - 1] == pc + 1;

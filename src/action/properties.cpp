@@ -29,11 +29,10 @@ PropertyId Properties::add(std::string_view name, const Access& access, const So
     if (fault != nullptr)
         return refuse(core_, ErrorCode::bad_value, where, {"property \"", name, "\": ", fault}), PropertyId{};
     PropertyId id = find(name);
-    if (id != 0 && records_[id].access.type != access.type) {
+    if (id != 0 && records_[id].access.type != access.type)
         return refuse(core_, ErrorCode::duplicate_name, where,
                       {"there is a property \"", name, "\" of another type"}),
                PropertyId{};
-    }
     const PropertyRecord record{access, core_.object(core_.keep_for_good(accessor)), core_.names.intern(name),
                                 blend};
     if (id == 0) {

@@ -57,6 +57,7 @@ struct ChainGuard {
     std::uint32_t steps = 0;  // of clocks, from callbacks, at this instant
     std::uint32_t cuts = 0;   // at this instant
 
+    static constexpr std::int64_t budget_per_node = 16;
     static constexpr std::int64_t budget_per_root = 64;  // an entry that is no part of a chain
 };
 

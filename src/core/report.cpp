@@ -17,13 +17,12 @@ void print(const Error& error) {
 }
 
 void raise(Core& core, const Error& error) {
-    if (core.tracing()) {
+    if (core.tracing())
         trace(core, {.kind = EventKind::error,
                      .name = error.message,
                      .entity = error.entity,
                      .work = error.work,
                      .where = error.where});
-    }
     // An error that the hook itself makes is printed, since telling the hook might never end.
     if (core.error_hook == 0 || core.reporting) return print(error);
     core.reporting = true;

@@ -131,42 +131,48 @@ template <class T>
 class Queue {
 public:
     explicit Queue(Memory& memory) noexcept : items_(memory) {}
+    Queue(Queue&&) noexcept = default;
+    Queue& operator=(Queue&&) noexcept = default;
+    Queue& operator=(const Queue& other) {
+        if (this != &other) std::ranges::copy(other, refill(other.size()));
+        return *this;
+    }
 
     [[nodiscard]] bool empty() const noexcept { return begin() == end(); }
-    [[nodiscard]] std::size_t size() const noexcept { return items_.size() - popped_; }
-    [[nodiscard]] const T* begin() const noexcept { return items_.begin() + popped_; }
+    [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(end() - begin()); }
+    [[nodiscard]] const T* begin() const noexcept { return front_; }
     [[nodiscard]] const T* end() const noexcept { return items_.end(); }
     [[nodiscard]] const T& back() const noexcept { return items_.back(); }
     // How many have left since it was last empty or full.
-    [[nodiscard]] std::size_t popped() const noexcept { return popped_; }
+    [[nodiscard]] auto popped() const noexcept { return static_cast<std::size_t>(front_ - items_.begin()); }
 
     TACTUS_INLINE void push_back(T item) {
         if (empty()) refill(0);
         if (items_.full()) make_room();
         items_.push_back(item);
     }
-    void pop_front() noexcept { ++popped_; }
+    void pop_front() noexcept { ++front_; }
     // Replaces all with `count` items that are not initialised, and returns the first.
     T* refill(std::size_t count) {
-        popped_ = 0;
         items_.clear();
         items_.resize(count);
-        return items_.begin();
+        return front_ = items_.begin();
     }
     template <class Unwanted>
     void erase_if(Unwanted unwanted) {
-        items_.erase_if([&, front = begin()](const T& item) { return &item < front || unwanted(item); });
-        popped_ = 0;
+        items_.erase_if([&](const T& item) { return &item < front_ || unwanted(item); });
+        front_ = items_.begin();
     }
 
 private:
     TACTUS_RARE void make_room() {
         erase_if([](const T& /*item*/) { return false; });
         items_.reserve(items_.size() + (items_.size() / 2) + 1);
+        front_ = items_.begin();
     }
 
     Vec<T> items_;
-    std::size_t popped_ = 0;
+    T* front_ = nullptr;
 };
 
 // The top of a scratch stack, for code that may be re-entered. Index it: the stack may move as it grows.

@@ -19,10 +19,9 @@ bool concerns_other_region(const Definition& chart, StateSet left, StateId from)
 TACTUS_NOINLINE void Macrostep::change(const NamedRequest& request) {
     const std::string_view name = core_.names.text(request.target);
     const StateId target = chart().counterpart_of(name);
-    if (target == 0 && has_target(request.change)) {
+    if (target == 0 && has_target(request.change))
         return complain(core_, machine_, ErrorCode::unknown_name,
                         {"it was to go to \"", name, "\", which its chart no longer has"});
-    }
     const StateId from = chart().counterpart_of(core_.names.text(request.from));
     space().requests.push_back({request.change, target, from});
     finish();
@@ -54,10 +53,9 @@ void Macrostep::apply(Request request) {
 }
 
 void Macrostep::push(StateId domain) {
-    if (machines_.count_pushes(machine_) >= Chart::max_pushes) {
+    if (machines_.count_pushes(machine_) >= Chart::max_pushes)
         return fail(core_, machine_, ErrorCode::limit_reached,
                     {"it has made ", Chart::max_pushes, " pushes that were neither popped nor forgotten"});
-    }
     const Ref block = machines_.make_pushed(chart());
     auto& pushed = core_.object<Pushed>(block);
     pushed.older = machines_.state.pushes.find(machine_);

@@ -167,10 +167,9 @@ private:
         state.update = add_calls(Said::update, subject, id);
         const Calls bodies = add_calls(Said::body, subject, id);
         if (!bodies.empty()) state.body = bodies.front();
-        if (bodies.size() > 1) {
+        if (bodies.size() > 1)
             contradiction(said(Said::body, subject)[1]->where, id,
                           {"it has a body already; start more from an enter hook"});
-        }
 
         const std::size_t start = chart_.numbers.size();
         for (const Clause* clause : said(Said::defer, subject)) {
@@ -184,10 +183,9 @@ private:
         chart_.has_deferrals = chart_.has_deferrals || defers;
         state.plain = !state.body && state.update.empty() && state.form != Form::final;
         chart_.has_frames = chart_.has_frames || !state.update.empty();
-        if (state.is_history() && (!state.plain || defers || !state.enter.empty() || !state.exit.empty())) {
+        if (state.is_history() && (!state.plain || defers || !state.enter.empty() || !state.exit.empty()))
             contradiction(drafted(id).where, id,
                           {"a history is never active, so it can have no hooks, body or deferrals"});
-        }
 
         for (const Clause* clause : said(Said::formerly, subject)) add_former_name(id, *clause);
         state.initial = add_states(said(Said::initial, subject), id);
@@ -348,10 +346,9 @@ private:
         for (const auto& [kind, change] :
              {std::pair(Said::push, Change::push), {Said::pop, Change::pop}, {Said::back, Change::back}}) {
             for (const Clause* clause : said(kind, index)) {
-                if (std::exchange(settled, true)) {
+                if (std::exchange(settled, true))
                     contradiction(clause->where, transition.source,
                                   {"a transition can have only one of to, push, pop and back"});
-                }
                 transition.change = change;
                 if (kind == Said::push) transition.pushed = look_up(*clause, transition.source);
             }

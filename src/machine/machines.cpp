@@ -28,10 +28,9 @@ bool Machines::compile_for_use(const Draft& draft, Definition& chart, Each<Error
     } else {
         compile(draft, chart, Each<Error>(collect));
         const Definition* old = newest(Inner::make<Machine>(families_.find(draft.name)));
-        if (old != nullptr && old->data != draft.data) {
+        if (old != nullptr && old->data != draft.data)
             mistake(ErrorCode::wrong_type, {"it was defined with ", data_name(core(), old->data),
                                             ", and cannot be again with ", data_name(core(), draft.data)});
-        }
     }
     for (auto& [error, text] : mistakes) {
         error.message = text;
@@ -84,19 +83,17 @@ Handle Machines::start(const Launch& launch, Machine machine, const Source& data
     if (chart == nullptr)
         return refused(ErrorCode::unknown_name, {"the machine is null, or another runtime's"});
     const std::string_view chart_name = core().names.text(chart->name);
-    if (data.type != nullptr && data.type != chart->data) {
+    if (data.type != nullptr && data.type != chart->data)
         return refused(ErrorCode::wrong_type,
                        {"machine \"", chart_name, "\" takes ", data_name(core(), chart->data), ", not ",
                         data_name(core(), data.type)});
-    }
     const Place place = resolve(core(), launch);
     if (place.owner == 0) return born_cancelled(core(), KindId::machine);
     if (place.entity == 0)
         return refused(ErrorCode::needs_entity, {"machine \"", chart_name, "\" needs an entity"});
-    if (const Index other = core().entity(place.entity).machine) {
+    if (const Index other = core().entity(place.entity).machine)
         return refused(ErrorCode::wrong_state, {"an entity has one machine at a time, and ",
                                                 describe(core(), other), " has not ended"});
-    }
     const NodeRef node = add_work(core(), KindId::machine, place, launch);
     node->data = state.instances.add({.behind = true});
     core().entity(place.entity).machine = node;
@@ -122,10 +119,9 @@ bool Machines::ask(StateRef ref, Change change, std::string_view state_name, Whe
         innermost_->request(ref.machine, {change, target, ref.state});
         return true;
     }
-    if (ref.machine->has(Node::chained)) {
+    if (ref.machine->has(Node::chained))
         return refuse(core(), ErrorCode::wrong_state, where,
                       {describe(core(), ref.machine), " waits for its predecessor"});
-    }
     const Index node = core().add_part(KindId::change, ref.machine);
     NamedRequest{change, chart[target].name, (*asked.chart)[ref.state].name}.put_in(core().node(node));
     core().schedule(node, 0);
@@ -201,10 +197,7 @@ TACTUS_FLATTEN Index Machines::owner_for(NodeRef node, std::uint32_t part) {
 
 void Machines::prefetch(Fetched<const Node*> nodes) const noexcept {
     Gathered<const Instance*> instances;
-    for (const Node* node : nodes) {
-        instances.fetch(&state.instances[node->data]);
-        prefetch_lines(&core().node(node->first_child));
-    }
+    for (const Node* node : nodes) instances.fetch(&state.instances[node->data]);
     for (const Instance* own : instances.all()) {
         if (own->data != 0) prefetch_lines(core().state.objects.get(own->data));
     }

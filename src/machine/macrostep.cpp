@@ -293,11 +293,10 @@ void Macrostep::arm_timeouts(StateId id, std::size_t first) {
             Context choosing = context(id, id);
             timeouts[i].chooser(choosing, nullptr, &time);
             if (ended()) return;
-            if (!time.valid() || time.flicks() < 0) {
+            if (!time.valid() || time.flicks() < 0)
                 return fail(core_, machine_, ErrorCode::bad_time,
                             {"the timeout chosen for \"", core_.names.text(chart()[id].name), "\" is ",
                              time.valid() ? "negative" : "NaN or too long"});
-            }
         }
         if (time == forever) continue;
         const NodeRef timer = core_.add_part(KindId::state_timer, activation(id));

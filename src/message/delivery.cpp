@@ -171,10 +171,9 @@ TACTUS_NOINLINE void Messages::drop(const Message& message) {
 
 TACTUS_FLATTEN bool Messages::deliver(Entity to, const Letter& letter, Entity from, Where where) {
     too_deep_ |= direct_depth_ == max_direct_depth;
-    if (too_deep_) {
+    if (too_deep_)
         return refuse(core_, ErrorCode::runaway, where,
                       {"deliver nests at most ", max_direct_depth, " deep; use send"});
-    }
     Message message;
     if (!store.fill_direct(message, letter, where)) return false;
     message.to = to;

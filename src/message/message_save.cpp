@@ -68,11 +68,10 @@ struct ListenerSaver final : MessagesSaver {
         codec.require(asks || node.seq == 0, "a listener is on the agenda");
         if (source != 0 && !asks && codec.expect(source, KindId::entity))
             codec.require(codec.ends_with(index, source), "a listener can outlive its source");
-        if (node.kind == KindId::member) {
+        if (node.kind == KindId::member)
             codec.require(source != 0 && source != node.entity &&
                               messages.state.members.find(membership(source, node.entity)) == 0,
                           "a membership is of no group, or is there twice");
-        }
         if (codec.ok()) messages.enlist(index);
     }
     [[nodiscard]] bool adopts(Index node, Index part) const override {

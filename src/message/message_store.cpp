@@ -23,14 +23,12 @@ TypeId MessageStore::type_id(Topic topic, Where where) {
 TACTUS_NOINLINE bool MessageStore::is_fit_for_capture(TypeId id, Where where) {
     const TypeInfo& info = core_.names.type(id);
     if (info.type == nullptr) return true;
-    if (core_.config.require != Capture::saves && !info.type->trivial && info.type->copy == nullptr) {
+    if (core_.config.require != Capture::saves && !info.type->trivial && info.type->copy == nullptr)
         return refuse(core_, ErrorCode::cannot_capture, where,
                       {"message ", core_.names.type_name(id), " cannot be copied into a snapshot"});
-    }
-    if (core_.config.require != Capture::snapshots && info.name == 0) {
+    if (core_.config.require != Capture::snapshots && info.name == 0)
         return refuse(core_, ErrorCode::cannot_capture, where,
                       {"message ", core_.names.type_name(id), " needs register_type to be saved"});
-    }
     return true;
 }
 

@@ -117,10 +117,9 @@ bool Controller::advance(Clock clock, Duration time, Where where) {
     if (index == 0) return false;
     // What a step makes due starts no chain, so the steps themselves are counted.
     const std::uint32_t most_steps = core.config.max_chain_depth + core.timeline().clocks.size();
-    if (core.chain.depth != 0 && ++core.chain.steps > most_steps) {
+    if (core.chain.depth != 0 && ++core.chain.steps > most_steps)
         return refuse(core, ErrorCode::runaway, where,
                       {"clocks keep being advanced by callbacks at one instant"});
-    }
     core.timeline().changed(index, time.flicks());
     return true;
 }

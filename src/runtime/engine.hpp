@@ -12,9 +12,19 @@ struct SnapshotData;
 struct Engine final : Parts, Liveness {
     explicit Engine(const Config& config) : Parts(config, *this) {}
 
+    // It is the reader of its own timeline: see Timeline::pop.
     [[nodiscard]] bool live(const Entry& entry) const noexcept override {
         return entry.is_message() ? messages.store.live(entry) : core.node(entry.node()).seq == entry.seq;
     }
+    void begin_instant() noexcept {
+        core.chain.budget =
+            core.config.max_chain_total + (ChainGuard::budget_per_node * core.state.nodes.live);
+        core.chain.steps = core.chain.cuts = 0;
+    }
+    TACTUS_INLINE void expect(const Queue<Entry>& coming) const noexcept {
+        if (coming.popped() % fetched_at_once == 1 && coming.size() > 2) prefetch(coming);
+    }
+    void prefetch(Fetched<Entry> coming) const noexcept;
 
     Scope* first_scope = nullptr;
     std::uint32_t last_ticket = 0;
@@ -25,7 +35,6 @@ struct Engine final : Parts, Liveness {
 UpdateReport update(Engine& engine, Duration dt, Where where);
 // For the tests' validator. If assertions are on, every update of every runtime ends by calling `check`.
 void call_after_updates(void (*check)(Engine& engine)) noexcept;
-void prefetch_entries(const Engine& engine, Fetched<Entry> coming) noexcept;
 
 // Whether no callback is running; else this refuses `call`.
 bool check_outside_callbacks(Core& core, const char* call, Where where);

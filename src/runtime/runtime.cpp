@@ -43,11 +43,10 @@ bool Runtime::add_type(std::string_view name, const Type& type, Where where) {
     Engine& engine = Internals::engine(*this);
     Registry& names = engine.core.names;
     if (!check_name(engine.core, name, where)) return false;
-    if (const TypeId known = names.find_type(name)) {
+    if (const TypeId known = names.find_type(name))
         return names.type(known).type == &type ||
                refuse(engine.core, ErrorCode::duplicate_name, where,
                       {"\"", name, "\" is the name of another type or signal"});
-    }
     const TypeId id = engine.messages.store.type_id(&type, where);
     if (id != 0) names.name_type(id, name);
     return id != 0;

@@ -69,11 +69,10 @@ bool admit(Core& core, Index work) {
         StateWalk walk(*core.engine, core.engine->walk_scratch,
                        saves ? Purpose::check_save : Purpose::check_snapshot, archive);
         walk.visit_work(work);
-        if (const std::pmr::string obstacles = walk.obstacles(); !obstacles.empty()) {
+        if (const std::pmr::string obstacles = walk.obstacles(); !obstacles.empty())
             return refuse(
                 core, ErrorCode::cannot_capture, site_of(core, work),
                 {"Config::require refuses what cannot go into a ", saves ? "save:" : "snapshot:", obstacles});
-        }
     }
     return true;
 }

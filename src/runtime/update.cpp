@@ -5,14 +5,8 @@ namespace {
 
 // Those who wait on work that was cut must still learn of it.
 constexpr std::uint32_t watcher_slack = 2;
-constexpr std::int64_t budget_per_node = 16;
 constexpr std::uint32_t max_reported_cuts = 100;
 constexpr std::int64_t loaded_passes_a_second = 1'000'000;
-
-void begin_instant(Core& core) noexcept {
-    core.chain.budget = core.config.max_chain_total + (budget_per_node * core.state.nodes.live);
-    core.chain.steps = core.chain.cuts = 0;
-}
 
 // Calls `report(why)`, but only so often at one instant: a chain that branches is cut in millions of places.
 // What the error hook starts is no part of the chain, so that limit also stops a hook that feeds it.
@@ -50,23 +44,10 @@ TACTUS_RARE bool cut(Engine& engine, Entry entry) {
     return true;
 }
 
-// What the timeline needs of its reader.
-struct AgendaReader final : Liveness {
-    explicit AgendaReader(Engine& running) noexcept : engine(running) {}
-
-    [[nodiscard]] bool live(const Entry& entry) const noexcept override { return engine.live(entry); }
-    void begin_instant() const noexcept { detail::begin_instant(engine.core); }
-    TACTUS_INLINE void expect(const Queue<Entry>& coming) const noexcept {
-        if (coming.popped() % fetched_at_once == 1 && coming.size() > 2) prefetch_entries(engine, coming);
-    }
-
-    Engine& engine;
-};
-
 void run_agenda(Engine& engine) {
     Core& core = engine.core;
-    AgendaReader reader(engine);
-    for (Entry entry{}; core.timeline().pop(core.update_ends_at, reader, entry);) {
+
+    for (Entry entry{}; core.timeline().pop(core.update_ends_at, engine, entry);) {
         core.chain.depth = entry.depth + 1;
         if (entry.depth == 0) core.chain.budget += ChainGuard::budget_per_root;
         if (entry.depth > core.config.max_chain_depth && cut(engine, entry)) continue;
@@ -118,7 +99,7 @@ UpdateReport update(Engine& engine, Duration dt, Where where) {
     const std::int64_t seconds_begun = std::min<Flicks>(dt.flicks() / flicks_per_second, 1'000'000) + 1;
     core.loaded_passes_left =
         (loaded_passes_a_second + (ChainGuard::budget_per_root * core.state.nodes.live)) * seconds_begun;
-    begin_instant(core);
+    engine.begin_instant();
     cancel_doomed(core);
     run_agenda(engine);
     if (NodeKind* plays = core.kinds[static_cast<std::size_t>(KindId::play)]) plays->write_frame();

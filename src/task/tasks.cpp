@@ -66,16 +66,14 @@ void Tasks::begin(Index task) {
     void* const result = static_cast<void*>(&made);
     if (!core.type_of(function)->invoke(core.object(function), fiber.context, nullptr, result)) return;
     fiber.top = static_cast<Coroutine*>(made);
-    if (fiber.top == nullptr) {
+    if (fiber.top == nullptr)
         return fail(core, task, ErrorCode::wrong_state,
                     {"its function returned a Task that had been moved from"});
-    }
     fiber.top->fiber = &fiber;
-    if (fiber.top->borrowed != nullptr && fiber.top->borrowed != &fiber.context) {
+    if (fiber.top->borrowed != nullptr && fiber.top->borrowed != &fiber.context)
         return fail(
             core, task, ErrorCode::wrong_type,
             {"its coroutine refers to a copy of the context, which is gone; take the context by value"});
-    }
     wake(fiber);
 }
 
@@ -170,7 +168,8 @@ std::string_view Tasks::FiberKind::name(Index node) const {
 
 // Coroutines are large, so each is fetched while an earlier one runs. Its header is just before its promise.
 void Tasks::FiberKind::fetch_next() const noexcept {
-    if (!upcoming_.all().empty()) prefetch_lines(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(upcoming_.pop()) - 16), 4);
+    if (!upcoming_.all().empty())
+        prefetch_lines(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(upcoming_.pop()) - 16), 4);
 }
 
 void Tasks::FiberKind::prefetch(Fetched<const Node*> nodes) const noexcept {
