@@ -54,7 +54,7 @@ TACTUS_NOINLINE Operand Compiler::add_entity() noexcept {
     return argument(entity, {.use = Slot::Use::entity});
 }
 
-Ref Compiler::keep(const Source& source) noexcept {
+TACTUS_NOINLINE Ref Compiler::keep(const Source& source) noexcept {
     if (fault_ || source.empty()) return 0;
     traits_ |= Program::has_objects;
     return goal_ == Goal::define ? core_.keep_for_good(source) : core_.keep(source);
@@ -68,7 +68,7 @@ void Compiler::add_leaf(Instruction& step, bool needs_entity) noexcept {
     if (!traits_of(step.op).in_timeline || step.follows) note_no_timeline();
 }
 
-void Compiler::add_message(const StepSpec& spec, Instruction& step) noexcept {
+TACTUS_NOINLINE void Compiler::add_message(const StepSpec& spec, Instruction& step) noexcept {
     step.subject = core_.names.type_id(spec.message.topic);
     if (step.subject == 0)
         return reject(ErrorCode::unknown_name,
@@ -89,7 +89,7 @@ void Compiler::add_message(const StepSpec& spec, Instruction& step) noexcept {
     if (contents != nullptr) step.object = keep({.type = type, .object = const_cast<void*>(contents)});
 }
 
-void Compiler::leaf(const StepSpec& spec) noexcept {
+TACTUS_FLATTEN void Compiler::leaf(const StepSpec& spec) noexcept {
     if (!has_room()) return;
     Instruction step{.op = spec.op};
     if (spec.op == Op::wait || spec.op == Op::send) step.time = time(spec.time);
@@ -201,7 +201,7 @@ bool Compiler::equals(const Program& header, const Program& program) noexcept {
             std::memcmp(program.constants(), constants_.begin(), constants_.size() * 8) == 0);
 }
 
-Ref Compiler::take_program(TextId name, SharedPrograms* shared) {
+TACTUS_FLATTEN Ref Compiler::take_program(TextId name, SharedPrograms* shared) {
     TACTUS_ASSERT(!fault_ && depth_ == 0 && !steps_.empty());
     taken_ = true;
     const Program header = lay_out(name);

@@ -48,7 +48,7 @@ private:
     static_assert(std::is_trivially_copyable_v<T>);
     // Small pages keep small runtimes, and all snapshots, from holding much that is unused. With eight bits,
     // finding a place in one is a single instruction.
-    static constexpr unsigned page_bits = sizeof(T) <= 64 ? 8 : 5;
+    static constexpr unsigned page_bits = sizeof(T) <= 64 ? 8 : 6;
     static constexpr std::uint32_t page_size = 1U << page_bits;
 
     [[nodiscard]] TACTUS_INLINE T& at(std::uint32_t i) const noexcept {
