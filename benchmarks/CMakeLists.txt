@@ -22,8 +22,9 @@ endif()
 tactus_add_program(tactus-bench
     SOURCES main.cpp harness.cpp
             game/frames.cpp game/state.cpp
+            growth/scale.cpp
             parts/clocks.cpp parts/messages.cpp parts/motions.cpp parts/plays.cpp parts/transitions.cpp
-            growth.cpp machines.cpp messages.cpp processes.cpp state.cpp tweens.cpp unoptimised.cpp
+            machines.cpp messages.cpp processes.cpp state.cpp tweens.cpp unoptimised.cpp
     LIBRARIES tactus_bench_game benchmark::benchmark Threads::Threads)
 set_source_files_properties(unoptimised.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
 

@@ -58,6 +58,15 @@ void Meter::do_deallocate(void* block, std::size_t size, std::size_t alignment) 
     std::pmr::new_delete_resource()->deallocate(block, size, alignment);
 }
 
+void report_growth(const std::string& name, void (*job)(std::size_t count)) {
+    for (const std::size_t thousands : {1U, 10U, 100U}) {
+        const std::size_t count = thousands * 1000;
+        std::vector<double> times(thousands < 100 ? 7 : 3);
+        for (double& time : times) time = time_once([&] { job(count); });
+        report(name + "_" + std::to_string(thousands) + "k_ns", median(times) / static_cast<double>(count));
+    }
+}
+
 double time_once(const Work& work) {
     const auto start = std::chrono::steady_clock::now();
     work();

@@ -77,6 +77,8 @@ void compare(const std::string& name, const Plan& plan, const Meter& meter, cons
              const Work& peer);
 // Reports the median and the slowest of 2,000 frames, in microseconds.
 void report_frames(const std::string& name, const Work& update);
+// Reports what `job(count)` takes for each item, at 1,000, 10,000 and 100,000 items.
+void report_growth(const std::string& name, void (*job)(std::size_t count));
 // Nanoseconds of wall time.
 double time_once(const Work& work);
 double median(std::vector<double> values);

@@ -1,6 +1,6 @@
 // How costs grow with the number of things.
 
-#include "harness.hpp"
+#include "../harness.hpp"
 
 #include <array>
 
