@@ -2,6 +2,8 @@
 
 // What all steps have in common, parameters, and defined actions.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/emitter.hpp>
 
 #include <concepts>
@@ -218,3 +220,5 @@ private:
 
 }  // namespace detail
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

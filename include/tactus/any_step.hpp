@@ -2,6 +2,8 @@
 
 // Actions that are put together at run time.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/steps.hpp>
 
 #include <cstddef>
@@ -113,3 +115,5 @@ auto fallback_of(Steps steps) {
 }
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -12,6 +12,8 @@
 // when the chart is checked or defined. Names are copied. Callbacks are shared by all instances, and are
 // neither rewound nor saved: keep what changes in the machine's data.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/context.hpp>
 #include <tactus/machine.hpp>
 
@@ -310,3 +312,5 @@ Transition State::when(F condition, Where where) const {
 }
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/visible.hpp>
 #include <tactus/time.hpp>
 
@@ -88,3 +90,5 @@ struct Config {
 };
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

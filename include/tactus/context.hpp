@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/config.hpp>
 #include <tactus/controller.hpp>
 #include <tactus/detail/waits.hpp>
@@ -156,3 +158,5 @@ private:
 };
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/random.hpp>
 #include <tactus/starter.hpp>
 
@@ -330,3 +332,5 @@ private:
 };
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/type.hpp>
 #include <tactus/ids.hpp>
 #include <tactus/time.hpp>
@@ -29,3 +31,5 @@ struct Cue {
 };
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

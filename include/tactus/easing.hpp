@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/inner.hpp>
 
 #include <array>
@@ -109,3 +111,5 @@ const char* to_string(Ease ease) noexcept;
 std::optional<Ease> find_ease(std::string_view name) noexcept;
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/ids.hpp>
 
 #include <cstdint>
@@ -64,3 +66,5 @@ struct Error {
 };
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/error.hpp>
 #include <tactus/time.hpp>
 
@@ -55,3 +57,5 @@ private:
 };
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -97,6 +99,8 @@ struct Watch {
 /// Where work stands. An outcome stays readable until at least 1,024 more things have ended, and reads as
 /// `expired` once its slot is used again.
 enum class Status : std::uint8_t { not_started, running, paused, succeeded, failed, cancelled, expired };
+/// `Status`, for code in which that is a macro, as it is with Xlib.
+using WorkStatus = Status;
 
 /// Why work failed or was cancelled.
 enum class Reason : std::uint8_t {
@@ -138,3 +142,5 @@ template <>
 struct std::hash<tactus::MessageId> : tactus::detail::IdHash {};
 template <>
 struct std::hash<tactus::Owner> : tactus::detail::IdHash {};
+
+#include <tactus/detail/pop_macros.hpp>

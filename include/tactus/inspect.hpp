@@ -3,6 +3,8 @@
 // Questions about a whole runtime, for debuggers, consoles and overlays. None of them changes it, and they
 // take a runtime or any context of one. A machine's states are in `Controller::for_each_state`.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/controller.hpp>
 
 #include <cstddef>
@@ -97,3 +99,5 @@ std::size_t scan_pending(const Controller& runtime, F function, std::size_t from
 }
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -2,6 +2,8 @@
 
 // What names and shows a state machine. Its definition is written with <tactus/chart.hpp>.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/inner.hpp>
 
 #include <cstdint>
@@ -45,3 +47,5 @@ enum class Change : std::uint8_t { go, back, push, pop, forget };
 
 }  // namespace detail
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

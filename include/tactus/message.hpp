@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/type.hpp>
 #include <tactus/ids.hpp>
 #include <tactus/time.hpp>
@@ -121,3 +123,5 @@ Letter letter(M& message, bool movable) noexcept {
 
 }  // namespace detail
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

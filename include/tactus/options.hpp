@@ -2,6 +2,8 @@
 
 // The optional arguments of a runtime's calls.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/inner.hpp>
 #include <tactus/ids.hpp>
 #include <tactus/time.hpp>
@@ -178,3 +180,5 @@ enum class When : std::uint8_t { now, next_update };
 enum class Direction : std::uint8_t { forward, backward };
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

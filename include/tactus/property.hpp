@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/inner.hpp>
 #include <tactus/ids.hpp>
 #include <tactus/value.hpp>
@@ -176,3 +178,5 @@ struct GetterSetter {
 
 }  // namespace detail
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

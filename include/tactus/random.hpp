@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/ids.hpp>
 
 #include <cstdint>
@@ -32,3 +34,5 @@ private:
 };
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/chart.hpp>
 #include <tactus/config.hpp>
 #include <tactus/context.hpp>
@@ -107,7 +109,12 @@ public:
     /// changes nothing.
     template <class F>
     bool check(const Chart& chart, F function) const {
-        return check_chart(chart, detail::Each<Error>(function));
+        return list_mistakes(chart, detail::Each<Error>(function));
+    }
+    /// `check`, for code in which that is a macro, as it is with Unreal.
+    template <class F>
+    bool check_chart(const Chart& chart, F function) const {
+        return check(chart, std::move(function));
     }
     /// Checks `chart` and keeps it, which uses it up. If its name is in use, running machines move over to it
     /// through the agenda, staying in their states by name; the type of their data cannot change.
@@ -215,7 +222,7 @@ private:
     void list_properties(detail::Each<std::string_view> function) const;
     Action add_action(std::string_view name, detail::StepRef step, Where where);
     Chart make_chart(std::string_view name, const detail::Type* data, Where where);
-    [[nodiscard]] bool check_chart(const Chart& chart, detail::Each<Error> function) const;
+    [[nodiscard]] bool list_mistakes(const Chart& chart, detail::Each<Error> function) const;
     bool draw_chart(Machine machine, GraphFormat format, detail::Each<std::string_view> append) const;
     bool add_type(std::string_view name, const detail::Type& type, Where where);
     std::uint32_t add_function(std::string_view name, const detail::Source& callback, Where where);
@@ -226,3 +233,5 @@ private:
 };
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -2,6 +2,8 @@
 
 // What the calls that snapshot, hash, save and load take and give. docs/saving.md has their promises.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/inner.hpp>
 #include <tactus/error.hpp>
 #include <tactus/visitor.hpp>
@@ -122,3 +124,5 @@ struct ByteSink {
 
 }  // namespace detail
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

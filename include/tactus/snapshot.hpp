@@ -2,6 +2,8 @@
 
 // Rewinding: snapshots, a ring of them, and a check that a game can be rewound.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/runtime.hpp>
 
 #include <cstddef>
@@ -138,3 +140,5 @@ Result check_sync(Runtime& runtime, Game& game, F step, Where where = Where::her
 }
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/action.hpp>
 #include <tactus/error.hpp>
 #include <tactus/machine.hpp>
@@ -335,3 +337,5 @@ Started Starter::request(Entity receiver, M question, F on_answer, const Request
 }
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

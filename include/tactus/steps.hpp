@@ -2,6 +2,8 @@
 
 // The steps that wait, tell the game, or arrange other steps.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/action.hpp>
 
 #include <cstdint>
@@ -272,3 +274,5 @@ auto stagger(std::span<const Entity> entities, Duration gap, S step) {
 }
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -2,6 +2,8 @@
 
 // All that most games need. Coroutines are in <tactus/task.hpp>.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/any_step.hpp>
 #include <tactus/chart.hpp>
 #include <tactus/fixed_step.hpp>
@@ -11,3 +13,5 @@
 #include <tactus/steps.hpp>
 #include <tactus/tween.hpp>
 #include <tactus/version.hpp>
+
+#include <tactus/detail/pop_macros.hpp>

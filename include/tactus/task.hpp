@@ -2,6 +2,8 @@
 
 // Tasks: work that is written from top to bottom, as a coroutine.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/context.hpp>
 #include <tactus/detail/always_inline.hpp>
 #include <tactus/detail/promise.hpp>
@@ -170,3 +172,5 @@ struct std::coroutine_traits<tactus::Task<T>, Parameters...>
 template <class... Parameters>
 struct std::coroutine_traits<tactus::RestartingTask, Parameters...>
     : tactus::detail::TraitsOf<tactus::RestartingTask, Parameters...> {};
+
+#include <tactus/detail/pop_macros.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <chrono>
 #include <compare>
 #include <concepts>
@@ -152,5 +154,9 @@ private:
 
 /// A time that never comes: no timeout, or a hold that lasts until it is cancelled.
 inline constexpr Duration forever = Duration::from_flicks(detail::max_flicks);
+/// `forever`, for code in which that is a macro, as it is with Qt.
+inline constexpr Duration for_ever = forever;
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/error.hpp>
 #include <tactus/ids.hpp>
 #include <tactus/time.hpp>
@@ -50,3 +52,5 @@ protected:
 };
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

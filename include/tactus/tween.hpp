@@ -2,6 +2,8 @@
 
 // The steps that move a value. Each takes a Property, or a pointer to a value whose address is stable.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/action.hpp>
 
 #include <array>
@@ -391,3 +393,5 @@ auto keyframes(P target, std::span<const Keyframe<detail::ValueOf<P>>> keys) {
 }
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/visible.hpp>
 #include <tactus/visitor.hpp>
 
@@ -178,3 +180,5 @@ TACTUS_VISIBLE inline constexpr ValueType value_type = describe_value<T>();
 
 }  // namespace detail
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

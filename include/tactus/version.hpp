@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 /// The library's version. The build reads it from these three lines.
 #define TACTUS_VERSION_MAJOR 0
 #define TACTUS_VERSION_MINOR 1
@@ -15,3 +17,5 @@
 /// The version as a string literal, such as "1.2.3".
 #define TACTUS_VERSION_STRING \
     TACTUS_DETAIL_DOTTED(TACTUS_VERSION_MAJOR, TACTUS_VERSION_MINOR, TACTUS_VERSION_PATCH)
+
+#include <tactus/detail/pop_macros.hpp>

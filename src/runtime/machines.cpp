@@ -62,7 +62,7 @@ Chart Runtime::make_chart(std::string_view name, const Type* data, Where where) 
     return Chart(std::pmr::polymorphic_allocator<>(&core.memory).new_object<Draft>(core, name, data, where));
 }
 
-bool Runtime::check_chart(const Chart& chart, Each<Error> function) const {
+bool Runtime::list_mistakes(const Chart& chart, Each<Error> function) const {
     Definition unused(Internals::core(*this).memory);
     if (chart.draft_ != nullptr) return machines_of(*this).compile_for_use(*chart.draft_, unused, function);
     function({.code = ErrorCode::bad_value, .message = moved_from});

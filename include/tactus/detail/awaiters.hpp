@@ -2,6 +2,8 @@
 
 // One awaiter for each kind of wait. It lives in the waiting coroutine, and collects the result.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/coroutine.hpp>
 #include <tactus/received.hpp>
 
@@ -161,3 +163,5 @@ private:
 };
 
 }  // namespace tactus::detail
+
+#include <tactus/detail/pop_macros.hpp>

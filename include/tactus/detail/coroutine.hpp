@@ -5,6 +5,8 @@
 // A fiber is one line of control: a task, or a branch of an `any` or an `all`. Its coroutines form a stack,
 // linked by `caller`. None resumes another; each returns to the library, which resumes the one on top.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/context.hpp>
 
 #include <cstddef>
@@ -88,3 +90,5 @@ void await_call(Fiber& fiber, Coroutine* callee, Where where) noexcept;
 void await_fork(Fiber& fiber, Fork& fork, Where where) noexcept;
 
 }  // namespace tactus::detail
+
+#include <tactus/detail/pop_macros.hpp>

@@ -2,6 +2,8 @@
 
 // How a builder tells the library what it describes: one call for each step, in document order.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/type.hpp>
 #include <tactus/easing.hpp>
 #include <tactus/message.hpp>
@@ -136,3 +138,5 @@ struct StepRef {
 };
 
 }  // namespace tactus::detail
+
+#include <tactus/detail/pop_macros.hpp>

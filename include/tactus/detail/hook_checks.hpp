@@ -2,6 +2,8 @@
 
 // What the compiler can tell of a process's hooks, so that none is left out silently.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/signature.hpp>
 #include <tactus/time.hpp>
 
@@ -81,3 +83,5 @@ consteval void check_spelling() {
 #undef TACTUS_HAS
 
 }  // namespace tactus::detail
+
+#include <tactus/detail/pop_macros.hpp>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tactus/detail/push_macros.hpp>
+
 namespace tactus::detail {
 
 // The friend through which the library reaches what the public types keep private.
@@ -19,3 +21,5 @@ struct Inner {
 };
 
 }  // namespace tactus::detail
+
+#include <tactus/detail/pop_macros.hpp>

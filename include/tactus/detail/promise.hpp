@@ -2,6 +2,8 @@
 
 // The part of a promise that needs no <coroutine>: what can be awaited, and the result.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/awaiters.hpp>
 
 #include <array>
@@ -251,3 +253,5 @@ private:
 };
 
 }  // namespace tactus::detail
+
+#include <tactus/detail/pop_macros.hpp>

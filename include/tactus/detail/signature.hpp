@@ -3,6 +3,8 @@
 // A callback takes an optional context and then an optional argument. Its type alone tells which, so a save
 // that names the type is enough to call it again.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/function.hpp>
 
 #include <concepts>
@@ -85,3 +87,5 @@ template <class F>
 concept Handler = Callback<F> && !TaskFunction<F> && !std::is_void_v<ArgumentOf<F>>;
 
 }  // namespace tactus::detail
+
+#include <tactus/detail/pop_macros.hpp>

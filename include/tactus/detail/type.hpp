@@ -3,6 +3,8 @@
 // All that the compiled library knows of a user's type: one constant table, whose address is its identity.
 // Exceptions are caught here, in the user's own translation unit, so the library needs none.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/detail/hook_checks.hpp>
 #include <tactus/detail/signature.hpp>
 #include <tactus/detail/visible.hpp>
@@ -275,3 +277,5 @@ Source copied(const Function<A, R>& function) noexcept {
 }
 
 }  // namespace tactus::detail
+
+#include <tactus/detail/pop_macros.hpp>

@@ -3,6 +3,8 @@
 // What a context gives a task to await. These only describe a wait, so they need no <coroutine>. None is an
 // aggregate: g++ 12 destroys the members of an aggregate twice if it is made inside a co_await expression.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/error.hpp>
 #include <tactus/message.hpp>
 
@@ -81,3 +83,5 @@ struct Ask {
 };
 
 }  // namespace tactus::detail
+
+#include <tactus/detail/pop_macros.hpp>

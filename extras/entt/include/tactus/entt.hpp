@@ -2,6 +2,8 @@
 
 // Joins a runtime to an EnTT registry: components' fields as properties, and work that ends with its entity.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/inspect.hpp>
 #include <tactus/runtime.hpp>
 
@@ -140,3 +142,5 @@ private:
 };
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

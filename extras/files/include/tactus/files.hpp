@@ -2,6 +2,8 @@
 
 // Actions and machines from scene files. Link `tactus::files`; docs/scene-format.md describes the format.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/runtime.hpp>
 
 #include <cstdint>
@@ -59,3 +61,5 @@ SceneReport load_scene_text(Runtime& runtime, std::string_view text, std::string
                             const SceneOptions& options = {});
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>

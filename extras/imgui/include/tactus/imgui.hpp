@@ -2,6 +2,8 @@
 
 // A Dear ImGui window that shows and controls what a runtime is doing. It needs no particular back end.
 
+#include <tactus/detail/push_macros.hpp>
+
 #include <tactus/runtime.hpp>
 
 #include <cstddef>
@@ -32,3 +34,5 @@ private:
 };
 
 }  // namespace tactus
+
+#include <tactus/detail/pop_macros.hpp>
