@@ -81,7 +81,7 @@ TEST_F(Damaged, Pools) {
 TEST_F(Damaged, Agenda) {
     const auto enter_twice = [&] {
         const Node& due = node(timer);
-        core.timeline().push(due.clock, {due.due, due.seq, core.find(timer), 0}, core.now(due.clock));
+        core.timeline().push(due.clock, {due.due, due.seq, Index(core.find(timer)), 0}, core.now(due.clock));
     };
     EXPECT_THAT(after(enter_twice), HasSubstr("exactly one entry"));
     EXPECT_THAT(after([&] { ++node(timer).due; }), HasSubstr("at its time"));
