@@ -5,6 +5,16 @@
 
 #include <cstdint>
 
+// MSVC has neither vector extensions nor __builtin_prefetch. The tests define this for GCC and Clang too.
+#if !defined(TACTUS_SSE2_INTRINSICS) && !defined(__GNUC__) && !defined(_M_ARM64EC) && \
+    (defined(_M_X64) || (defined(_M_IX86_FP) && _M_IX86_FP >= 2))
+#define TACTUS_SSE2_INTRINSICS
+#endif
+
+#ifdef TACTUS_SSE2_INTRINSICS
+#include <emmintrin.h>
+#endif
+
 #if defined(_MSC_VER) && !defined(__clang__)
 #define TACTUS_NOINLINE __declspec(noinline)
 #define TACTUS_RARE
@@ -30,10 +40,15 @@
 namespace tactus::detail {
 
 // Asks for some lines of memory to be brought into the cache. The address need not be valid.
-TACTUS_INLINE void prefetch_lines([[maybe_unused]] const void* address, unsigned count = 1) noexcept {
+TACTUS_INLINE void prefetch_lines(const void* address, unsigned count = 1) noexcept {
     for (std::uintptr_t past = 0; past < count * 64U; past += 64) {
+        [[maybe_unused]] const std::uintptr_t line = reinterpret_cast<std::uintptr_t>(address) + past;
+#if defined(TACTUS_SSE2_INTRINSICS)
+        _mm_prefetch(reinterpret_cast<const char*>(line), _MM_HINT_T0);
+#elif defined(__GNUC__)
+        __builtin_prefetch(reinterpret_cast<void*>(line), 1);
+#endif
 #ifdef __GNUC__
-        __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(address) + past), 1);
         // Without this, g++ drops the calls to a function that only prefetches.
         __asm__ __volatile__("");
 #endif

@@ -13,6 +13,7 @@
 namespace tactus::detail::curves {
 
 using lanes::larger;
+using lanes::select;
 using lanes::smaller;
 
 // Smaller progress and parameters count as zero, so that denormals never matter.
@@ -35,7 +36,7 @@ TACTUS_INLINE V polynomial(V x, float first, float second, Rest... rest) noexcep
 // x, or zero where its fifth power would be a denormal.
 template <class V>
 TACTUS_INLINE V significant(V x) noexcept {
-    return x >= 0x1p-24F ? x : V{};
+    return select(x >= 0x1p-24F, x, V{});
 }
 
 // The polynomials interpolate at Chebyshev nodes, in forms that are exact at the ends.
@@ -86,14 +87,14 @@ struct NamedCurve {
     TACTUS_INLINE V operator()([[maybe_unused]] V x, [[maybe_unused]] V u) const noexcept {
         [[maybe_unused]] constexpr bool in_out = Mode == EaseMode::in_out;
         if constexpr (Of == Family::expo) {
-            return x > tiny ? decay(u) : V{};
+            return select(x > tiny, decay(u), V{});
         } else if constexpr (Of == Family::circ) {
             return 1.0F - lanes::root(u * (1.0F + x));
         } else if constexpr (Of == Family::back) {
             return back_in(significant(x), u, V{} + 1.70158F * (in_out ? in_out_overshoot : 1.0F));
         } else if constexpr (Of == Family::elastic) {
             constexpr float frequency = 1.0F / (0.3F * (in_out ? in_out_period : 1.0F));
-            return x > tiny ? decay(u) * cosine(u * frequency) : V{};
+            return select(x > tiny, decay(u) * cosine(u * frequency), V{});
         } else if constexpr (Of == Family::bounce) {
             return bounce_in(u);
         } else {
@@ -131,10 +132,10 @@ TACTUS_INLINE V in_mode(V t, const In& in) noexcept {
         const V to_middle = larger(1.0F - twice, twice - 1.0F);
         if constexpr (Mode == EaseMode::in_out) {
             const V half = 0.5F * in(to_end, to_middle);
-            return t < 0.5F ? half : 1.0F - half;
+            return select(t < 0.5F, half, 1.0F - half);
         } else {
             const V half = 0.5F * in(to_middle, to_end);
-            return 0.5F + (t < 0.5F ? -half : half);
+            return 0.5F + select(t < 0.5F, -half, half);
         }
     }
 }

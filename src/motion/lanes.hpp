@@ -1,7 +1,8 @@
 #pragma once
 
-// Floats in a vector register, where the compiler has vector extensions. Code that is a template over `float`
-// and a vector does the same operations in both, and so gives the same bits.
+// Floats in a vector register, through the compiler's vector extensions or through SSE2 intrinsics. Code that
+// is a template over `float` and a vector does the same operations in both, and so gives the same bits. It
+// must choose with `select`, since a class cannot overload `?:`.
 //
 // What takes or returns such a vector must be TACTUS_INLINE: AVX changes how they are passed.
 
@@ -30,10 +31,12 @@ TACTUS_INLINE void in_strides(std::size_t count, Row row) noexcept {
     }
 }
 
+// A whole number that is added to this one's bits is added to its value.
+inline constexpr double whole_carrier = 0x1.8p52;
+
 // Exact below 2^51, and unlike a cast it has vector instructions on every target.
 inline double to_double(std::uint64_t difference) noexcept {
-    constexpr double magic = 0x1.8p52;
-    return std::bit_cast<double>(difference + std::bit_cast<std::uint64_t>(magic)) - magic;
+    return std::bit_cast<double>(difference + std::bit_cast<std::uint64_t>(whole_carrier)) - whole_carrier;
 }
 
 }  // namespace tactus::detail
@@ -54,7 +57,65 @@ inline float scale(float x, float carrier) noexcept {
                                 (std::bit_cast<std::uint32_t>(carrier) << 23));
 }
 
-#if defined(__GNUC__) && (defined(__SSE2__) || defined(__aarch64__) || defined(__wasm_simd128__))
+template <class Condition, class V>
+TACTUS_INLINE V select(Condition condition, V yes, V no) noexcept {
+    return condition ? yes : no;
+}
+
+#if defined(TACTUS_SSE2_INTRINSICS)
+
+// What a comparison gives: all bits set in each lane where it holds.
+struct Mask {
+    __m128 bits;
+};
+
+struct Lanes {
+    __m128 floats;
+
+    Lanes() = default;
+    TACTUS_INLINE Lanes(__m128 all) noexcept : floats(all) {}
+    TACTUS_INLINE Lanes(float each) noexcept : floats(_mm_set1_ps(each)) {}
+};
+
+// clang-format off
+TACTUS_INLINE Lanes operator+(Lanes a, Lanes b) noexcept { return _mm_add_ps(a.floats, b.floats); }
+TACTUS_INLINE Lanes operator-(Lanes a, Lanes b) noexcept { return _mm_sub_ps(a.floats, b.floats); }
+TACTUS_INLINE Lanes operator*(Lanes a, Lanes b) noexcept { return _mm_mul_ps(a.floats, b.floats); }
+TACTUS_INLINE Lanes operator-(Lanes a) noexcept { return _mm_xor_ps(a.floats, _mm_set1_ps(-0.0F)); }
+TACTUS_INLINE Mask operator==(Lanes a, Lanes b) noexcept { return {_mm_cmpeq_ps(a.floats, b.floats)}; }
+TACTUS_INLINE Mask operator<(Lanes a, Lanes b) noexcept { return {_mm_cmplt_ps(a.floats, b.floats)}; }
+TACTUS_INLINE Mask operator<=(Lanes a, Lanes b) noexcept { return {_mm_cmple_ps(a.floats, b.floats)}; }
+TACTUS_INLINE Mask operator>(Lanes a, Lanes b) noexcept { return b < a; }
+TACTUS_INLINE Mask operator>=(Lanes a, Lanes b) noexcept { return b <= a; }
+// clang-format on
+
+TACTUS_INLINE Lanes select(Mask mask, Lanes yes, Lanes no) noexcept {
+    return _mm_or_ps(_mm_and_ps(mask.bits, yes.floats), _mm_andnot_ps(mask.bits, no.floats));
+}
+
+TACTUS_INLINE Lanes root(Lanes x) noexcept {
+    return _mm_sqrt_ps(x.floats);
+}
+
+TACTUS_INLINE Lanes magnitude(Lanes x) noexcept {
+    return _mm_andnot_ps(_mm_set1_ps(-0.0F), x.floats);
+}
+
+TACTUS_INLINE Lanes scale(Lanes x, Lanes carrier) noexcept {
+    const __m128i exponent = _mm_slli_epi32(_mm_castps_si128(carrier.floats), 23);
+    return _mm_castsi128_ps(_mm_add_epi32(_mm_castps_si128(x.floats), exponent));
+}
+
+// These two instructions give their second operand for equal zeros and for NaN, as the templates below do.
+TACTUS_INLINE Lanes larger(Lanes a, Lanes b) noexcept {
+    return _mm_max_ps(a.floats, b.floats);
+}
+
+TACTUS_INLINE Lanes smaller(Lanes a, Lanes b) noexcept {
+    return _mm_min_ps(a.floats, b.floats);
+}
+
+#elif defined(__GNUC__) && (defined(__SSE2__) || defined(__aarch64__) || defined(__wasm_simd128__))
 
 using Lanes [[gnu::vector_size(16)]] = float;
 

@@ -16,6 +16,51 @@ TACTUS_INLINE V load(const float* floats) noexcept {
 }
 
 using Stride = std::array<float, stride>;
+using PairedStride = std::array<float, 2 * stride>;
+
+#ifdef TACTUS_SSE2_INTRINSICS
+
+// The two loops that the other compilers are trusted to vectorise.
+
+TACTUS_INLINE void find_progress(const Lines& lines, std::size_t base, Stride& t) noexcept {
+    const __m128d carrier = _mm_set1_pd(whole_carrier);
+    const __m128i now =
+        _mm_add_epi64(_mm_set1_epi64x(static_cast<long long>(lines.now)), _mm_castpd_si128(carrier));
+    const auto two = [&](std::size_t row) {
+        const __m128i start = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&(*lines.start)[row]));
+        const __m128d elapsed = _mm_sub_pd(_mm_castsi128_pd(_mm_sub_epi64(now, start)), carrier);
+        return _mm_cvtpd_ps(_mm_mul_pd(elapsed, _mm_loadu_pd(&(*lines.rate)[row])));
+    };
+    for (std::size_t i = 0; i < stride; i += 4)
+        _mm_storeu_ps(&t[i], _mm_movelh_ps(two(base + i), two(base + i + 2)));
+}
+
+TACTUS_INLINE void interleave(const Stride& first, const Stride& second, PairedStride& pairs) noexcept {
+    for (std::size_t i = 0; i < stride; i += 4) {
+        const __m128 a = _mm_loadu_ps(&first[i]);
+        const __m128 b = _mm_loadu_ps(&second[i]);
+        _mm_storeu_ps(&pairs[2 * i], _mm_unpacklo_ps(a, b));
+        _mm_storeu_ps(&pairs[(2 * i) + 4], _mm_unpackhi_ps(a, b));
+    }
+}
+
+#else
+
+TACTUS_INLINE void find_progress(const Lines& lines, std::size_t base, Stride& t) noexcept {
+    TACTUS_KEEP_LOOP
+    for (std::size_t i = 0; i < stride; ++i)
+        t[i] = static_cast<float>(to_double(lines.now - (*lines.start)[base + i]) * (*lines.rate)[base + i]);
+}
+
+TACTUS_INLINE void interleave(const Stride& first, const Stride& second, PairedStride& pairs) noexcept {
+    TACTUS_KEEP_LOOP
+    for (std::size_t i = 0; i < stride; ++i) {
+        pairs[2 * i] = first[i];
+        pairs[(2 * i) + 1] = second[i];
+    }
+}
+
+#endif
 
 template <std::size_t Index, class V>
 TACTUS_INLINE void ease_stride(float* progress) noexcept {
@@ -38,13 +83,8 @@ public:
                 std::memcpy(&components_[c][i], &value, sizeof value);
             }
         }
-        for (std::size_t c = 0; c + 1 < Width; c += 2) {
-            TACTUS_KEEP_LOOP
-            for (std::size_t i = 0; i < stride; ++i) {
-                pairs_[c / 2][2 * i] = components_[c][i];
-                pairs_[c / 2][(2 * i) + 1] = components_[c + 1][i];
-            }
-        }
+        for (std::size_t c = 0; c + 1 < Width; c += 2)
+            interleave(components_[c], components_[c + 1], pairs_[c / 2]);
     }
 
     void store(std::size_t i, std::byte* field) const noexcept {
@@ -54,7 +94,7 @@ public:
 
 private:
     std::array<Stride, Width> components_;
-    std::array<std::array<float, 2 * stride>, 2> pairs_;  // each is one store
+    std::array<PairedStride, 2> pairs_;  // each is one store
 };
 
 template <class Set, std::size_t... Index>
@@ -76,9 +116,7 @@ TACTUS_INLINE bool write_strides(const Lines& lines, const Upcoming& upcoming) n
     alignas(32) std::array<Stride, block_rows / stride> progress;
     const auto ease = [&](std::size_t base) {
         Stride& t = progress[base / stride];
-        TACTUS_KEEP_LOOP
-        for (std::size_t i = 0; i < stride; ++i)
-            t[i] = static_cast<float>(to_double(own.now - (*own.start)[base + i]) * (*own.rate)[base + i]);
+        find_progress(own, base, t);
         if (count - base < stride) {
             for (std::size_t i = 0; i < stride; ++i) t[i] = base + i < count ? t[i] : 0;
         }

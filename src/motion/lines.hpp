@@ -16,8 +16,8 @@ inline constexpr float least_float = 1e-30F;
 template <class V>
 TACTUS_INLINE V blend_float(V from, V to, V t) noexcept {
     const V line = from + ((to - from) * t);
-    const V value = t == 1.0F ? to : line;
-    return lanes::magnitude(value) < least_float ? V{} : value;
+    const V value = lanes::select(t == 1.0F, to, line);
+    return lanes::select(lanes::magnitude(value) < least_float, V{}, value);
 }
 
 // The columns are read beyond `count`, and must be initialised there.

@@ -18,4 +18,23 @@ if(PROJECT_NAME STREQUAL "tactus_cross")
 else()
     target_link_libraries(scenarios PRIVATE tactus_validator)
     add_test(NAME golden_hashes COMMAND scenarios check "${CMAKE_CURRENT_SOURCE_DIR}/hashes.txt")
+
+    # The vector code that MSVC gets. A program that links this takes no src/motion from the library.
+    if(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$" AND NOT BUILD_SHARED_LIBS)
+        set(sources ${tactus_sources})
+        list(FILTER sources INCLUDE REGEX "^src/motion/")
+        list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/")
+        add_library(motion_sse2 OBJECT ${sources})
+        set_target_properties(motion_sse2 PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+                                                     EXPORT_COMPILE_COMMANDS OFF)
+        target_include_directories(motion_sse2 PRIVATE "${PROJECT_SOURCE_DIR}/src")
+        target_compile_definitions(motion_sse2 PRIVATE TACTUS_SSE2_INTRINSICS)
+        target_link_libraries(motion_sse2 PRIVATE tactus::tactus)
+        tactus_warnings(motion_sse2)
+        tactus_exact_floats(motion_sse2)
+
+        tactus_add_program(scenarios_sse2 SOURCES main.cpp scenarios.cpp LIBRARIES motion_sse2)
+        add_test(NAME golden_hashes_sse2 COMMAND scenarios_sse2 check "${CMAKE_CURRENT_SOURCE_DIR}/hashes.txt")
+        tactus_add_test(easing_sse2 SOURCES ../motion/easing_test.cpp LIBRARIES motion_sse2)
+    endif()
 endif()
