@@ -28,6 +28,7 @@ set(tactus_sources
     src/core/core_save.cpp
     src/core/ending.cpp
     src/core/frames.cpp
+    src/core/identity.cpp
     src/core/names.cpp
     src/core/objects.cpp
     src/core/owners.cpp

@@ -2,6 +2,7 @@
 
 #include <tactus/detail/push_macros.hpp>
 
+#include <tactus/detail/identity.hpp>
 #include <tactus/detail/visible.hpp>
 #include <tactus/time.hpp>
 
@@ -14,9 +15,13 @@ namespace tactus {
 
 namespace detail {
 
-// Its address stands for the type. It is not const, so that no linker merges two of them.
+struct TypeTag {
+    Identity identity;
+};
+
+// It stands for the type. It is not const, so that no linker merges two of them.
 template <class T>
-TACTUS_VISIBLE inline char type_tag = 0;
+TACTUS_VISIBLE inline constinit TypeTag type_tag{identify<T>(0)};
 
 }  // namespace detail
 
@@ -31,12 +36,13 @@ public:
     /// The object, or null unless it was given as exactly a `T`, apart from `const`.
     template <class T>
     [[nodiscard]] T* as() const noexcept {
-        return tag_ == &detail::type_tag<std::remove_const_t<T>> ? static_cast<T*>(object_) : nullptr;
+        const detail::TypeTag* const wanted = &detail::type_tag<std::remove_const_t<T>>;
+        return detail::same_type(tag_, wanted) ? static_cast<T*>(object_) : nullptr;
     }
 
 private:
     void* object_ = nullptr;
-    const char* tag_ = nullptr;
+    const detail::TypeTag* tag_ = nullptr;
 };
 
 /// The game's job system, for sharing out the running tweens. Accessors are then called from its threads.

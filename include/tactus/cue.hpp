@@ -23,7 +23,8 @@ struct Cue {
     /// The contents, or null if it is not a `C`.
     template <class C>
     [[nodiscard]] const C* as() const noexcept {
-        return type == &detail::type_of<std::remove_const_t<C>> ? static_cast<const C*>(payload) : nullptr;
+        const bool fits = detail::same_type(type, &detail::type_of<std::remove_const_t<C>>);
+        return fits ? static_cast<const C*>(payload) : nullptr;
     }
 
     const detail::Type* type = nullptr;  ///< Not API.

@@ -75,7 +75,8 @@ struct Pending {
     /// The contents, or null if it is not an `M`.
     template <class M>
     [[nodiscard]] const M* as() const noexcept {
-        return type == &detail::type_of<std::remove_const_t<M>> ? static_cast<const M*>(payload) : nullptr;
+        const bool fits = detail::same_type(type, &detail::type_of<std::remove_const_t<M>>);
+        return fits ? static_cast<const M*>(payload) : nullptr;
     }
 
     const detail::Type* type = nullptr;  ///< Not API.

@@ -2,6 +2,7 @@
 
 #include <tactus/detail/push_macros.hpp>
 
+#include <tactus/detail/identity.hpp>
 #include <tactus/detail/visible.hpp>
 #include <tactus/visitor.hpp>
 
@@ -106,6 +107,7 @@ struct ValueType {
     // For custom values only, which may lie at any alignment.
     void (*blend)(const void* from, const void* to, float t, void* out) = nullptr;
     void (*visit)(Visitor& visitor, std::string_view name, void* value) = nullptr;
+    Identity identity{};
 };
 
 template <class Number>
@@ -148,7 +150,7 @@ consteval ValueType describe_value() {
     static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= max_value_size,
                   "tactus: an animated type must be trivially copyable, and at most 64 bytes");
     using Traits = ValueTraits<T>;
-    ValueType type{.size = sizeof(T)};
+    ValueType type{.size = sizeof(T), .identity = identify<T>(sizeof(T))};
     if constexpr (Numeric<T>) {
         using Number = typename Traits::component_type;
         static_assert(Traits::count >= 1 && Traits::count <= 4 && sizeof(T) == sizeof(Number) * Traits::count,

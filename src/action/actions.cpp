@@ -29,7 +29,7 @@ struct Binder final : Emitter {
                 wrong = &unbound;
             } else if (slot.use != Slot::Use::message) {
                 wrong = convert_argument(playback.properties, slot, *binding, script.local(slot.operand));
-            } else if (binding->type && binding->type == core.names.type(slot.message_type()).type) {
+            } else if (binding->type && same_type(binding->type, core.names.type(slot.message_type()).type)) {
                 const Ref contents = core.keep({binding->type, const_cast<void*>(binding->data)});
                 std::memcpy(script.local(slot.operand), &contents, sizeof contents);
             } else {

@@ -81,7 +81,7 @@ TACTUS_NOINLINE void Compiler::add_message(const StepSpec& spec, Instruction& st
         if (binding == nullptr) {
             step.value = add_parameter({.use = Slot::Use::message, .subject = step.subject}, spec.name);
             traits_ |= Program::binds_messages;
-        } else if (binding->type == nullptr || binding->type != type) {
+        } else if (binding->type == nullptr || !same_type(binding->type, type)) {
             return reject(misfit.code, misfit.text, spec.name);
         }
         contents = binding != nullptr ? binding->data : nullptr;

@@ -29,7 +29,7 @@ PropertyId Properties::add(std::string_view name, const Access& access, const So
     if (fault != nullptr)
         return refuse(core_, ErrorCode::bad_value, where, {"property \"", name, "\": ", fault}), PropertyId{};
     PropertyId id = find(name);
-    if (id != 0 && records_[id].access.type != access.type)
+    if (id != 0 && !same_type(records_[id].access.type, access.type))
         return refuse(core_, ErrorCode::duplicate_name, where,
                       {"there is a property \"", name, "\" of another type"}),
                PropertyId{};
@@ -48,14 +48,21 @@ PropertyId Properties::add(std::string_view name, const Access& access, const So
     return id;
 }
 
+// Modules that each have a table for the type share one record, so that their tweens meet.
+TACTUS_RARE PropertyId Properties::add_pointee(const ValueType& type) {
+    std::size_t at = 1;
+    while (at < records_.size() && (records_[at].name != 0 || !same_type(records_[at].access.type, &type)))
+        ++at;
+    if (at == records_.size())
+        records_.push_back({.access = {&type, find_pointee, locate_pointees}, .blend = type.standard_blend});
+    by_pointee_.set(key_of(&type), static_cast<PropertyId>(at));
+    return static_cast<PropertyId>(at);
+}
+
 PropertyId Properties::resolve(const Target& target) {
     if (target.pointer != nullptr) {
         if (const PropertyId known = by_pointee_.find(key_of(target.type))) return known;
-        const auto id = static_cast<PropertyId>(records_.size());
-        records_.push_back(
-            {.access = {target.type, find_pointee, locate_pointees}, .blend = target.type->standard_blend});
-        by_pointee_.set(key_of(target.type), id);
-        return id;
+        return add_pointee(*target.type);
     }
     if (target.property >= records_.size() || records_[target.property].name == 0) return 0;
     const ValueType& type = *records_[target.property].access.type;

@@ -65,6 +65,8 @@ public:
     }
 
 private:
+    PropertyId add_pointee(const ValueType& type);
+
     // The same, through a getter and a setter.
     bool get(const Field& field, void* value) const noexcept;
     bool set(const Field& field, const void* value) const noexcept;

@@ -40,7 +40,8 @@ struct Format {
 
 // Whether values of the type `given` can be converted to `format`, which is of the type `whole`.
 inline bool converts(const ValueType& given, const Format& format, const ValueType* whole) noexcept {
-    return format.numeric() ? given.scalar != Scalar::custom && given.count == format.count : &given == whole;
+    return format.numeric() ? given.scalar != Scalar::custom && given.count == format.count
+                            : same_type(&given, whole);
 }
 
 // What begins and ends tweens is compiled once for each number of `Floats`, with sizes and loops as

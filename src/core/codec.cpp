@@ -7,12 +7,12 @@ namespace {
 
 bool fits(const Type& type, const Use& use) noexcept {
     switch (use.as) {
-        case Use::As::data: return use.type == nullptr || use.type == &type;
+        case Use::As::data: return use.type == nullptr || same_type(use.type, &type);
         case Use::As::process: return type.hooks != nullptr;
         case Use::As::task: return type.makes_task && type.takes == Takes::nothing;
         case Use::As::callback: break;
     }
-    const bool takes_it = type.takes == use.takes && type.argument == use.type;
+    const bool takes_it = type.takes == use.takes && same_type(type.argument, use.type);
     return type.invoke != nullptr && !type.makes_task && (takes_it || type.takes == Takes::nothing) &&
            (use.result_size == 0 || use.result_size == type.result_size);
 }

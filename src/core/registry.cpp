@@ -41,11 +41,27 @@ TACTUS_RARE std::uint32_t Registry::add_label(Where where, TextId tag) {
 }
 
 TACTUS_RARE TypeId Registry::add_type(const Type& type) {
-    const auto id = static_cast<TypeId>(types_.size());
-    if (types_.size() > max_types) return 0;
-    types_.push_back({.type = &type});
+    TypeId id = find_twin(type);
+    if (id == 0) {
+        if (types_.size() > max_types) return 0;
+        id = static_cast<TypeId>(types_.size());
+        types_.push_back({.type = &type});
+        const Fingerprint own = type.identity.fingerprint();
+        for (const std::uint64_t hash : {own.of_symbol, own.of_spelling}) {
+            if (hash != 0) fingerprints_.set({hash, type.size}, id);
+        }
+    }
     type_ids_.set(address(&type), id);
     return id;
+}
+
+TACTUS_NOINLINE TypeId Registry::find_twin(const Type& type) const noexcept {
+    const Fingerprint own = type.identity.fingerprint();
+    for (const std::uint64_t hash : {own.of_symbol, own.of_spelling}) {
+        const TypeId id = hash != 0 ? fingerprints_.find({hash, type.size}) : TypeId();
+        if (id != 0 && same_type(types_[id].type, &type)) return id;
+    }
+    return 0;
 }
 
 TypeId Registry::add_signal(std::string_view name) {

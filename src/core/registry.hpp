@@ -50,14 +50,17 @@ public:
     TypeId type_id(Topic topic) {
         if (topic.type == nullptr)
             return topic.signal < types_.size() && types_[topic.signal].name != 0 ? TypeId(topic.signal) : 0;
-        const TypeId known = find_type(*topic.type);
+        const TypeId known = type_ids_.find(address(topic.type));
         return known != 0 ? known : add_type(*topic.type);
     }
     [[nodiscard]] const TypeInfo& type(TypeId id) const noexcept { return types_[id]; }
     [[nodiscard]] TypeId find_type(std::string_view name) const noexcept {
         return type_names_.find(find_text(name));
     }
-    [[nodiscard]] TypeId find_type(const Type& type) const noexcept { return type_ids_.find(address(&type)); }
+    [[nodiscard]] TypeId find_type(const Type& type) const noexcept {
+        const TypeId known = type_ids_.find(address(&type));
+        return known != 0 ? known : find_twin(type);
+    }
     // Zero if there are too many types.
     TypeId add_signal(std::string_view name);
     [[nodiscard]] std::size_t type_count() const noexcept { return types_.size(); }
@@ -98,6 +101,8 @@ private:
     }
     std::uint32_t add_label(Where where, TextId tag);
     TypeId add_type(const Type& type);
+    // The number that another module's table for this type has, or zero.
+    [[nodiscard]] TypeId find_twin(const Type& type) const noexcept;
 
     Vec<std::string_view> texts_;
     FlatMap<std::string_view, TextId> text_ids_{texts_.memory()};
@@ -105,6 +110,7 @@ private:
     FlatMap<KeyPair, std::uint32_t> label_ids_{texts_.memory()};
     Vec<TypeInfo> types_{texts_.memory()};
     FlatMap<std::uint64_t, TypeId> type_ids_{texts_.memory()};
+    FlatMap<KeyPair, TypeId> fingerprints_{texts_.memory()};  // with the size
     FlatMap<std::uint64_t, TypeId> type_names_{texts_.memory()};
     FlatMap<std::uint64_t, Ref> functions_{texts_.memory()};
     FlatMap<std::uint64_t, TextId> function_names_{texts_.memory()};

@@ -379,7 +379,7 @@ private:
         const Type* const message = core_.names.type(transition.topic).type;
         const bool ends_body = occasion_of(transition.trigger) == Occasion::body_end;
         if (callback.takes == Takes::nothing || (callback.takes == Takes::outcome && ends_body)) return;
-        if (callback.takes == Takes::object && callback.argument == message) return;
+        if (callback.takes == Takes::object && same_type(callback.argument, message)) return;
         std::string_view offered = ends_body ? "an Outcome" : "nothing";
         if (message != nullptr) offered = core_.names.type_name(transition.topic);
         mistake(ErrorCode::wrong_type, clause.where, transition.source,

@@ -28,7 +28,7 @@ bool Machines::compile_for_use(const Draft& draft, Definition& chart, Each<Error
     } else {
         compile(draft, chart, Each<Error>(collect));
         const Definition* old = newest(Inner::make<Machine>(families_.find(draft.name)));
-        if (old != nullptr && old->data != draft.data)
+        if (old != nullptr && !same_type(old->data, draft.data))
             mistake(ErrorCode::wrong_type, {"it was defined with ", data_name(core(), old->data),
                                             ", and cannot be again with ", data_name(core(), draft.data)});
     }
@@ -83,7 +83,7 @@ Handle Machines::start(const Launch& launch, Machine machine, const Source& data
     if (chart == nullptr)
         return refused(ErrorCode::unknown_name, {"the machine is null, or another runtime's"});
     const std::string_view chart_name = core().names.text(chart->name);
-    if (data.type != nullptr && data.type != chart->data)
+    if (data.type != nullptr && !same_type(data.type, chart->data))
         return refused(ErrorCode::wrong_type,
                        {"machine \"", chart_name, "\" takes ", data_name(core(), chart->data), ", not ",
                         data_name(core(), data.type)});

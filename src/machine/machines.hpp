@@ -116,7 +116,8 @@ TACTUS_INLINE StateRef caller_state(Core& core, const Origin& origin) noexcept {
 TACTUS_INLINE void* data_of(Core& core, MachineState& state, NodeRef machine, const Type& type) noexcept {
     if (machine == 0) return nullptr;
     const Instance& found = state.instances[machine->data];
-    return found.chart->data == &type && found.data != 0 ? core.state.objects.get(found.data) : nullptr;
+    return same_type(found.chart->data, &type) && found.data != 0 ? core.state.objects.get(found.data)
+                                                                  : nullptr;
 }
 
 // The room that a `Macrostep` borrows for anything but a compiled route.

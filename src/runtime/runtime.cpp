@@ -44,7 +44,7 @@ bool Runtime::add_type(std::string_view name, const Type& type, Where where) {
     Registry& names = engine.core.names;
     if (!check_name(engine.core, name, where)) return false;
     if (const TypeId known = names.find_type(name))
-        return names.type(known).type == &type ||
+        return same_type(names.type(known).type, &type) ||
                refuse(engine.core, ErrorCode::duplicate_name, where,
                       {"\"", name, "\" is the name of another type or signal"});
     const TypeId id = engine.messages.store.type_id(&type, where);

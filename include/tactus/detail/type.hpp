@@ -1,11 +1,12 @@
 #pragma once
 
-// All that the compiled library knows of a user's type: one constant table, whose address is its identity.
+// All that the compiled library knows of a user's type: one constant table, compared by `same_type`.
 // Exceptions are caught here, in the user's own translation unit, so the library needs none.
 
 #include <tactus/detail/push_macros.hpp>
 
 #include <tactus/detail/hook_checks.hpp>
+#include <tactus/detail/identity.hpp>
 #include <tactus/detail/signature.hpp>
 #include <tactus/detail/visible.hpp>
 #include <tactus/visitor.hpp>
@@ -75,16 +76,8 @@ struct Type {
     bool restarts = false;           // the task may be started afresh by a load
     std::uint32_t result_size = 0;   // `result` gets this many bytes
     const Hooks* hooks = nullptr;
+    Identity identity{};
 };
-
-template <class T>
-const char* spelling_of() {
-#if defined(_MSC_VER) && !defined(__clang__)
-    return __FUNCSIG__;
-#else
-    return __PRETTY_FUNCTION__;
-#endif
-}
 
 // Containers are left out: whether their elements can be visited is known only by trying.
 template <class T>
@@ -224,6 +217,7 @@ consteval Type describe_type() {
                   "tactus: the runtime keeps its own object, so it must be movable");
     static_assert(alignof(T) <= object_alignment, "tactus: a stored type can be aligned to at most 16 bytes");
     Type type{.size = sizeof(T), .trivial = std::is_trivially_copyable_v<T>, .spelling = spelling_of<T>};
+    type.identity = identify<T>(sizeof(T));
     type.destroy = [](void* object) noexcept { static_cast<T*>(object)->~T(); };
     type.move = [](void* to, void* from) noexcept { ::new (to) T(std::move(*static_cast<T*>(from))); };
     if constexpr (std::is_copy_constructible_v<T>) {

@@ -3,6 +3,23 @@
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
+# These two export no types. Clang then needs RTTI to tell which is which.
+set(dialect ${DIALECT})
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    string(REPLACE "_bare" "" dialect ${dialect})
+endif()
+add_library(twins_plugin MODULE twins_plugin.cpp)
+speak(twins_plugin ${dialect})
+add_executable(twins twins_host.cpp)
+speak(twins ${dialect})
+target_link_libraries(twins PRIVATE ${CMAKE_DL_LIBS})
+add_test(NAME twins COMMAND twins "$<TARGET_FILE:twins_plugin>")
+
+# The rest export their types, which DLLs cannot.
+if(WIN32)
+    return()
+endif()
+
 add_library(module SHARED module.cpp)
 speak(module ${DIALECT})
 
