@@ -61,8 +61,22 @@ Ref Actions::define(std::string_view name, StepRef step, Where where) {
     step.emit(step.step, compiler);
     if (compiler.fault()) return refuse_fault(compiler.fault(), name, where), Ref{};
     const TextId text = core_.names.intern(name);
-    const Ref program = compiler.take_program(text);
+    const Ref program = keep_once(compiler.take_program(text));
     if (text != 0) by_name_.set(text, program);
+    return program;
+}
+
+// A defined program is never freed, so defining the same again, as each reload does, must not add another.
+Ref Actions::keep_once(Ref program) {
+    const auto& added = core_.object<Program>(program);
+    std::uint64_t hash = hash_of(added);
+    for (; const Ref known = by_contents_.find(hash); ++hash) {
+        if (core_.object<Program>(known) != added) continue;
+        compiler_scratch.defined.erase(program);
+        core_.names.library.free(in_store(program));
+        return known;
+    }
+    by_contents_.set(hash, program);
     return program;
 }
 

@@ -13,7 +13,8 @@ public:
     Actions(Core& core, Messages& messages, StepProcesses& processes, ActionState& state)
         : playback{core, messages, processes, state} {}
 
-    // A permanent program, or zero if it is refused. With a name, `find` gives it from now on.
+    // A permanent program, or zero if it is refused. With a name, `find` gives it from now on. One that
+    // equals an earlier one is that one.
     Ref define(std::string_view name, StepRef step, Where where);
     [[nodiscard]] Ref find(std::string_view name) const noexcept {
         return by_name_.find(core_.names.find_text(name));
@@ -42,6 +43,7 @@ public:
     CompilerScratch compiler_scratch{playback.core.memory};
 
 private:
+    Ref keep_once(Ref program);
     Fault compile(StepRef step, Strand& root);
     bool check_place(const Program& program, const Place& place, const PlayOptions& options, Where where);
     void refuse_fault(const Fault& fault, std::string_view name, Where where);
@@ -51,6 +53,7 @@ private:
 
     Core& core_ = playback.core;
     FlatMap<std::uint64_t, Ref> by_name_{core_.memory};
+    FlatMap<std::uint64_t, Ref> by_contents_{core_.memory};  // by a hash
     Survey survey_{core_.memory};
 };
 

@@ -92,16 +92,21 @@ TACTUS_NOINLINE void Compiler::add_details(const TweenSpec& spec, Instruction& s
     traits_ |= Program::has_details;
     const TweenShape& shape = *spec.shape;
     if (const char* fault = easing_fault(shape.easing)) return reject(ErrorCode::bad_easing, fault);
-    Details details{.easing = shape.easing,
-                    .samples = add_constant(shape.easing.samples.data(), shape.easing.samples.size_bytes()),
-                    .sample_count = static_cast<std::uint32_t>(shape.easing.samples.size()),
-                    .closed = shape.closed,
-                    .constant_speed = shape.constant_speed || step.at_speed,
-                    .count = shape.count,
-                    .damping = shape.damping,
-                    .seed = shape.seed,
-                    .blend = properties_[step.property()].access.type->blend};
-    details.easing.samples = {};
+    // Programs are compared as bytes, so its padding is cleared, and it is filled one member at a time.
+    Details details;
+    std::memset(static_cast<void*>(&details), 0, sizeof details);
+    details.easing.curve = shape.easing.curve;
+    details.easing.variant = shape.easing.variant;
+    details.easing.numbers = shape.easing.numbers;
+    details.easing.function = shape.easing.function;
+    details.samples = add_constant(shape.easing.samples.data(), shape.easing.samples.size_bytes());
+    details.sample_count = static_cast<std::uint32_t>(shape.easing.samples.size());
+    details.closed = shape.closed;
+    details.constant_speed = shape.constant_speed || step.at_speed;
+    details.count = shape.count;
+    details.damping = shape.damping;
+    details.seed = shape.seed;
+    details.blend = properties_[step.property()].access.type->blend;
 
     if (step.is_path) {
         add_path(spec, format, details);

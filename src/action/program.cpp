@@ -11,7 +11,25 @@ Input input(const Core& core, const Script& script, Operand operand) noexcept {
     return {nullptr, slot->name != 0 ? core.names.text(slot->name) : unnamed_parameters.substr(at, 1)};
 }
 
+// The steps and the constants, from which all else follows but the names.
+std::string_view bytes_of(const Program& program) noexcept {
+    return {reinterpret_cast<const char*>(program.steps()),
+            (program.step_count * sizeof(Instruction)) + (program.slots - in_constants)};
+}
+
 }  // namespace
+
+bool operator==(const Program& one, const Program& other) noexcept {
+    return one.name == other.name && one.step_count == other.step_count && bytes_of(one) == bytes_of(other) &&
+           std::ranges::equal(Script(one, nullptr).slots(), Script(other, nullptr).slots(), {}, &Slot::name,
+                              &Slot::name);
+}
+
+std::uint64_t hash_of(const Program& program) noexcept {
+    std::uint64_t hash = hash_of(bytes_of(program)) + program.name.number;
+    for (const Slot& slot : Script(program, nullptr).slots()) hash = mix(hash) + slot.name.number;
+    return mix(hash);
+}
 
 Spelling::Spelling(const Properties& properties, const Program& program, std::uint32_t pc) noexcept {
     const Core& core = properties.core();

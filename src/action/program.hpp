@@ -127,6 +127,10 @@ struct alignas(8) Program {
 };
 static_assert(sizeof(Instruction) % 8 == 0);
 
+// By name and contents. A user's object equals only itself.
+bool operator==(const Program& one, const Program& other) noexcept;
+std::uint64_t hash_of(const Program& program) noexcept;
+
 // A program together with a play's locals.
 class Script {
 public:
