@@ -21,6 +21,7 @@ set(tactus_sources
     src/action/tweens.cpp
     src/action/values.cpp
     src/core/agenda.cpp
+    src/core/bundles.cpp
     src/core/clocks.cpp
     src/core/codec.cpp
     src/core/control.cpp
@@ -38,7 +39,9 @@ set(tactus_sources
     src/core/starting.cpp
     src/core/timeline.cpp
     src/core/watchers.cpp
+    src/machine/backlog.cpp
     src/machine/changes.cpp
+    src/machine/deferring.cpp
     src/machine/compile.cpp
     src/machine/counterparts.cpp
     src/machine/draft.cpp
@@ -99,6 +102,7 @@ set(tactus_validator_sources
     src/action/validate.cpp
     src/core/validator.cpp
     src/core/validator_time.cpp
+    src/machine/validate.cpp
     src/message/validate.cpp
     src/runtime/validate.cpp
 )

@@ -31,6 +31,13 @@ enum class History : std::uint8_t {
     deep,     ///< All the states that were active below its parent.
 };
 
+/// How a state defers.
+struct DeferOptions {
+    /// The states around it are not offered the message, as in UML. Its own transitions, those inside it and
+    /// those of other regions still come first.
+    bool outranks_ancestors = false;
+};
+
 namespace detail {
 
 struct Draft;
@@ -103,12 +110,24 @@ public:
     /// Keeps each message of type `M` that no state takes, and offers it again once this state is left.
     template <class M>
     State defer(Where where = Where::here()) const {
-        return add_deferral(detail::topic_of<M>(), where);
+        return defer<M>(DeferOptions(), where);
+    }
+    template <class M>
+    State defer(const DeferOptions& options, Where where = Where::here()) const {
+        const detail::Topic topic = detail::topic_of<M>();
+        return add_deferral(&topic, options, where);
     }
     /// The same, for `signal`.
-    State defer(Signal signal, Where where = Where::here()) const { return add_deferral(signal, where); }
+    State defer(Signal signal, Where where = Where::here()) const {
+        return defer(signal, DeferOptions(), where);
+    }
+    State defer(Signal signal, const DeferOptions& options, Where where = Where::here()) const {
+        const detail::Topic topic = signal;
+        return add_deferral(&topic, options, where);
+    }
     /// The same, for messages of every type.
     State defer_all() const;
+    State defer_all(const DeferOptions& options) const;
 
     // ---- The body: one piece of work that starts after the enter hooks, and whose end can be reacted to
 
@@ -179,7 +198,8 @@ private:
     State(detail::Draft* draft, std::uint32_t state) noexcept : draft_(draft), state_(state) {}
 
     State add_hook(detail::StateHook kind, const detail::Source& hook, Where where) const;
-    State add_deferral(detail::Topic topic, Where where) const;
+    // With a null `topic`, for every type.
+    State add_deferral(const detail::Topic* topic, const DeferOptions& options, Where where) const;
     State add_play(detail::StepRef step, Where where) const;
     Transition add_transition(detail::Trigger trigger, detail::Topic topic, const detail::Source* callback,
                               Where where) const;
@@ -255,6 +275,10 @@ public:
     State state(std::string_view name, Where where = Where::here()) const {
         return root().state(name, where);
     }
+    /// For loaders: `source` is a text that settles all of the chart and its callbacks. If a chart with this
+    /// name, source and played steps was defined before, defining this one brings that back, and keeps no
+    /// second copy.
+    void made_from(std::string_view source) const;
 
 private:
     friend class Runtime;

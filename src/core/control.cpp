@@ -22,6 +22,18 @@ void gather(const Core& core, Index top, Scratch<Index>& found, Wanted wanted) {
     }
 }
 
+// The same, for freezing and thawing: the first of a bundle of held nodes stands for all, and deferrals are
+// left out.
+template <class Wanted>
+void gather_running(Core& core, Index top, Scratch<Index>& found, Wanted wanted) {
+    for (Index at = top; at != 0;) {
+        const Node& node = core.node(at);
+        const bool taken = goes_with_owner(node) && node.kind != KindId::deferral && wanted(node);
+        if (taken) found.push_back(at);
+        at = core.state.nodes.walk(top, is_bundled(node.kind) ? end_of_bundle(core, at) : at, taken);
+    }
+}
+
 void freeze(Core& core, Scratch<Index>& nodes) {
     for (const Index index : nodes) {
         Node& node = core.node(index);
@@ -31,23 +43,12 @@ void freeze(Core& core, Scratch<Index>& nodes) {
     }
 }
 
-// Parked entries go behind what is already on the agenda, and keep their order among themselves.
 void thaw(Core& core, Scratch<Index>& nodes) {
     for (const Index index : nodes) {
         core.node(index).set(Node::frozen, false);
         core.kind(index).resume(index);
     }
-    Index* const parked_end =
-        std::partition(nodes.begin(), nodes.end(), [&](Index i) { return core.node(i).seq >= parked_seq; });
-    std::ranges::sort(nodes.begin(), parked_end, {}, [&](Index i) { return core.node(i).seq; });
-    for (const Index index : std::span(nodes.begin(), parked_end)) {
-        const Node& node = core.node(index);
-        if (node.seq - parked_seq < first_ordinary_seq) {
-            core.schedule_urgently(index);
-        } else {
-            core.schedule(index, node.due);
-        }
-    }
+    unpark(core, nodes);
 }
 
 // Adds what `work` owns that has a speed of its own, given by a clock that hangs on the clock of `work`.
@@ -79,7 +80,8 @@ ClockIndex give_own_clock(Core& core, Index work, Where where) {
     timeline.clocks[clock].paces = work;
     for (const Index paced : speeds) timeline.move_clock(core.node(paced).clock, clock);
     Scratch<Index> running(core.scratch);
-    gather(core, work, running, [&](const Node& at) { return at.clock == old && !at.has(Node::frozen); });
+    gather_running(core, work, running,
+                   [&](const Node& at) { return at.clock == old && !at.has(Node::frozen); });
     freeze(core, running);
     {
         Scratch<Index> moved(core.scratch);
@@ -125,7 +127,7 @@ bool pause(Core& core, Index work) {
     if (core.node(work).has(Node::paused)) return false;
     core.node(work).set(Node::paused);
     Scratch<Index> nodes(core.scratch);
-    gather(core, work, nodes, [](const Node& node) { return !node.has(Node::frozen); });
+    gather_running(core, work, nodes, [](const Node& node) { return !node.has(Node::frozen); });
     freeze(core, nodes);
     return true;
 }
@@ -135,7 +137,7 @@ bool resume(Core& core, Index work) {
     core.node(work).set(Node::paused, false);
     if (core.node(core.node(work).parent).has(Node::frozen)) return true;
     Scratch<Index> nodes(core.scratch);
-    gather(core, work, nodes, [](const Node& node) { return !node.has(Node::paused); });
+    gather_running(core, work, nodes, [](const Node& node) { return !node.has(Node::paused); });
     thaw(core, nodes);
     return true;
 }

@@ -3,6 +3,7 @@
 // What every layer shares: the rewindable state, the names, and the table of kinds. The operations on it are
 // in the headers beside this one: starting, ending, pausing, watchers, frames and reports.
 
+#include "core/bundles.hpp"
 #include "core/frames.hpp"
 #include "core/registry.hpp"
 #include "core/runtime_memory.hpp"
@@ -44,6 +45,7 @@ struct CoreState {
     Pool<EntityRecord> entities{doomed.memory()};
     Pool<Observer> observers{doomed.memory()};
     FrameState frames{doomed.memory()};
+    BundleState bundles{doomed.memory()};
 
     std::uint64_t seed = 0;  // of the streams of entities yet to be made
     std::uint64_t random = 0;

@@ -78,7 +78,7 @@ inline constexpr std::array<KindTraits, kind_count> kind_traits{{
     {.id = KindId::finish_request, .name = "nudge", .bare = true},
     {.id = KindId::activation, .name = "activation", .bare = true},
     {.id = KindId::state_timer, .name = "state_timer", .bare = true},
-    {.id = KindId::deferral, .name = "deferral", .bare = true},
+    {KindId::deferral, "deferral"},
     {.id = KindId::change, .name = "change", .bare = true},
     {KindId::branch, "branch"},
 }};

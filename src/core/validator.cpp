@@ -55,7 +55,8 @@ void Validator::check_node(Index index) {
     require(!node.ended() && !node.has(Node::lingering), "a node has ended, and is not released", index);
     require(!node.has(Node::pinned), "a node is still pinned", index);
     const bool frozen = !has_own_life(node.kind) && (node.has(Node::paused) || parent.has(Node::frozen));
-    require(node.has(Node::frozen) == frozen, "a node is not as frozen as its pauses make it", index);
+    require(node.has(Node::frozen) == frozen || (is_bundled(node.kind) && node.seq == 0),
+            "a node is not as frozen as its pauses make it", index);
     require(node.seq == 0 || (node.seq >= parked_seq) == frozen,
             "an entry is parked while its node runs, or runs while that is frozen", index);
     require(node.entity == 0 || in_use(node.entity, KindId::entity), "a node has outlived its entity", index);

@@ -35,9 +35,10 @@ public:
         if (draft_.name == 0) mistake(ErrorCode::bad_value, draft_.where, 0, {"a chart needs a name"});
         if (!number_states()) return;
         sort_clauses();
-        // Spans point into these, so they must not move. A state's default entry may take a number or two.
+        // Spans point into these, so they must not move. A clause, and a state's default entry, may each take
+        // a number or two.
         chart_.calls.reserve(clauses_.size());
-        chart_.numbers.reserve(clauses_.size() + (std::size_t{2} * chart_.size()));
+        chart_.numbers.reserve(2 * (clauses_.size() + chart_.size()));
         for (StateId id = 0; id < chart_.size(); ++id) choose_form(id);
         for (StateId id = 0; id < chart_.size(); ++id) fill_state(id);
         for (StateId id = 0; id < chart_.size(); ++id) add_default_entry(id);
@@ -146,7 +147,7 @@ private:
             state.form = Form::final;
         }
         if (id != 0) state.region = in_parallel ? id : chart_[state.parent].region;
-        chart_.has_regions = chart_.has_regions || in_parallel;
+        chart_.has_conflicts = chart_.has_conflicts || in_parallel;
     }
 
     void add_memory(StateId history) {
@@ -171,16 +172,8 @@ private:
             contradiction(said(Said::body, subject)[1]->where, id,
                           {"it has a body already; start more from an enter hook"});
 
-        const std::size_t start = chart_.numbers.size();
-        for (const Clause* clause : said(Said::defer, subject)) {
-            if (clause->value == 0)
-                mistake(ErrorCode::unknown_name, clause->where, id, {"the deferred signal is null"});
-            chart_.numbers.push_back(clause->value);
-        }
-        state.deferred = numbers_from(start);
-        state.defers_all = drafted(id).defers_all;
-        const bool defers = state.defers_all || !state.deferred.empty();
-        chart_.has_deferrals = chart_.has_deferrals || defers;
+        add_deferrals(id);
+        const bool defers = !state.deferred.empty();
         state.plain = !state.body && state.update.empty() && state.form != Form::final;
         chart_.has_frames = chart_.has_frames || !state.update.empty();
         if (state.is_history() && (!state.plain || defers || !state.enter.empty() || !state.exit.empty()))
@@ -189,6 +182,30 @@ private:
 
         for (const Clause* clause : said(Said::formerly, subject)) add_former_name(id, *clause);
         state.initial = add_states(said(Said::initial, subject), id);
+    }
+
+    void add_deferrals(StateId id) {
+        StateDef& state = chart_.states[id];
+        const std::span<const Clause* const> clauses = said(Said::defer, drafted_[id]);
+        const auto list = [&](bool only_outranking) {
+            const std::size_t start = chart_.numbers.size();
+            for (const Clause* clause : clauses) {
+                const DraftDeferral& declared = draft_.deferrals[clause->value];
+                if (!only_outranking || declared.options.outranks_ancestors)
+                    chart_.numbers.push_back(declared.topic);
+            }
+            std::sort(chart_.numbers.begin() + start, chart_.numbers.end());
+            return Deferrals{numbers_from(start)};
+        };
+        for (const Clause* clause : clauses) {
+            const DraftDeferral& declared = draft_.deferrals[clause->value];
+            if (declared.topic == 0 && !declared.all)
+                mistake(ErrorCode::unknown_name, clause->where, id, {"the deferred signal is null"});
+        }
+        state.deferred = list(false);
+        state.outranking = list(true);
+        if (!state.deferred.empty()) chart_.has_deferrals = true;
+        if (!state.outranking.empty()) chart_.has_outranking = chart_.has_conflicts = true;
     }
 
     void add_former_name(StateId id, const Clause& clause) {
@@ -328,7 +345,7 @@ private:
                             .time = declared.time};
         added.guards = add_calls(Said::guard, index, source);
         added.effects = add_calls(Said::effect, index, source);
-        for (const Call& chooser : add_calls(Said::chooser, index, source)) added.chooser = chooser;
+        for (const Call& chooser : add_calls(Said::chooser, index, source)) added.chooser = &chooser;
         add_change(added, index);
         check_trigger(added, declared.where);
         for (const Said kind : {Said::guard, Said::effect}) {

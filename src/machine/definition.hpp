@@ -29,7 +29,10 @@ enum class Occasion : std::uint8_t { message, any_time, timeout, body_end, final
 struct alignas(64) TransitionDef {
     TypeId topic = 0;
     StateId source = 0;
-    // The next to try on a message, or at any time: a later one of its source, or else of an ancestor.
+    // The first transitions for each of a state's topics are a search tree, whose loose ends lead to its
+    // parent's. This is where to look for a lower topic, and for a higher one.
+    std::array<const TransitionDef*, 2> others{};
+    // Where to look for the next to try for its own topic. Those for any time all have the topic zero.
     const TransitionDef* next = nullptr;
     Calls guards{};  // a handler or a condition is the first
     Calls effects{};
@@ -42,7 +45,26 @@ struct alignas(64) TransitionDef {
     StateList targets{};
     StateId pushed = 0;
     Duration time{};
-    Call chooser{};  // of the time
+    const Call* chooser = nullptr;  // of the time
+};
+static_assert(sizeof(TransitionDef) <= 128);
+
+// Moves `at` on until it is a transition for `topic`. False if there is none.
+TACTUS_INLINE bool seek(const TransitionDef*& at, TypeId topic) noexcept {
+    for (; at != nullptr; at = at->others[topic > at->topic ? 1 : 0]) {
+        if (at->topic == topic) return true;
+    }
+    return false;
+}
+
+// Types of message that a state defers.
+struct Deferrals {
+    std::span<const std::uint32_t> numbers{};  // ascending; zero stands for all
+
+    [[nodiscard]] bool empty() const noexcept { return numbers.empty(); }
+    [[nodiscard]] bool has(TypeId type) const noexcept {
+        return !empty() && (numbers.front() == 0 || std::ranges::binary_search(numbers, type.number));
+    }
 };
 
 enum class Form : std::uint8_t { leaf, final, compound, parallel, shallow_history, deep_history };
@@ -55,12 +77,11 @@ struct alignas(64) StateDef {
     // Its place among an instance's activations, which no state that can be active with it shares.
     std::uint32_t activation = 0;
     Form form = Form::leaf;
-    bool defers_all = false;
     bool follows_region = false;  // its parent is parallel, and it is not the first child
     bool plain = false;           // entering it runs its hooks, and no more
     StateRange below{};           // its descendants
     StateRange below_region{};    // those of its `region`
-    // The first to try while it is an active leaf.
+    // Where to look for the first to try while it is an active leaf.
     const TransitionDef* on_message = nullptr;
     const TransitionDef* at_any_time = nullptr;
     std::array<std::uint32_t, static_cast<std::size_t>(Occasion::count) + 1> transitions{};
@@ -68,8 +89,9 @@ struct alignas(64) StateDef {
     Calls exit{};
     Calls update{};
     Call body{};
-    StateList initial{};                        // empty for a leaf
-    std::span<const std::uint32_t> deferred{};  // the numbers of types
+    StateList initial{};  // empty for a leaf
+    Deferrals deferred{};
+    Deferrals outranking{};  // those of them that its ancestors may not take
     TextId name = 0;
     std::uint32_t depth = 0;
 
@@ -78,6 +100,7 @@ struct alignas(64) StateDef {
         return form == Form::shallow_history || form == Form::deep_history;
     }
 };
+static_assert(sizeof(StateDef) <= 256);
 
 // `on_message` or `at_any_time`.
 using FirstToTry = const TransitionDef* StateDef::*;
@@ -119,8 +142,9 @@ struct Definition {
     std::uint32_t set_words = 0;      // in a set of all states
     std::uint32_t all_set_words = 0;  // in the active set, the previous set, and the histories
     std::uint32_t activations = 0;    // the most states below the root that can be active at once
-    bool has_regions = false;
+    bool has_conflicts = false;       // it has regions, or a deferral that outranks
     bool has_deferrals = false;
+    bool has_outranking = false;
     bool has_eventless = false;
     bool has_conditions = false;
     bool has_frames = false;  // an update hook or a condition

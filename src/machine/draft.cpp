@@ -27,6 +27,10 @@ Chart::~Chart() {
     if (draft_ != nullptr) std::pmr::polymorphic_allocator<>(&draft_->core.memory).delete_object(draft_);
 }
 
+void Chart::made_from(std::string_view source) const {
+    draft_->source = source;
+}
+
 State State::state(std::string_view name, Where where) const {
     draft_->states.push_back({.name = draft_->core.names.intern(name), .parent = state_, .where = where});
     return {draft_, static_cast<std::uint32_t>(draft_->states.size() - 1)};
@@ -58,8 +62,11 @@ State State::formerly(std::string_view name, Where where) const {
 }
 
 State State::defer_all() const {
-    draft_->states[state_].defers_all = true;
-    return *this;
+    return defer_all({});
+}
+
+State State::defer_all(const DeferOptions& options) const {
+    return add_deferral(nullptr, options, {});
 }
 
 State State::add_hook(StateHook kind, const Source& hook, Where where) const {
@@ -67,8 +74,11 @@ State State::add_hook(StateHook kind, const Source& hook, Where where) const {
     return *this;
 }
 
-State State::add_deferral(Topic topic, Where where) const {
-    draft_->clauses.push_back({Clause::Kind::defer, state_, draft_->core.names.type_id(topic), where});
+State State::add_deferral(const Topic* topic, const DeferOptions& options, Where where) const {
+    const auto place = static_cast<std::uint32_t>(draft_->deferrals.size());
+    const TypeId type = topic != nullptr ? draft_->core.names.type_id(*topic) : 0;
+    draft_->deferrals.push_back({.topic = type, .all = topic == nullptr, .options = options});
+    draft_->clauses.push_back({Clause::Kind::defer, state_, place, where});
     return *this;
 }
 

@@ -14,7 +14,6 @@ struct DraftState {
     bool final = false;
     bool shallow = false;
     bool deep = false;
-    bool defers_all = false;
 
     [[nodiscard]] bool is_history() const noexcept { return shallow || deep; }
 };
@@ -26,6 +25,12 @@ struct DraftTransition {
     Duration time{};
     bool local = false;
     Where where{};
+};
+
+struct DraftDeferral {
+    TypeId topic = 0;
+    bool all = false;
+    DeferOptions options{};
 };
 
 // Something that was said of a state or a transition.
@@ -51,7 +56,7 @@ struct Clause {
 
     Kind kind = Kind::enter;
     std::uint32_t subject = 0;
-    std::uint32_t value = 0;  // a callback, a name or a topic; zero if it was null
+    std::uint32_t value = 0;  // a callback or a name, zero if it was null; or a place among the deferrals
     Where where{};
 };
 
@@ -68,8 +73,11 @@ struct Draft : Fixed {
     Where where;
     Vec<DraftState> states{core.memory};  // in the order of declaring, from the root
     Vec<DraftTransition> transitions{core.memory};
+    Vec<DraftDeferral> deferrals{core.memory};
     Vec<Clause> clauses{core.memory};
     Vec<Ref> callbacks{core.memory};  // that it owns, until it is defined
+    Vec<Ref> plays{core.memory};      // the programs of its states
+    std::pmr::string source{&core.memory};
     bool defined = false;
 };
 

@@ -91,8 +91,8 @@ private:
             case Trigger::end: return text({"end"});
             case Trigger::final: return text({"final"});
             default:
-                return transition.chooser ? text({"after a time"})
-                                          : text({"after ", seconds(transition.time), " s"});
+                return transition.chooser != nullptr ? text({"after a time"})
+                                                     : text({"after ", seconds(transition.time), " s"});
         }
     }
 

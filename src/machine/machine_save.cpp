@@ -105,6 +105,14 @@ bool whole(const Configuration& sets) noexcept {
     return sound;
 }
 
+// For the rest of a walk: the state that keeps a deferral, or `no_state`.
+void note_keeper(Codec& codec, Index deferral, StateId keeper) {
+    codec.remember(KindId::deferral, deferral, keeper + 1);
+}
+StateId noted_keeper(const Codec& codec, Index deferral) noexcept {
+    return codec.recall(KindId::deferral, deferral) - 1;
+}
+
 bool is_body_watcher(const Node& part) noexcept {
     return part.kind == KindId::watcher && label_of(part).role == Role::wake && label_of(part).cookie == 0;
 }
@@ -141,9 +149,8 @@ void MachineSaver::visit(Index node, Codec& codec) {
     if (chart->data != nullptr && !codec.object("data", object, Use::data(chart->data).or_none())) return;
     if (codec.checking()) return;
     if (codec.loading()) {
-        core().node(node).data = machines.state.instances.add(
-            {.data = object != 0 ? object : core().keep({.type = chart->data}), .behind = true});
-        machines.lay_out(machines.instance(node), *chart);
+        machines.add_instance(node, *chart);
+        machines.instance(node).data = object != 0 ? object : core().keep({.type = chart->data});
         if (codec.restarting()) return;
     }
 
@@ -154,6 +161,9 @@ void MachineSaver::visit(Index node, Codec& codec) {
                    [&](StateId id, std::string_view) { inherit_previous(sets, id); });
     fields.histories(sets);
     fields.pushes(machines, node);
+    machines.backlog(machines.instance(node)).each([&](Index deferral, StateId keeper) {
+        note_keeper(codec, deferral, keeper);
+    });
 }
 
 bool MachineSaver::adopts(Index /*node*/, Index part) const {
@@ -183,14 +193,14 @@ void MachineSaver::link(Index index, Codec& codec) {
     if (begun) sets.active().add(0);
     bool recalls = false;
     for (Index at = node.first_child; at != 0; at = core().node(at).siblings.next) {
-        Node& part = core().node(at);
+        const Node& part = core().node(at);
         if (part.kind == KindId::poll)
             codec.require(std::exchange(loaded.poll, at) == 0, "a machine has two polls");
         if (part.kind != KindId::deferral) continue;
         loaded.may_defer = true;
-        const StateId keeper = deferring_state(part);
+        const StateId keeper = noted_keeper(codec, at);
         if (keeper != no_state && sets.active().has(keeper)) continue;
-        deferring_state.set(part, no_state);
+        note_keeper(codec, at, no_state);
         recalls = true;
     }
     loaded.behind =
@@ -215,11 +225,11 @@ void PartSaver::visit(Index index, Codec& codec) {
         codec.time("passed", passed);
         if (codec.require(node.seq == 0, "a state is on the agenda")) node.due = passed;
     } else if (node.kind == KindId::deferral) {
-        bool kept = deferring_state(node) != no_state;
+        bool kept = noted_keeper(codec, index) != no_state;
         codec("kept", kept);
-        StateId keeper = kept ? deferring_state(node) : 0;
+        StateId keeper = kept ? noted_keeper(codec, index) : 0;
         const bool gone = !fields.state("by", keeper).empty() && keeper == 0;
-        deferring_state.set(node, kept && !gone ? keeper : no_state);
+        note_keeper(codec, index, kept && !gone ? keeper : no_state);
     } else {
         NamedRequest request = NamedRequest::of(node);
         codec.choice("change", request.change, Change::forget);
@@ -254,7 +264,9 @@ void PartSaver::link(Index index, Codec& codec) {
     } else if (node.kind == KindId::deferral) {
         const Node& held = core().node(node.first_child);
         const bool lone = held.siblings.next == 0 && held.seq == 0 && held.kind == KindId::held;
-        codec.require(lone && node.seq == 0, "a deferral does not hold one message");
+        if (!codec.require(lone && node.seq == 0, "a deferral does not hold one message")) return;
+        const TypeId type = machines.messages.held_delivery(node.first_child).type;
+        machines.backlog(machines.instance(node.parent)).add(index, type, noted_keeper(codec, index));
     } else {
         codec.require(node.first_child == 0, "a timeout or a change of state owns something");
     }

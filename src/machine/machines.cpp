@@ -9,6 +9,14 @@ std::string_view data_name(const Core& core, const Type* type) noexcept {
     return type != nullptr ? core.names.type_name(*type) : "no data";
 }
 
+// A text that only equal charts share; zero if the draft names no source.
+TextId origin_of(const Draft& draft) {
+    if (draft.source.empty()) return 0;
+    std::pmr::string text = join(draft.core.memory, {draft.name.number});
+    for (const Ref program : draft.plays) text += join(draft.core.memory, {" ", program.number});
+    return draft.core.names.intern(text.append(":").append(draft.source));
+}
+
 }  // namespace
 
 // `report` may do anything, to the draft too, so it is told only when the compiler is done.
@@ -43,11 +51,12 @@ Machine Machines::define(Draft& draft) {
     Definition compiled(core().memory);
     auto tell = [this](const Error& error) { refuse(core(), error.code, error.where, {error.message}); };
     if (!compile_for_use(draft, compiled, Each<Error>(tell))) return {};
-    Definition& chart = charts_.emplace_front(std::move(compiled));
+    Definition& chart = keep(std::move(compiled), draft);
     draft.defined = true;
-    draft.callbacks.clear();
     if (const std::uint32_t family = families_.find(chart.name)) {
-        replace(*std::exchange(newest_[family - 1], &chart));
+        std::exchange(newest_[family - 1], &chart)->replaced = true;
+        chart.replaced = false;
+        wake_family(chart.name);
         return Inner::make<Machine>(family);
     }
     newest_.push_back(&chart);
@@ -56,14 +65,44 @@ Machine Machines::define(Draft& draft) {
     return Inner::make<Machine>(family);
 }
 
+// If a chart was made from the same source before, that one serves again, and the draft frees its callbacks.
+Definition& Machines::keep(Definition&& chart, Draft& draft) {
+    const TextId origin = origin_of(draft);
+    if (const std::uint32_t known = sources_.find(origin)) return *with_source_[known - 1];
+    draft.callbacks.clear();
+    Definition& kept = charts_.emplace_front(std::move(chart));
+    if (origin == 0) return kept;
+    with_source_.push_back(&kept);
+    sources_.set(origin, static_cast<std::uint32_t>(with_source_.size()));
+    return kept;
+}
+
 // A machine that a snapshot brings back has no such entry, and moves over before it next does anything.
-void Machines::replace(Definition& old) {
-    old.replaced = true;
-    for (Index at = 0; at < core().state.nodes.slots.size(); ++at) {
-        const Node& node = core().node(at);
-        const bool idle = node.kind == KindId::machine && node.status == Status::running && node.seq == 0;
-        if (idle && instance(at).chart->name == old.name) core().schedule(at, 0);
+void Machines::wake_family(TextId chart_name) {
+    Scratch<Index> machines(core().scratch);
+    for (Index at = state.families.find(chart_name); at != 0;
+         at = state.family_links[core().node(at).data].next)
+        machines.push_back(at);
+    std::ranges::sort(machines);
+    for (const Index at : machines) {
+        // Its chart may be the one that serves again, and a load takes a machine with an entry to be behind.
+        instance(at).behind = true;
+        if (core().node(at).status == Status::running && core().node(at).seq == 0) core().schedule(at, 0);
     }
+}
+
+// Calls `edit(first, links)` for the list that a machine belongs in.
+template <class Edit>
+void Machines::edit_family(Index machine, Edit edit) {
+    const auto links = [this](Index at) -> auto& { return state.family_links[core().node(at).data]; };
+    state.families.change(instance(machine).chart->name, [&](Index& first) { edit(first, links); });
+}
+
+void Machines::add_instance(Index machine, const Definition& chart) {
+    const RecordIndex record = core().node(machine).data = state.instances.add({.behind = true});
+    while (state.family_links.size() <= record) state.family_links.push_back({});
+    lay_out(state.instances[record], chart);
+    edit_family(machine, [&](Index& first, auto links) { link_last(first, machine, links); });
 }
 
 Machine Machines::find(std::string_view chart_name) const noexcept {
@@ -95,9 +134,8 @@ Handle Machines::start(const Launch& launch, Machine machine, const Source& data
         return refused(ErrorCode::wrong_state, {"an entity has one machine at a time, and ",
                                                 describe(core(), other), " has not ended"});
     const NodeRef node = add_work(core(), KindId::machine, place, launch);
-    node->data = state.instances.add({.behind = true});
+    add_instance(node, *chart);
     core().entity(place.entity).machine = node;
-    lay_out(instance(node), *chart);
     instance(node).data = core().keep(data.type != nullptr ? data : Source{.type = chart->data});
     return launch_work(core(), node);
 }
@@ -216,6 +254,8 @@ void Machines::release(NodeRef node) {
     core().discard(std::exchange(ended.data, {}));
     core().discard(ended.block);
     forget_pushes(node);
+    backlog(ended).clear();
+    edit_family(node, [&](Index& first, auto links) { unlink(first, node, links); });
     state.instances.remove(node->data);
 }
 

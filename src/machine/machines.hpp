@@ -10,9 +10,10 @@
 //   state_timer   under an activation. Its `data` is the machine's too.
 //   watcher       under an activation, on the state's body.
 //   poll          under the machine, if its chart has per-frame work.
-//   deferral      under the machine, oldest first, with a held message under it.
+//   deferral      under the machine, oldest first, with a held message under it. See backlog.hpp.
 //   change        under the machine, for a change that was asked for while no transition was under way.
 
+#include "machine/backlog.hpp"
 #include "machine/draft.hpp"
 #include "machine/routes.hpp"
 #include "message/messages.hpp"
@@ -27,8 +28,6 @@ class Savers;
 inline constexpr NodeLabel<StateId> activated_state{KindId::activation};
 // Which of its state's timeouts a timer is.
 inline constexpr NodeLabel<std::uint32_t> timeout_number{KindId::state_timer};
-// The state that keeps a deferred message, or `no_state` once it is to be offered again.
-inline constexpr NodeLabel<StateId> deferring_state{KindId::deferral};
 
 // The head of a block in the object store, which a set of states follows: those that a push left, and their
 // ancestors.
@@ -43,6 +42,7 @@ struct alignas(64) Instance {
     Ref data = 0;
     Ref block = 0;  // its words, if they do not fit in `own_words`
     Index poll = 0;
+    RecordIndex backlog = 0;
     std::uint16_t leaving = 0;  // the state whose work is being cancelled, or whose exit hooks run
     bool busy = false;          // a `Macrostep` has it
     bool behind = false;        // it has yet to begin, enter states or offer deferred messages
@@ -51,10 +51,15 @@ struct alignas(64) Instance {
 };
 
 struct MachineState {
-    explicit MachineState(Memory& memory) noexcept : instances(memory), pushes(memory) {}
+    explicit MachineState(Memory& memory) noexcept
+        : instances(memory), pushes(memory), backlogs(memory), family_links(memory), families(memory) {}
 
     Pool<Instance> instances;
     FlatMap<std::uint64_t, Ref> pushes;  // the newest, by machine
+    BacklogState backlogs;
+    // The machines whose charts have one name are in a list, whose order is layout.
+    Paged<Links<Index>> family_links;        // beside `instances`
+    FlatMap<std::uint64_t, Index> families;  // the first of each, by that name
 };
 
 constexpr bool has_target(Change change) noexcept {
@@ -141,8 +146,8 @@ struct Workspace {
 
 class Machines final : public NodeKind {
 public:
-    Machines(Core& core, Messages& messages, MachineState& machine_state)
-        : NodeKind(core, KindId::machine), state(machine_state), messages_(messages) {}
+    Machines(Core& core, Messages& layer, MachineState& machine_state)
+        : NodeKind(core, KindId::machine), state(machine_state), messages(layer) {}
 
     // ---- Charts
 
@@ -170,6 +175,9 @@ public:
     Configuration configuration(Instance& of) const noexcept {
         return {*of.chart, of.block == 0 ? of.own_words.data() : &core().object<StateSet::Word>(of.block)};
     }
+    Backlog backlog(Instance& of) const noexcept { return {state.backlogs, of.backlog}; }
+    // Gives a new machine its instance, which has yet to begin.
+    void add_instance(Index machine, const Definition& chart);
     // Gives it `chart`, and empty sets. What it had is the caller's to free.
     void lay_out(Instance& of, const Definition& chart);
     // A block with an empty set.
@@ -194,6 +202,7 @@ public:
     bool hear(NodeRef node, const Delivery& delivery) override;
 
     MachineState& state;
+    Messages& messages;
 
 private:
     friend class Macrostep;
@@ -214,26 +223,34 @@ private:
             machines_.notify(node, cookie, outcome);
         }
     };
-    // Timeouts and changes, which make the machine act when they are due, and deferrals, which never are.
+    struct DeferralKind final : NodeKind {
+        explicit DeferralKind(Core& core) noexcept : NodeKind(core, KindId::deferral) {}
+        void release(NodeRef node) override { leave_bundle(core(), node); }
+    };
+    // Timeouts and changes, which make the machine act when they are due.
     struct OccasionKind final : PartKind {
         using PartKind::PartKind;
         void fire(NodeRef node) override;
     };
 
-    void replace(Definition& old);
+    Definition& keep(Definition&& chart, Draft& draft);
+    void wake_family(TextId chart_name);
+    template <class Edit>
+    void edit_family(Index machine, Edit edit);
     bool refuse_unknown(const Definition& chart, std::string_view state_name, Where where);
 
-    Messages& messages_;
     std::pmr::forward_list<Definition> charts_{&core().memory};
     Vec<Definition*> newest_{core().memory};                         // by family, less one
     FlatMap<std::uint64_t, std::uint32_t> families_{core().memory};  // by name
     FlatMap<std::uint64_t, Ref> stand_ins_{core().memory};           // by type
+    Vec<Definition*> with_source_{core().memory};
+    FlatMap<std::uint64_t, std::uint32_t> sources_{core().memory};  // places there plus one, by `origin_of`
     std::pmr::forward_list<Workspace> workspaces_{&core().memory};
     Workspace* free_workspace_ = nullptr;
     Macrostep* innermost_ = nullptr;  // they nest when a hook delivers to another machine
     ActivationKind activations_{*this, KindId::activation};
     OccasionKind timers_{*this, KindId::state_timer};
-    OccasionKind deferrals_{*this, KindId::deferral};
+    DeferralKind deferrals_{core()};
     OccasionKind changes_{*this, KindId::change};
 };
 

@@ -91,14 +91,14 @@ bool Macrostep::react(StateId state, Occasion occasion, const void* argument, Wa
 
 // Takes what the active leaves and their ancestors select, and returns whether that was anything.
 template <class Wanted>
-TACTUS_INLINE bool Macrostep::step(FirstToTry first, const void* argument, Wanted wanted) {
-    if (chart().has_regions) {
-        if (!choose_in_regions(first, argument, wanted)) return false;
+TACTUS_INLINE bool Macrostep::step(FirstToTry first, TypeId topic, const void* argument, Wanted wanted) {
+    if (chart().has_conflicts) {
+        if (!choose(first, topic, argument, wanted)) return false;
         take_chosen(argument);
         return true;
     }
     const StateDef& leaf = chart()[sets_.active().highest(chart()[0].below)];
-    for (const auto* transition = leaf.*first; transition != nullptr; transition = transition->next) {
+    for (const auto* transition = leaf.*first; seek(transition, topic); transition = transition->next) {
         if (!wanted(*transition) || !allows(*transition, argument)) continue;
         take(*transition, argument);
         return true;
@@ -110,12 +110,12 @@ TACTUS_INLINE bool Macrostep::step(FirstToTry first, const void* argument, Wante
 // document order, so a new one can conflict only with the last few; and it can start inside only one of them,
 // so a conflict with two settles that it loses.
 template <class Wanted>
-TACTUS_NOINLINE bool Macrostep::choose_in_regions(FirstToTry first, const void* argument, Wanted wanted) {
+TACTUS_NOINLINE bool Macrostep::choose(FirstToTry first, TypeId topic, const void* argument, Wanted wanted) {
     Vec<Chosen>& chosen = space().chosen;
     chosen.clear();
     std::size_t last = SIZE_MAX;  // of those with a domain
     StateId domain_before_last = no_state;
-    const auto choose = [&](const TransitionDef& transition) {
+    const auto add = [&](const TransitionDef& transition) {
         const StateId top = domain(transition);
         if (top == no_state) return chosen.push_back({&transition, top});
         const auto conflicts = [&](StateId other) {
@@ -140,12 +140,12 @@ TACTUS_NOINLINE bool Macrostep::choose_in_regions(FirstToTry first, const void* 
         if (!chart()[leaf].is_leaf()) return;
         while (!asked.empty() && !chart().holds(asked.back(), leaf)) asked.pop_back();
         const std::size_t shared = asked.size();
-        for (const auto* tried = chart()[leaf].*first; tried != nullptr; tried = tried->next) {
+        for (const auto* tried = chart()[leaf].*first; seek(tried, topic); tried = tried->next) {
             if (shared != 0 && tried->source <= asked[shared - 1]) break;
-            if (!wanted(*tried)) continue;
+            if (!wanted(*tried) || (chart().has_outranking && topic != 0 && outranked(*tried))) continue;
             asked.push_back(tried->source);
             if (!allows(*tried, argument)) continue;
-            choose(*tried);
+            add(*tried);
             break;
         }
         std::reverse(asked.begin() + shared, asked.end());
@@ -220,16 +220,6 @@ void Macrostep::leave(StateId id) {
     if (instance_.may_defer) free_deferred(id);
 }
 
-TACTUS_NOINLINE void Macrostep::free_deferred(StateId id) {
-    instance_.may_defer = false;
-    each_child(machine_, KindId::deferral, [&](Index deferral) {
-        instance_.may_defer = true;
-        if (deferring_state(core_.node(deferral)) != id) return;
-        deferring_state.set(core_.node(deferral), no_state);
-        recalling_ = true;
-    });
-}
-
 void Machines::finish_leaving(NodeRef machine, const Configuration& sets, StateId id) {
     const Owner self = core().id<Owner>(machine);
     run_hooks(core(), self, sets.chart()[id], EventKind::exited, part_for(0, id));
@@ -289,9 +279,9 @@ void Macrostep::arm_timeouts(StateId id, std::size_t first) {
     const std::span<const TransitionDef> timeouts = chart().transitions_of(id, Occasion::timeout);
     for (std::size_t i = first; i < timeouts.size() && !ended(); ++i) {
         Duration time = timeouts[i].time;
-        if (timeouts[i].chooser) {
+        if (timeouts[i].chooser != nullptr) {
             Context choosing = context(id, id);
-            timeouts[i].chooser(choosing, nullptr, &time);
+            (*timeouts[i].chooser)(choosing, nullptr, &time);
             if (ended()) return;
             if (!time.valid() || time.flicks() < 0)
                 return fail(core_, machine_, ErrorCode::bad_time,
@@ -328,7 +318,7 @@ TACTUS_NOINLINE void Macrostep::settle() {
             fail(core_, machine_, ErrorCode::runaway, {"it keeps taking transitions at one instant"});
         } else if (requests < space().requests.size()) {
             apply(space().requests[requests++]);
-        } else if (!chart().has_eventless || !step(&StateDef::at_any_time, nullptr, any_transition)) {
+        } else if (!chart().has_eventless || !step(&StateDef::at_any_time, 0, nullptr, any_transition)) {
             bool reacted = false;
             while (!reacted && requests == space().requests.size() && completed < space().completed.size()) {
                 const StateId id = space().completed[completed++];
@@ -351,70 +341,15 @@ void Macrostep::finish() {
 }
 
 inline bool Macrostep::offer(const Delivery& delivery) {
-    const TypeId type = delivery.type;
-    return step(&StateDef::on_message, delivery.contents,
-                [type](const TransitionDef& transition) { return transition.topic == type; });
+    return step(&StateDef::on_message, delivery.type, delivery.contents, any_transition);
 }
 
-// The last active state that defers it, which is an innermost one; or `no_state`.
-StateId Macrostep::keeper_of(TypeId type) const noexcept {
-    StateId id = ended() ? 0 : chart().size();
-    while ((id = sets_.active().last(0, id)) != no_state) {
-        const StateDef& state = chart()[id];
-        if (state.defers_all || std::ranges::find(state.deferred, type.number) != state.deferred.end()) break;
-    }
-    return id;
-}
-
-// A message that is deferred again keeps its place, so the order holds however often that happens.
-TACTUS_NOINLINE void Macrostep::recall_deferred() {
-    const auto is_freed = [](const Node& part) {
-        return part.kind == KindId::deferral && deferring_state(part) == no_state;
-    };
-    Index at = 0;
-    while (!ended() && (recalling_ || at != 0)) {
-        if (node_.has(Node::frozen)) {
-            instance_.behind = true;
-            return core_.schedule_urgently(machine_);
-        }
-        if (std::exchange(recalling_, false)) at = node_.first_child;
-        while (at != 0 && !is_freed(core_.node(at))) at = core_.node(at).siblings.next;
-        if (at == 0) return;
-        // Its message's destructor may end any sibling but another deferral.
-        const Pin pin(core_, at);
-        recall(at);
-        do {
-            at = core_.node(at).siblings.next;
-        } while (at != 0 && core_.node(at).kind != KindId::deferral);
-    }
-}
-
-void Macrostep::recall(Index deferral) {
-    Messages& messages = machines_.messages_;
-    const Index held = core_.node(deferral).first_child;
-    if (held == 0) return end(core_, deferral);  // a load has dropped its message
-    const Pin pin(core_, held);
-    const Delivery delivery = messages.held_delivery(held);
-    const Delivery* const outer = std::exchange(messages.current, &delivery);
-    const bool taken = offer(delivery);
-    const StateId keeper = taken ? no_state : keeper_of(delivery.type);
-    deferring_state.set(core_.node(deferral), keeper);
-    if (keeper == no_state) end(core_, deferral);
-    if (taken || has_requests()) settle();
-    messages.current = outer;
+// Returns whether it was taken.
+TACTUS_NOINLINE bool Macrostep::offer_again(const Delivery& delivery) {
+    return offer(delivery);
 }
 
 // ---- Occasions
-
-TACTUS_NOINLINE bool Macrostep::defer(const Delivery& delivery) {
-    const StateId keeper = keeper_of(delivery.type);
-    if (keeper == no_state) return false;
-    const NodeRef deferral = core_.add_part(KindId::deferral, machine_);
-    deferring_state.set(*deferral.node, keeper);
-    machines_.messages_.hold(Index(deferral), delivery);
-    instance_.may_defer = true;
-    return true;
-}
 
 inline bool Macrostep::hear(const Delivery& delivery) {
     const bool taken = offer(delivery);
@@ -450,7 +385,7 @@ void Macrostep::frame(Flicks dt) {
     });
     const auto is_condition = [](const TransitionDef& one) { return one.trigger == Trigger::condition; };
     const bool asks = !has_requests() && chart().has_conditions;
-    if ((asks && step(&StateDef::at_any_time, nullptr, is_condition)) || has_requests()) finish();
+    if ((asks && step(&StateDef::at_any_time, 0, nullptr, is_condition)) || has_requests()) finish();
 }
 
 // ---- The ways in from the core

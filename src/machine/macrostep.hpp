@@ -40,6 +40,7 @@ private:
         return space_ != nullptr && !space_->requests.empty();
     }
     Workspace& space() { return space_ != nullptr ? *space_ : borrow_space(); }
+    Backlog backlog() noexcept { return machines_.backlog(instance_); }
     Workspace& borrow_space();
     void return_space() noexcept;
     NodeRef activation(StateId id) { return machines_.activation({machine_, &node_}, sets_, id); }
@@ -49,9 +50,9 @@ private:
     template <class Wanted>
     bool react(StateId state, Occasion occasion, const void* argument, Wanted wanted);
     template <class Wanted>
-    bool step(FirstToTry first, const void* argument, Wanted wanted);
+    bool step(FirstToTry first, TypeId topic, const void* argument, Wanted wanted);
     template <class Wanted>
-    bool choose_in_regions(FirstToTry first, const void* argument, Wanted wanted);
+    bool choose(FirstToTry first, TypeId topic, const void* argument, Wanted wanted);
     StateId domain(const TransitionDef& transition);
     void take(const TransitionDef& transition, const void* argument);
     void take_chosen(const void* argument);
@@ -60,7 +61,6 @@ private:
     void leave_below(StateId domain);
     void leave(StateId id);
     void run_effects(const TransitionDef& transition, const void* argument);
-    void free_deferred(StateId id);
     StateList list_entries(StateId domain, StateList targets);
     void enter_route(StateId domain, const TransitionDef& transition);
     void start_work(const StateDef& state, StateId id);
@@ -71,12 +71,21 @@ private:
     void settle();
     void finish();
     bool offer(const Delivery& delivery);
-    bool defer(const Delivery& delivery);
-    [[nodiscard]] StateId keeper_of(TypeId type) const noexcept;
-    void recall_deferred();
-    void recall(Index deferral);
+    bool offer_again(const Delivery& delivery);
     template <class F>
     void each_child(Index parent, KindId kind, F function);
+
+    // deferring.cpp
+    bool defer(const Delivery& delivery);
+    [[nodiscard]] StateId last_deferring(StateId top, TypeId type,
+                                         Deferrals StateDef::* which) const noexcept;
+    [[nodiscard]] StateId keeper_of(TypeId type) const noexcept;
+    [[nodiscard]] bool outranked(const TransitionDef& transition) const noexcept;
+    [[nodiscard]] bool might_take(TypeId type) const noexcept;
+    void free_deferred(StateId id);
+    void recall_deferred();
+    void recall(Backlog::Turn turn);
+    bool has_deferral_after(Index deferral);
 
     // changes.cpp
     void apply(Request request);

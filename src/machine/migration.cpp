@@ -91,10 +91,7 @@ void Macrostep::switch_chart(const Definition& next, StateList counterparts) {
         activated_state.set(core_.node(node), id);
         sets_.set_activation(id, node);
     });
-    each_child(machine_, KindId::deferral, [&](Index node) {
-        const StateId id = deferring_state(core_.node(node));
-        if (id != no_state) deferring_state.set(core_.node(node), renumber(id));
-    });
+    backlog().renumber(renumber);
     // Exit hooks may have asked for changes, and some of those may lead nowhere now.
     for (Request& request : space().requests) {
         request.from = renumber(request.from);

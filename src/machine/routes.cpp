@@ -18,12 +18,26 @@ StateId enclosing(const Definition& chart, StateId from, StateList targets, Usab
 // Keeping no longer routes than this keeps a chart's memory in proportion to its size.
 constexpr std::uint32_t longest_kept_route = 64;
 
-void chain_transitions(Definition& chart, StateId id, Occasion occasion, FirstToTry first) {
+// `sorted` is by topic, and then in the order of trying. Returns the top of their tree.
+const TransitionDef* plant(std::span<TransitionDef* const> sorted, const TransitionDef* outer) noexcept {
+    if (sorted.empty()) return outer;
+    const auto middle =
+        std::ranges::equal_range(sorted, sorted[(sorted.size() - 1) / 2]->topic, {}, &TransitionDef::topic);
+    const TransitionDef* next = outer;
+    for (std::size_t i = middle.size(); i-- > 0;) middle[i]->next = std::exchange(next, middle[i]);
+    middle.front()->others = {plant({sorted.begin(), middle.begin()}, outer),
+                              plant({middle.end(), sorted.end()}, outer)};
+    return middle.front();
+}
+
+void link_transitions(Definition& chart, StateId id, Occasion occasion, FirstToTry first,
+                      Vec<TransitionDef*>& sorted) {
     StateDef& state = chart.states[id];
-    state.*first = id != 0 ? chart[state.parent].*first : nullptr;
     const auto* bounds = &state.transitions[static_cast<std::size_t>(occasion)];
-    for (std::uint32_t i = bounds[1]; i-- > bounds[0];)
-        chart.transitions[i].next = std::exchange(state.*first, &chart.transitions[i]);
+    sorted.clear();
+    for (std::uint32_t i = bounds[0]; i < bounds[1]; ++i) sorted.push_back(&chart.transitions[i]);
+    std::ranges::sort(sorted, {}, [](const TransitionDef* one) { return std::pair(one->topic, one); });
+    state.*first = plant(sorted, id != 0 ? chart[state.parent].*first : nullptr);
 }
 
 // What lies below a state.
@@ -47,14 +61,15 @@ void compile_routes(Definition& chart) {
         outer.width = std::max(outer.width, first + below[id].width + 1);
     }
     chart.activations = below[0].width;
+    Vec<TransitionDef*> sorted(memory);
     for (StateId id = 0; id < chart.size(); ++id) {
         StateDef& state = chart.states[id];
         if (state.depth > 1) state.activation += chart[state.parent].activation + 1;
         state.follows_region = id != 0 && state.region == id && id != state.parent + 1;
         state.below = {id + 1, state.end};
         state.below_region = chart[state.region].below;
-        chain_transitions(chart, id, Occasion::message, &StateDef::on_message);
-        chain_transitions(chart, id, Occasion::any_time, &StateDef::at_any_time);
+        link_transitions(chart, id, Occasion::message, &StateDef::on_message, sorted);
+        link_transitions(chart, id, Occasion::any_time, &StateDef::at_any_time, sorted);
     }
 
     Vec<StateId> spare(memory);

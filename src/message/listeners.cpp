@@ -113,9 +113,15 @@ void Messages::HeldKind::fire(NodeRef node) {
     const Index parent = node->parent;
     const Delivery delivery = messages_.held_delivery(node);
     const Pin pin(core(), parent);
+    pass_entry_on(core(), node);
     end(core(), node);
     // The node is pinned, so it keeps its hold on the message until this returns.
     messages_.offer(parent, delivery);
+}
+
+void Messages::HeldKind::release(NodeRef node) {
+    leave_bundle(core(), node);
+    messages_.store.let_go(MessageIndex(node->data));
 }
 
 void Messages::ListenerKind::release(NodeRef node) {

@@ -177,8 +177,33 @@ TACTUS_NOINLINE void MessageStore::start_merging(MessageIndex slot) {
     state.merging.set(merge_key(state.slots[slot]), slot);
 }
 
-TACTUS_NOINLINE void MessageStore::stop_merging(const Message& message) noexcept {
-    state.merging.erase(merge_key(message));
+// From the oldest, so that one which is the first of its type can stay where it is.
+void MessageStore::file(Index entity) {
+    Node& receiver = core_.node(entity);
+    MessageIndex oldest = 0;
+    for (MessageIndex at = newest_pending(receiver); at != 0 && !state.slots[at].has(Message::filed);
+         at = state.by_receiver[at].next)
+        oldest = at;
+    while (oldest != 0) {
+        const MessageIndex slot = std::exchange(oldest, state.by_receiver[oldest].previous);
+        Message& message = state.slots[slot];
+        message.flags |= Message::filed;
+        state.files.change(file_key(message.to, message.type()), [&](MessageIndex& first) {
+            if (first == 0) return void(first = slot);
+            remove_from_receiver(slot, receiver);
+            const MessageIndex next = std::exchange(state.by_receiver[first].next, slot);
+            state.by_receiver[slot] = {next, first};
+            if (next != 0) state.by_receiver[next].previous = slot;
+        });
+    }
+}
+
+TACTUS_NOINLINE void MessageStore::leave_indexes(Message& message, MessageIndex slot) noexcept {
+    if (message.has(Message::merges)) state.merging.erase(merge_key(message));
+    const KeyPair key = file_key(message.to, message.type());
+    if (!message.has(Message::filed) || state.files.find(key) != slot) return;
+    const MessageIndex next = core_.find(message.to) != 0 ? state.by_receiver[slot].next : 0;
+    state.files.set(key, next != 0 && state.slots[next].type() == message.type() ? next : 0);
 }
 
 MessageIndex MessageStore::find(MessageId id) const noexcept {
@@ -201,8 +226,11 @@ void MessageStore::cancel_all() {
     }
 }
 
-void MessageStore::list(Index entity, Scratch<std::uint64_t>& ids) {
-    for (MessageIndex at = newest_pending(core_.node(entity)); at != 0; at = state.by_receiver[at].next)
+void MessageStore::list(Index entity, const TypeId* type, Scratch<std::uint64_t>& ids) {
+    if (type != nullptr) file(entity);
+    MessageIndex at = type != nullptr ? state.files.find(file_key(core_.id<Entity>(entity), *type))
+                                      : newest_pending(core_.node(entity));
+    for (; at != 0 && (type == nullptr || state.slots[at].type() == *type); at = state.by_receiver[at].next)
         ids.push_back(id(at).integer());
     const auto newest = static_cast<std::uint32_t>(core_.timeline().next_seq);
     const auto rank = [&](std::uint64_t id) {

@@ -4,7 +4,9 @@
 //
 // A message is one cache line, with small contents inside it, and is no node: it has no owner, and its
 // agenda entry leads straight to it. One that is handed over by `deliver` lies on the stack, unless something
-// holds it. What is pending for an entity is in a list, newest first.
+// holds it. What is pending for an entity is in a list, which new messages join at the front. Asking for one
+// type *files* those: it moves each beside the others of its type, so that sending pays nothing for the
+// index.
 
 #include "core/report.hpp"
 
@@ -21,6 +23,7 @@ struct Message {
         merges = 16,   // `box.extra` is the merge key
         asks = 32,     // `box.extra` is the id of the node that awaits the answer
         answers = 64,  // `box.extra` is the id of the node that it is for
+        filed = 128,
     };
     static constexpr std::uint8_t with_extra = merges | asks | answers;
     struct Box {
@@ -65,17 +68,23 @@ constexpr std::uint64_t hash_of(const MergeKey& key) noexcept {
     return hash_of(KeyPair{key.to.integer() + (std::uint64_t{key.type} << 40), key.key});
 }
 
+constexpr KeyPair file_key(Entity receiver, TypeId type) noexcept {
+    return {receiver.integer(), type.number};
+}
+
 inline constexpr NodeLabel<MessageIndex> newest_pending{KindId::entity};
 
 // Slots make up ids, so the order of the free ones is logical state. Slot zero is unused.
 struct MessageState {
-    explicit MessageState(Memory& memory) noexcept : slots(memory), by_receiver(memory), merging(memory) {}
+    explicit MessageState(Memory& memory) noexcept
+        : slots(memory), by_receiver(memory), merging(memory), files(memory) {}
 
     Paged<Message, MessageIndex> slots;
     Paged<Links<MessageIndex>, MessageIndex> by_receiver;  // beside `slots`; the newest has no `previous`
     MessageIndex first_free = 0;
     std::size_t pending = 0;
     FlatMap<MergeKey, MessageIndex> merging;
+    FlatMap<KeyPair, MessageIndex> files;  // the first filed message, by receiver and type
 };
 
 // Where a message goes. Only one of `published`, `asks` and `answers` is set.
@@ -114,15 +123,10 @@ public:
         arrive(state.slots[slot], slot, core_.find_node(state.slots[slot].to));
     }
     void arrive(Message& message, MessageIndex slot, Node* receiver) noexcept {
-        if (message.has(Message::merges)) [[unlikely]]
-            stop_merging(message);
+        if ((message.flags & (Message::merges | Message::filed)) != 0) [[unlikely]]
+            leave_indexes(message, slot);
         // The list of a receiver that has ended is never read again.
-        if (receiver != nullptr) {
-            const Links own = state.by_receiver[slot];
-            if (own.next != 0) state.by_receiver[own.next].previous = own.previous;
-            if (own.previous != 0) state.by_receiver[own.previous].next = own.next;
-            if (own.previous == 0) newest_pending.set(*receiver, own.next);
-        }
+        if (receiver != nullptr) remove_from_receiver(slot, *receiver);
         message.flags &= static_cast<std::uint8_t>(~Message::pending);
         --state.pending;
         core_.timeline().release(message.clock);
@@ -142,8 +146,8 @@ public:
     [[nodiscard]] MessageIndex find(MessageId id) const noexcept;
     void cancel(MessageIndex slot);
     void cancel_all();
-    // Adds the ids of what is pending for an entity, in order.
-    void list(Index entity, Scratch<std::uint64_t>& ids);
+    // Adds the ids of what is pending for an entity, in order; with `type`, only of that type.
+    void list(Index entity, const TypeId* type, Scratch<std::uint64_t>& ids);
 
     [[nodiscard]] bool live(const Entry& entry) const noexcept {
         const Message& message = state.slots[entry.message()];
@@ -171,8 +175,15 @@ public:
 
 private:
     void add_to_receiver(MessageIndex slot, Node* receiver) noexcept;
+    TACTUS_INLINE void remove_from_receiver(MessageIndex slot, Node& receiver) noexcept {
+        const Links own = state.by_receiver[slot];
+        if (own.next != 0) state.by_receiver[own.next].previous = own.previous;
+        if (own.previous != 0) state.by_receiver[own.previous].next = own.next;
+        if (own.previous == 0) newest_pending.set(receiver, own.next);
+    }
     void start_merging(MessageIndex slot);
-    void stop_merging(const Message& message) noexcept;
+    void file(Index entity);
+    void leave_indexes(Message& message, MessageIndex slot) noexcept;
     void add_slot();
     bool is_fit_for_capture(TypeId id, Where where);
 

@@ -156,7 +156,7 @@ private:
         explicit HeldKind(Messages& layer) noexcept : NodeKind(layer.core_, KindId::held), messages_(layer) {}
 
         void fire(NodeRef node) override;
-        void release(NodeRef node) override { messages_.store.let_go(MessageIndex(node->data)); }
+        void release(NodeRef node) override;
 
     private:
         Messages& messages_;

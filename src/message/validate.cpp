@@ -20,6 +20,12 @@ Vec<std::uint32_t> check_receivers(Validator& validator, const MessageState& sta
                 "an entity lists a message that is not pending for it", at);
             validator.require(state.by_receiver[at].previous == newer,
                               "the links of a receiver's messages do not match", at);
+            const Message& message = state.slots[at];
+            const bool after_filed = newer != 0 && state.slots[newer].has(Message::filed);
+            const bool goes_on = after_filed && state.slots[newer].type() == message.type();
+            const bool is_first = state.files.find(file_key(message.to, message.type())) == at;
+            validator.require(message.has(Message::filed) ? is_first != goes_on : !is_first && !after_filed,
+                              "a message is not filed with those of its type", at);
         }
     }
     return listed;
@@ -44,6 +50,7 @@ void check_messages(Validator& validator, const MessageState& state) {
 
     std::size_t pending = 0;
     std::size_t merging = 0;
+    std::size_t files = 0;
     for (MessageIndex slot{1U}; slot < state.slots.size(); ++slot) {
         const Message& message = state.slots[slot];
         if (free[slot] != 0) {
@@ -61,6 +68,7 @@ void check_messages(Validator& validator, const MessageState& state) {
             validator.require(
                 listed[slot] != 0 || core.find(message.to) == 0 || state.by_receiver[slot].next == slot,
                 "a message is not listed for its receiver", slot);
+            if (state.files.find(file_key(message.to, message.type())) == slot) ++files;
             if (!message.has(Message::merges)) continue;
             ++merging;
             validator.require(state.merging.find({message.to, message.box.extra, message.type()}) == slot,
@@ -69,6 +77,7 @@ void check_messages(Validator& validator, const MessageState& state) {
     }
     validator.require(pending == state.pending, "the count of pending messages is wrong");
     validator.require(merging == state.merging.size(), "a merge key has outlived its message");
+    validator.require(files == state.files.size(), "a file has outlived its messages");
 }
 
 void check_message_entries(Validator& validator, const MessageState& state, std::span<const Entry> entries) {
@@ -80,6 +89,39 @@ void check_message_entries(Validator& validator, const MessageState& state, std:
                           "a message is on another clock's agenda", slot);
     }
     validator.require(entries.size() == state.pending, "a pending message has no entry");
+}
+
+void check_bundles(Validator& validator) {
+    const Core& core = validator.core;
+    const BundleState& state = core.state.bundles;
+    std::size_t ends = 0;
+    std::size_t followers = 0;
+    for (const Index index : validator.nodes()) {
+        const Node& node = core.node(index);
+        if (is_follower(node)) ++followers;
+        const RecordIndex record = state.by_end.find(index);
+        if (record == 0 || state.records[record].first != index) continue;
+        ends += 2;
+        const Bundle& bundle = state.records[record];
+        Bundle found{.last = index, .last_seq = bundle.first_seq};
+        while (found.last != bundle.last) {
+            const Node& next = core.node(found.last = core.node(found.last).siblings.next);
+            if (!validator.require(next.kind == node.kind && is_follower(next) == (node.kind == KindId::held),
+                                   "a bundle is not of like nodes side by side", index))
+                return;
+            ++found.followers;
+            found.last_seq += static_cast<std::uint64_t>(next.due);
+        }
+        validator.require(state.by_end.find(bundle.last) == record, "a bundle is not found by its end",
+                          index);
+        if (node.kind != KindId::held) continue;
+        followers -= found.followers;
+        validator.require(bundle.first_seq == (node.seq & ~parked_seq) && bundle.last_seq == found.last_seq &&
+                              bundle.followers == found.followers,
+                          "a bundle has the wrong numbers", index);
+    }
+    validator.require(ends == state.by_end.size(), "a bundle has outlived its nodes");
+    validator.require(followers == 0, "a held message has no entry, and follows none");
 }
 
 void check_listeners(Validator& validator, const ListenerState& state) {

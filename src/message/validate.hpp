@@ -9,6 +9,7 @@ namespace tactus::detail {
 void check_messages(Validator& validator, const MessageState& state);
 // `entries` is what `Validator::check_agenda` listed.
 void check_message_entries(Validator& validator, const MessageState& state, std::span<const Entry> entries);
+void check_bundles(Validator& validator);
 void check_listeners(Validator& validator, const ListenerState& state);
 
 }  // namespace tactus::detail

@@ -139,6 +139,9 @@ private:
     Index current_ = 0;  // the node that faults are about
     bool names_nodes_ = false;
     bool restarts_ = false;  // `restart` was called for the node that is being saved
+    // Of the node that was visited last, which a follower goes by: see core/bundles.hpp.
+    std::uint64_t last_entry_ = 0;
+    Flicks last_due_ = 0;
 
     std::pmr::string obstacles_{&core_.memory};
     std::size_t obstacles_listed_ = 0;

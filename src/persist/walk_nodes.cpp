@@ -105,8 +105,14 @@ void StateWalk::visit_common(Index index) {
     clock("clock", visited.clock);
     number("flags", flags, 0, running_flag | begun_flag | paused_flag | paces_flag);
     std::uint64_t entry = visited.seq & ~parked_seq;
-    seq("seq", entry);
     Flicks due = entry != 0 && !loading() ? visited.due : 0;
+    if (is_follower(visited)) {
+        entry = last_entry_ + static_cast<std::uint64_t>(visited.due);
+        due = last_due_;
+    }
+    last_entry_ = entry;
+    last_due_ = due;
+    seq("seq", entry);
     if (entry != 0) time("due", due, 0, 2 * max_flicks);
     if (is_work(visited.kind)) {
         TextId tag = core_.names.label(site_and_tag(visited)).tag;

@@ -43,6 +43,7 @@ constexpr std::string_view moved_from = "the chart has been moved from";
 State State::add_play(StepRef step, Where where) const {
     const auto action = Inner::make<Action>(draft_->core.engine->actions().define({}, step, where));
     if (!action) return add_hook(StateHook::body, {}, where);
+    draft_->plays.push_back(Ref(Inner::of(action)));
     return body([action, where](Context& ctx) { return ctx.play(action, PlayOptions(), where); }, where);
 }
 

@@ -15,12 +15,13 @@ TACTUS_INLINE Entity sender(const Controller& caller, Entity given) noexcept {
 }
 
 // Calls `visit(store, slot)` for each message that was pending for `receiver`, and still is at its turn.
-void each_pending(Engine& engine, Entity receiver, auto visit) {
+// With `type`, only for those of that type.
+void each_pending(Engine& engine, Entity receiver, const TypeId* type, auto visit) {
     const Index entity = engine.core.find(receiver);
     if (entity == 0) return;
     Scratch<std::uint64_t> ids(engine.core.id_scratch);
     MessageStore& store = engine.messages.store;
-    store.list(entity, ids);
+    store.list(entity, type, ids);
     const Calling calling(engine.core);
     for (std::size_t i = 0; i < ids.size(); ++i) {
         if (const MessageIndex slot = store.find(MessageId::from_integer(ids[i]))) visit(store, slot);
@@ -56,7 +57,7 @@ bool Controller::pending(MessageId message) const noexcept {
 }
 
 void Controller::list_pending(Entity receiver, Each<Pending> function) const {
-    each_pending(Internals::engine(*this), receiver,
+    each_pending(Internals::engine(*this), receiver, nullptr,
                  [&](MessageStore& store, MessageIndex slot) { function(store.describe(slot)); });
 }
 
@@ -64,11 +65,11 @@ std::size_t Controller::take_back(Entity receiver, const Topic* topic) {
     Engine& engine = Internals::engine(*this);
     const TypeId type = topic != nullptr ? engine.core.names.type_id(*topic) : 0;
     std::size_t count = 0;
-    each_pending(engine, receiver, [&](MessageStore& store, MessageIndex slot) {
-        if (topic != nullptr && store.state.slots[slot].type() != type) return;
-        store.cancel(slot);
-        ++count;
-    });
+    each_pending(engine, receiver, topic != nullptr ? &type : nullptr,
+                 [&](MessageStore& store, MessageIndex slot) {
+                     store.cancel(slot);
+                     ++count;
+                 });
     return count;
 }
 

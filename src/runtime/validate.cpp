@@ -2,6 +2,7 @@
 
 #include "runtime/validate.hpp"
 
+#include "machine/validate.hpp"
 #include "message/validate.hpp"
 
 namespace tactus::detail {
@@ -62,6 +63,8 @@ Finding validate(Engine& engine) {
     const MessageState& messages = engine.messages.store.state;
     check_messages(validator, messages);
     check_listeners(validator, engine.messages.state);
+    check_bundles(validator);
+    check_machines(validator, engine.machine_state, messages);
     check_holds(validator, engine.hold_state);
     validator.check_clocks();
     if (!validator.ok()) return validator.finding();

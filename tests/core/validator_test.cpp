@@ -101,6 +101,33 @@ TEST_F(Damaged, MessagesAndClaims) {
     EXPECT_THAT(after([&] { core.entity(core.find(entity)).first_claim = {}; }), HasSubstr("claims"));
 }
 
+TEST_F(Damaged, Queues) {
+    const tc::Entity worker = rt.create();
+    const tc::Chart chart = rt.chart("chart");
+    chart.state("state").defer_all();
+    const tc::Handle machine = rt.start(rt.define(chart), worker);
+    for (const bool paused : {false, true}) {
+        if (paused) rt.pause(machine);
+        for (int i = 0; i < 3; ++i) rt.send(worker, i);
+        rt.update(0s);
+    }
+    rt.resume(machine);
+    rt.cancel_pending<char>(entity);
+    ASSERT_TRUE(rt.snapshot(sound));
+
+    MachineState& machines = engine.machine_state;
+    const auto instance = [&]() -> Instance& { return machines.instances[node(machine).data]; };
+    const auto last_held = [&]() -> Node& {
+        return core.node(core.node(node(machine).first_child).siblings.previous);
+    };
+    EXPECT_THAT(after([&] { instance().backlog = 0; }), HasSubstr("not in its machine's backlog"));
+    EXPECT_THAT(after([&] { ++machines.backlogs.items[instance().backlog].keeper; }), HasSubstr("wrong key"));
+    EXPECT_THAT(after([&] { machines.families.clear(); }), HasSubstr("families"));
+    EXPECT_THAT(after([&] { ++last_held().due; }), HasSubstr("a bundle has the wrong numbers"));
+    EXPECT_THAT(after([&] { core.state.bundles.by_end.clear(); }), HasSubstr("follows none"));
+    EXPECT_THAT(after([&] { engine.messages.store.state.files.clear(); }), HasSubstr("not filed"));
+}
+
 #ifdef TACTUS_ASSERTIONS
 using DamagedDeathTest = Damaged;
 
