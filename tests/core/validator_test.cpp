@@ -112,6 +112,7 @@ TEST_F(Damaged, Queues) {
         rt.update(0s);
     }
     rt.resume(machine);
+    rt.pause(machine);
     rt.cancel_pending<char>(entity);
     ASSERT_TRUE(rt.snapshot(sound));
 

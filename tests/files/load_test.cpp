@@ -2,6 +2,7 @@
 
 #include <tactus/chrome_trace.hpp>
 #include <tactus/files.hpp>
+#include <tactus/inspect.hpp>
 #include <tactus/tactus.hpp>
 
 #include <gmock/gmock.h>
@@ -132,6 +133,71 @@ TEST_F(Files, LoadingAgainKeepsMachinesInTheirStates) {
     rt.send(hero, rt.signal("lock"));
     rt.update(0s);
     EXPECT_EQ(rt.state_of(hero), "locked");
+}
+
+// Has every sort of definition. Only the action "edited" depends on `goal`.
+std::string busy_scene(int goal) {
+    return R"({"actions": {"edited": {"set": "angle", "to": )" + std::to_string(goal) + R"(},
+        "shout": {"sequence": [{"send": "knock"}, {"wait_for": "knock"}, {"mark": "m", "entity": "boat"}]},
+        "bounce": {"tween": "angle", "to": "$goal", "time": 1, "ease": {"steps": 3}},
+        "walk": {"spline": "position", "points": [[0, 0, 0], [1, 2, 3], [4, 4, 4]], "speed": 2},
+        "quake": {"shake": "angle", "by": 2, "time": 1}, "tell": {"mark": "told"}},
+      "machines": {"m": {"states": [
+        {"name": "a", "play": "walk", "enter": ["tell"], "defer": "knock", "transitions": [{"done": true, "to": "b"}]},
+        {"name": "b", "play": {"spring": "angle", "to": 3}, "exit": [{"set": "frame", "to": 1, "entity": "boat"}],
+         "transitions": [{"on": "knock", "to": "a", "do": [{"send": "knock", "after": 1}]}]}]}}})";
+}
+
+TEST_F(Files, LoadingWhatWasLoadedBeforeKeepsNothingMore) {
+    rt.register_type<Knock>("knock");
+    const auto load_all = [&](int times) {
+        for (int i = 0; i < times; ++i) {
+            EXPECT_EQ(load(busy_scene(i % 2)), "");
+            EXPECT_EQ(load_door("10", i % 2 == 0 ? R"({"name": "shut"})" : R"({"name": "open"})"), "");
+        }
+        return tc::usage(rt).bytes.now;
+    };
+    const std::size_t early = load_all(4);
+    EXPECT_EQ(load_all(300), early);
+}
+
+TEST_F(Files, AnEditKeepsOnlyTheDefinitionThatChanged) {
+    ASSERT_EQ(load(busy_scene(0)), "");
+    const std::size_t before = tc::usage(rt).bytes.now;
+    constexpr int edits = 400;
+    for (int goal = 1; goal <= edits; ++goal) ASSERT_EQ(load(busy_scene(goal)), "");
+    // Two programs of one step, and their share of the tables.
+    EXPECT_LT(tc::usage(rt).bytes.now - before, edits * 800U);
+}
+
+TEST_F(Files, AMachineWhoseTextIsUnchangedFollowsWhatItNames) {
+    const auto run = [&](const std::string& mark, const std::string& goal, tc::Entity whom) {
+        const std::string text = R"({"actions": {"tell": {"mark": ")" + mark + R"("}, "via": "tell",
+            "turn": {"tween": "angle", "to": )" +
+                                 goal + R"(, "time": 2}}, "machines": {"m": {"play": "turn",
+            "enter": [{"play": "via", "entity": "whom"}]}}})";
+        EXPECT_EQ(to_string(tc::load_scene_text(rt, text, "f.json", {.entities = {{"whom", whom}}})), "");
+        bodies[0].angle = 0;
+        const tc::Handle machine = rt.start(rt.find_machine("m"), hero);
+        rt.update(1s);
+        rt.cancel(machine);
+        return bodies[0].angle;
+    };
+    EXPECT_EQ(run("one", "10", boat), 5);
+    EXPECT_EQ(run("two", "10", boat), 5);
+    EXPECT_EQ(run("two", "10", hero), 5);
+    EXPECT_EQ(run("two", "350", hero), 175);
+    EXPECT_THAT(marks, ElementsAre("boat:one", "boat:two", "hero:two", "hero:two"));
+    rt.property<double>("angle", [this](tc::Key key) { return &bodies[key].angle; }, tc::Blend::degrees);
+    EXPECT_NE(run("two", "350", hero), 175);
+}
+
+TEST_F(Files, ActionsThatDifferOnlyInAParametersNameStayApart) {
+    ASSERT_EQ(load(R"({"actions": {"turn": {"set": "angle", "to": "$old"}}})"), "");
+    ASSERT_EQ(load(R"({"actions": {"turn": {"set": "angle", "to": "$new"}}})"), "");
+    rt.play(rt.find_action("turn").with(tc::Param<double>{"new"}, 7), hero);
+    rt.update(0s);
+    EXPECT_EQ(bodies[0].angle, 7);
 }
 
 TEST_F(Files, ABadFileChangesNothing) {

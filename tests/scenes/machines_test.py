@@ -151,6 +151,18 @@ class Machines(ToolTest):
             "0 enter a s; 1 message a go; 1 exit a s; 1 enter a t",
         )
 
+    def test_a_deferral_can_outrank_a_transition_further_out(self) -> None:
+        for deferring in (
+            {"defer": {"on": "go", "outranks_ancestors": True}},
+            {"defer": ["other", {"on": ["stop", "go"], "outranks_ancestors": True}]},
+            {"defer_all": {"outranks_ancestors": True}},
+        ):
+            states = [state("s", {"after": 2, "to": "t"}, **deferring), state("t")]
+            self.expect(
+                machine(states, send(1, "go"), transitions=[on("go", None, mark("m"))]),
+                "0 enter a s; 1 message a go; 2 exit a s; 2 enter a t; 2 mark a m",
+            )
+
     def test_the_play_is_cancelled_before_the_exit_list(self) -> None:
         states = [
             state(

@@ -49,6 +49,8 @@ class Schema(unittest.TestCase):
         scenes += [
             scene(play(0, tween("x", 1, 1, ease=ease))) for ease in ("easeInQuad", "InQuad", "quad-in", "inquad")
         ]
+        outranks = {"outranks_ancestors": True}
+        scenes += [{"machines": {"m": {"defer": ["a", {"on": ["b"], **outranks}], "defer_all": outranks}}}]
         for content in scenes:
             self.validator.validate(content)
 

@@ -118,7 +118,7 @@ void warn_of_near_messages(const Scene& scene, std::ostream& out) {
     }
     for (const auto& [name, machine] : scene.machines) {
         for (const StateModel& state : machine.states) {
-            awaited.insert(awaited.end(), state.deferred.begin(), state.deferred.end());
+            for (const auto& deferral : state.deferred) awaited.push_back(deferral.message);
             for (const TransitionModel& transition : state.transitions) {
                 awaited.insert(awaited.end(), transition.messages.begin(), transition.messages.end());
             }

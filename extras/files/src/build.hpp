@@ -8,6 +8,7 @@
 #include <tactus/any_step.hpp>
 
 #include <functional>
+#include <set>
 
 namespace tactus::files::detail {
 
@@ -24,6 +25,10 @@ public:
     [[nodiscard]] Runtime& runtime() const noexcept { return runtime_; }
     AnyStep step(StepIndex index, std::string_view entity) { return build(index, {.entity = entity}); }
     Effect effect(StepIndex index, std::string_view entity) { return effect(index, {.entity = entity}, {}); }
+
+    // What the effects that were built so far name outside their own text.
+    std::set<std::string_view> used_actions;
+    std::set<std::string_view> used_entities;
 
 private:
     AnyStep build(StepIndex index, const Scope& outer);

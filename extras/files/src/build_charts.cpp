@@ -53,10 +53,10 @@ private:
         if (model.parallel) state.parallel();
         if (model.final) state.final();
         if (model.history) state.history(*model.history);
-        if (model.defers_all) state.defer_all();
+        if (model.defers_all) state.defer_all(*model.defers_all);
         for (const Name& name : model.initial) state.initial(name.text, place(name.at));
         for (const Name& name : model.formerly) state.formerly(name.text, place(name.at));
-        for (const Name& name : model.deferred) state.defer(signal(name), place(name.at));
+        for (const auto& [name, options] : model.deferred) state.defer(signal(name), options, place(name.at));
         if (!model.enter.empty()) state.enter(list(model.enter), where);
         if (!model.exit.empty()) state.exit(list(model.exit), where);
         if (model.play)

@@ -180,6 +180,8 @@ Effect Builder::effect(StepIndex index, const Scope& outer, Entity subject) {
     const StepModel& step = scene_.steps[index];
     const Scope scope = outer.inside(step);
     if (step.entity) subject = world_.entities().at(scope.entity);
+    if (step.entity) used_entities.insert(scope.entity);
+    if (step.type == Type::reference) used_actions.insert(step.name);
     if (!step.children.empty()) return effect(step.children.front(), scope, subject);
 
     const auto whom = [subject](const Context& ctx) { return subject ? subject : ctx.entity(); };

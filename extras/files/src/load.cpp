@@ -2,6 +2,7 @@
 
 #include "build.hpp"
 #include "check.hpp"
+#include "digest.hpp"
 #include "read.hpp"
 
 namespace tactus {
@@ -53,9 +54,11 @@ void define_all(Runtime& runtime, const Scene& scene, GameWorld& world, Report& 
                                                "; its error hook was told why");
     }
     std::vector<Chart> charts;
+    files::detail::Digests digests(scene, world);
     for (const auto& [name, machine] : scene.machines) {
         files::detail::Builder builder(runtime, scene, world);
         charts.push_back(files::detail::build_chart(builder, name, machine, {}));
+        charts.back().made_from(std::to_string(digests.of_machine(name, builder)));
         const files::detail::Offset at = machine.states.front().name.at;
         runtime.check(charts.back(),
                       [&](const Error& error) { report.error(at, std::string(error.message)); });

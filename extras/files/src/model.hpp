@@ -135,12 +135,18 @@ struct TransitionModel {
     bool local = false;
 };
 
+struct DeferralModel {
+    Name message{};
+    DeferOptions options{};
+};
+
 struct StateModel {
     Name name{};
     std::size_t parent = 0;
     std::vector<Name> initial{};
     std::vector<Name> formerly{};
-    std::vector<Name> deferred{};
+    std::vector<DeferralModel> deferred{};
+    std::optional<DeferOptions> defers_all{};
     std::vector<StepIndex> enter{};
     std::vector<StepIndex> exit{};
     std::optional<StepIndex> play{};
@@ -148,7 +154,6 @@ struct StateModel {
     std::optional<History> history{};
     bool parallel = false;
     bool final = false;
-    bool defers_all = false;
 };
 
 struct MachineModel {

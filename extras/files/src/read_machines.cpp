@@ -64,11 +64,37 @@ private:
         state.enter = read_list(fields.optional("enter"));
         state.exit = read_list(fields.optional("exit"));
         if (const Json* play = fields.optional("play")) state.play = read_step(values_, *play, scene_);
-        state.deferred = values_.names(fields.optional("defer"));
-        state.defers_all = values_.flag(fields.optional("defer_all"));
+        read_deferrals(fields.optional("defer"), state);
+        state.defers_all = read_defer_all(fields.optional("defer_all"));
         for (const Json& item : values_.list(fields.optional("transitions"))) read_transition(item, state);
         machine_.states.push_back(std::move(state));
         for (const Json& child : values_.list(fields.optional("states"))) read_state(child, index);
+    }
+
+    DeferOptions read_defer_options(Fields& fields) {
+        return {.outranks_ancestors = values_.flag(fields.optional("outranks_ancestors"))};
+    }
+
+    // One or a list, each a name or an object.
+    void read_deferrals(const Json* json, StateModel& state) {
+        if (json == nullptr) return;
+        for (const Json& item : json->type == Json::Type::array ? json->items : std::span(json, 1)) {
+            if (item.type != Json::Type::object) {
+                if (const Name name = values_.name(&item)) state.deferred.push_back({name});
+                continue;
+            }
+            Fields fields(values_, item, "a deferral");
+            const DeferOptions options = read_defer_options(fields);
+            for (const Name& name : some_names(fields.required("on")))
+                state.deferred.push_back({name, options});
+        }
+    }
+
+    std::optional<DeferOptions> read_defer_all(const Json* json) {
+        if (json == nullptr || json->type != Json::Type::object)
+            return values_.flag(json) ? std::optional(DeferOptions()) : std::nullopt;
+        Fields fields(values_, *json, "a deferral");
+        return read_defer_options(fields);
     }
 
     void read_identity(Fields& fields, StateModel& state) {
