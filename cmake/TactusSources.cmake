@@ -46,6 +46,7 @@ set(tactus_sources
     src/machine/counterparts.cpp
     src/machine/draft.cpp
     src/machine/graph.cpp
+    src/machine/graph_labels.cpp
     src/machine/machines.cpp
     src/machine/macrostep.cpp
     src/machine/migration.cpp

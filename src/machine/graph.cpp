@@ -1,6 +1,10 @@
 // In both languages a state is known by its number, and users' names appear only as escaped labels.
 
 #include "machine/definition.hpp"
+#include "machine/graph_labels.hpp"
+
+#include <algorithm>
+#include <utility>
 
 namespace tactus::detail {
 namespace {
@@ -42,26 +46,8 @@ private:
         append_(Text(std::size_t{2} * indent, ' ', &core_.memory).append(text(pieces)).append("\n"));
     }
 
-    // Graphviz reads `&#NN;` in any label, and Mermaid `#NN;`.
     [[nodiscard]] Text escaped(std::string_view name) const {
-        Text out(&core_.memory);
-        for (const char c : name) {
-            const auto code = static_cast<unsigned char>(c);
-            const bool letter = (code | 32U) - 'a' < 26U || (c >= '0' && c <= '9') || code >= 128;
-            const bool in_word = !out.empty() && out.back() != '_' && out.back() != ' ' && out.back() != ';';
-            if (code < ' ' || code == 127) {
-                out += mermaid_ ? "#32;" : " ";
-            } else if (mermaid_) {
-                // Its lexer takes any line with the word "direction" and a space for a command.
-                const bool safe_space = c == ' ' && !out.ends_with("irection");
-                const bool safe = letter || (c == '_' && in_word) || c == '.' || safe_space;
-                out += safe ? std::string_view(&c, 1) : text({"#", code, ";"});
-            } else {
-                if (c == '"' || c == '\\') out += '\\';
-                out += c == '&' ? "&amp;" : std::string_view(&c, 1);
-            }
-        }
-        return out;
+        return mermaid_ ? mermaid_label(core_.memory, name) : graphviz_label(core_.memory, name);
     }
 
     [[nodiscard]] Text caption(StateId id) const {
@@ -161,11 +147,23 @@ private:
         if (parallel) line(1, {"}"});
     }
 
+    // Mermaid puts a state into the last group that mentions it, so an arrow to a deeper state comes before
+    // that state's own group.
     void mermaid_inside(StateId id, std::uint32_t indent) const {
         const StateDef& state = chart_[id];
         const bool parallel = state.form == Form::parallel;
+        Vec<StateId> starts(core_.memory);
+        for (const StateId target : state.initial) starts.push_back(target);
+        std::ranges::sort(starts);
+        auto start = starts.begin();
+        bool has_region = false;
         for (StateId child = id + 1; child < state.end; child = chart_[child].end) {
-            if (parallel && child != id + 1) line(indent, {"--"});
+            // A history is no region, so it is drawn beside one.
+            const bool is_region = parallel && !chart_[child].is_history();
+            if (is_region && std::exchange(has_region, true)) line(indent, {"--"});
+            for (; start != starts.end() && *start < chart_[child].end; ++start) {
+                if (*start != child || (parallel && !is_region)) line(indent, {"[*] --> s", *start});
+            }
             line(indent, {"state \"", caption(child), "\" as s", child, is_group(child) ? " {" : ""});
             if (chart_[child].form == Form::final) line(indent, {"s", child, " --> [*]"});
             if (!is_group(child)) continue;
@@ -173,7 +171,9 @@ private:
             line(indent, {"}"});
         }
         if (parallel) return;
-        for (const StateId target : state.initial) line(indent, {"[*] --> s", target});
+        for (const StateId target : starts) {
+            if (chart_[target].parent == id) line(indent, {"[*] --> s", target});
+        }
     }
 
     const Core& core_;

@@ -343,6 +343,51 @@ TEST_F(Drawing, ShowsStatesAndTransitionsInBothLanguages) {
 )");
 }
 
+TEST_F(Drawing, MermaidKeepsADeepInitialStateInItsParentAndMakesNoRegionOfAHistory) {
+    const tc::State both = chart.state("outer").initial("second").state("both").parallel();
+    both.state("last").history();
+    const tc::State left = both.state("left");
+    left.state("first");
+    left.state("second");
+    both.state("right");
+    EXPECT_EQ(drawn(tc::GraphFormat::mermaid), R"(stateDiagram-v2
+  state "outer" as s1 {
+    [*] --> s6
+    state "both" as s2 {
+      state "last #40;H#41;" as s3
+      state "left" as s4 {
+        state "first" as s5
+        state "second" as s6
+        [*] --> s5
+      }
+      --
+      state "right" as s7
+    }
+  }
+  [*] --> s1
+  s3 --> s4 : default
+  s3 --> s7 : default
+)");
+}
+
+// scripts/check-graphs gives these, and many more, to Mermaid itself.
+TEST_F(Drawing, NamesAreNeitherMarkdownNorCommands) {
+    const std::vector<std::pair<const char*, const char*>> labels{
+        {"1. Intro", "1#46; Intro"},
+        {"DIRECTION LR", "DIRECTION#32;LR"},
+        {"direction\u3000TB", "direction#12288;TB"},
+        {"www.a.org v1.5", "www#46;a#46;org v1.5"},
+        {"  a b ", "#32;#32;a b#32;"},
+        {"—_a_ b_c", "—#95;a_ b_c"},
+        {"ﬂ°lt¶ß", "ﬂ#8288;#176;lt#182;#8288;ß"},
+        {"\xFF\xC0\x80\xE2\x82", "\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD"}};
+    for (const auto& [name, label] : labels) chart.state(name);
+    const std::string text = drawn(tc::GraphFormat::mermaid);
+    for (const auto& [name, label] : labels)
+        EXPECT_THAT(text, HasSubstr(std::string("\"") + label + "\" as"));
+    EXPECT_THAT(drawn(tc::GraphFormat::graphviz), HasSubstr("\"\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\""));
+}
+
 TEST_F(Drawing, NamesStayText) {
     chart.state("a\"];\n\\N&<b>").on(signal("direction LR; _é_x")).to("a\"];\n\\N&<b>");
     EXPECT_THAT(drawn(tc::GraphFormat::graphviz), HasSubstr(R"(s1 [label="a\"]; \\N&amp;<b>"];)"));

@@ -1,0 +1,2 @@
+# For scripts/check-graphs.
+tactus_add_program(draw_chart SOURCES draw_chart.cpp)
