@@ -106,6 +106,7 @@ struct Access {
     void (*locate)(void* accessor, const Key* keys, std::size_t count, std::byte** fields) noexcept = nullptr;
     bool (*get)(void* accessor, Key key, void* value) noexcept = nullptr;
     bool (*set)(void* accessor, Key key, const void* value) noexcept = nullptr;
+    const char* advice = "";  // follows the error for finding nothing
 };
 
 template <class Body>
@@ -120,6 +121,12 @@ bool completes(Body body) noexcept {
     body();
 #endif
     return true;
+}
+
+template <class F>
+consteval const char* advice_of() {
+    if constexpr (requires { F::tactus_advice; }) return F::tactus_advice;
+    return "";
 }
 
 // Wrapped, so that the runtime does not take it for a callback.
@@ -156,7 +163,8 @@ struct Accessor {
         for (std::size_t i = 0; i < count; ++i) fields[i] = static_cast<std::byte*>(find(self, keys[i]));
     }
 
-    static constexpr Access access{.type = &value_type<T>, .find = find, .locate = locate};
+    static constexpr Access access{
+        .type = &value_type<T>, .find = find, .locate = locate, .advice = advice_of<F>()};
 };
 
 template <class T, class Get, class Set>

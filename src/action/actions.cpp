@@ -281,7 +281,8 @@ bool Actions::write(Entity entity, const Target& target, const void* value, Wher
         return false;
     if (Value old; !playback.properties.load(field, old.data()))
         return refuse(core_, ErrorCode::missing_target, where,
-                      {"the accessor of \"", playback.properties.name(field.property), "\" found nothing"});
+                      {"the accessor of \"", playback.properties.name(field.property), "\" found nothing",
+                       playback.properties[field.property].access.advice});
     const std::size_t losers = plays.tweens.take(field, 0);
     plays.tweens.write(field, converted.data());
     interrupt_plays(core_, losers);

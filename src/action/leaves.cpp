@@ -98,7 +98,8 @@ TACTUS_NOINLINE Progress Interpreter::begin_waiting(Index node, const Instructio
 
 TACTUS_RARE Progress Interpreter::missing(const Instruction& step) {
     complain(core_, play_, ErrorCode::missing_target,
-             {"the accessor of \"", playback_.properties.name(step.property()), "\" found nothing"});
+             {"the accessor of \"", playback_.properties.name(step.property()), "\" found nothing",
+              playback_.properties[step.property()].access.advice});
     return checked({Progress::failure, Reason::error});
 }
 

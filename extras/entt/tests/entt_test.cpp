@@ -101,6 +101,36 @@ TEST_F(Entt, AMissingComponentOrAStrangerFailsTheTween) {
     EXPECT_THAT(take_errors(), ElementsAre(tc::ErrorCode::missing_target, tc::ErrorCode::missing_target));
 }
 
+struct Velocity : Sprite, Position {};
+
+TEST_F(Entt, AnInheritedFieldIsFoundInTheComponentThatIsNamed) {
+    const entt::entity id = spawn();
+    registry.emplace<Position>(id);
+    registry.emplace<Velocity>(id);
+    const tc::Entity partner = bridge.entity(id);
+    rt.play(tc::to(bridge.property<Velocity>("vx", &Velocity::x), 8).over(4s), partner);
+    rt.play(tc::to(bridge.property<Velocity, float>("vy", &Velocity::y), 4).over(4s), partner);
+    rt.play(tc::to(bridge.property("x", &Position::x), -8).over(4s), partner);
+    rt.update(1s);
+    EXPECT_EQ(registry.get<Velocity>(id).x, 2);
+    EXPECT_EQ(registry.get<Velocity>(id).y, 1);
+    EXPECT_EQ(registry.get<Position>(id).x, -2);
+}
+
+TEST_F(Entt, AnInheritedFieldWithoutItsComponentFailsWithAdvice) {
+    std::vector<std::string> errors;
+    rt.on_error([&](const tc::Error& error) { errors.emplace_back(error.message); });
+    const entt::entity id = spawn();
+    registry.emplace<Velocity>(id);
+    const tc::Property<float> x = bridge.property("vx", &Velocity::x);
+    const tc::Handle play = rt.play(tc::to(x, 8).over(4s), bridge.entity(id));
+    rt.update(1s);
+    EXPECT_EQ(rt.status(play), tc::Status::failed);
+    EXPECT_FALSE(rt.set(bridge.entity(id), x, 1));
+    const auto advice = testing::HasSubstr("If the field is inherited, name the component");
+    EXPECT_THAT(errors, ElementsAre(advice, advice));
+}
+
 TEST_F(Entt, WorkMayDestroyItsOwnEntity) {
     const entt::entity id = spawn();
     const auto die = [&](tc::Context& ctx) { registry.destroy(tc::EnttBridge::id(ctx.key())); };

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace tactus {
@@ -34,15 +35,15 @@ public:
     EnttBridge& operator=(const EnttBridge&) = delete;
 
     /// Names a component's field, as in `property("alpha", &Sprite::alpha)`. A tween fails if its entity
-    /// lacks the component, or is no partner.
-    template <class Component, Animatable T>
-    Property<T> property(std::string_view name, T Component::* field, Blend blend = Blend::standard,
+    /// lacks the component, or is no partner. To C++, a pointer to an inherited field is the base class's, so
+    /// name the component then: `property<Position>("x", &Position::x)`.
+    template <class Component = void, Animatable T, class Class>
+    Property<T> property(std::string_view name, T Class::* field, Blend blend = Blend::standard,
                          Where where = Where::here()) {
-        const auto accessor = [registry = &registry_, field](Key key) -> T* {
-            Component* component = registry->try_get<Component>(id(key));
-            return component != nullptr ? &(component->*field) : nullptr;
-        };
-        return runtime_.property<T>(name, accessor, blend, where);
+        using Found = std::conditional_t<std::is_void_v<Component>, Class, Component>;
+        static_assert(std::is_convertible_v<Found*, const Class*>,
+                      "tactus: the field must be the component's own, or one of a public base class");
+        return runtime_.property<T>(name, FieldOf<Found, T Class::*>{&registry_, field}, blend, where);
     }
     /// Names a whole component that can be animated, as in `property<Position>("position")`.
     template <Animatable Component>
@@ -108,6 +109,21 @@ private:
     // Keeps the default key, 0, from naming EnTT's first entity. These bits are in saves.
     static constexpr Key partner_mark = Key{0x456E5454} << 32;
     static constexpr Key id_mask = 0xFFFFFFFF;
+
+    template <class Component, class Member>
+    struct FieldOf {
+        static constexpr const char* tactus_advice =
+            ": the entity lacks the component. If the field is inherited, name the component, as in "
+            "property<Position>(\"x\", &Position::x)";
+
+        auto* operator()(Key key) const {
+            Component* component = registry->try_get<Component>(id(key));
+            return component != nullptr ? &(component->*field) : nullptr;
+        }
+
+        entt::registry* registry;
+        Member field;
+    };
 
     [[nodiscard]] bool usable(entt::entity id) const {
         return registry_.valid(id) && std::find(dying_.begin(), dying_.end(), id) == dying_.end();
