@@ -23,6 +23,14 @@ struct TypeTag {
 template <class T>
 TACTUS_VISIBLE inline constinit TypeTag type_tag{identify<T>(0)};
 
+// The runtime cannot go on from half an operation, so an exception from its memory must end the program. This
+// is compiled with the game, since `noexcept` stops nothing in a library that is built without exceptions.
+inline void* allocate_or_terminate(std::pmr::memory_resource& from, std::size_t size,
+                                   std::size_t alignment) noexcept {
+    return from.allocate(size, alignment);
+}
+using Allocate = decltype(&allocate_or_terminate);
+
 }  // namespace detail
 
 /// A pointer to an object of the game's, which remembers its type.

@@ -36,7 +36,8 @@ class Runtime : public Controller {
 public:
     /// An empty timeline, at time zero.
     TACTUS_ALWAYS_INLINE explicit Runtime(const Config& config = {})
-        : Runtime(config, config.require != Capture::nothing ? &Runtime::require_capture : nullptr) {}
+        : Runtime(config, &detail::allocate_or_terminate,
+                  config.require != Capture::nothing ? &Runtime::require_capture : nullptr) {}
     /// Cancels all work, running its clean-up hooks but writing no property. Not from a callback.
     ~Runtime();
     Runtime(const Runtime&) = delete;
@@ -214,7 +215,7 @@ public:
 
 private:
     // The inlined constructor chooses `prepare`, so a game that requires nothing links no code for saving.
-    Runtime(const Config& config, void (*prepare)(Runtime& runtime));
+    Runtime(const Config& config, detail::Allocate allocate, void (*prepare)(Runtime& runtime));
     static void require_capture(Runtime& runtime) noexcept;
 
     std::uint32_t add_property(std::string_view name, const detail::Access& access,

@@ -105,7 +105,7 @@ concept ByteBuffer = requires(T& bytes) {
 /// The first field that differs between two saves, or two dumps, with both values; empty if none does.
 [[nodiscard]] std::pmr::string first_difference(
     std::span<const std::byte> a, std::span<const std::byte> b,
-    std::pmr::memory_resource* memory = std::pmr::new_delete_resource());
+    std::pmr::memory_resource* memory = std::pmr::new_delete_resource()) noexcept;
 
 namespace detail {
 
@@ -113,13 +113,13 @@ namespace detail {
 struct ByteSink {
     template <ByteBuffer Bytes>
     explicit ByteSink(Bytes& bytes) noexcept
-        : buffer(&bytes), resize([](void* held, std::size_t size) -> void* {
+        : buffer(&bytes), resize([](void* held, std::size_t size) noexcept -> void* {
               static_cast<Bytes*>(held)->resize(size);
               return static_cast<Bytes*>(held)->data();
           }) {}
 
     void* buffer;
-    void* (*resize)(void* buffer, std::size_t size);
+    void* (*resize)(void* buffer, std::size_t size) noexcept;
 };
 
 }  // namespace detail

@@ -63,7 +63,7 @@ template <class Game = detail::NoGame>
 class SnapshotRing {
 public:
     /// Holds `frames` consecutive frames, and at least one.
-    SnapshotRing(Runtime& runtime, std::size_t frames)
+    SnapshotRing(Runtime& runtime, std::size_t frames) noexcept
         : runtime_(&runtime), places_(frames > 0 ? frames : 1, detail::memory_of(runtime)) {}
 
     /// Keeps the runtime and `game` as `frame`, in the place of the frame that is `capacity()` older.

@@ -64,7 +64,7 @@ struct ChainGuard {
 };
 
 struct Core : Fixed {
-    Core(const Config& settings, Engine& owner);
+    Core(const Config& settings, Allocate allocate, Engine& owner);
 
     // ---- Nodes
 

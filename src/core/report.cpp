@@ -56,7 +56,7 @@ void Piece::append_to(std::pmr::string& out) const {
     out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number_).ptr);
 }
 
-std::pmr::string join(Memory& memory, Pieces pieces) {
+std::pmr::string join(Memory& memory, Pieces pieces) noexcept {
     std::pmr::string text(&memory);
     for (const Piece& piece : pieces) piece.append_to(text);
     return text;

@@ -26,7 +26,7 @@ private:
 };
 using Pieces = std::initializer_list<Piece>;
 
-std::pmr::string join(Memory& memory, Pieces pieces);
+std::pmr::string join(Memory& memory, Pieces pieces) noexcept;
 
 // A call is refused. Returns false.
 TACTUS_RARE bool refuse(Core& core, ErrorCode code, Where where, Pieces text);

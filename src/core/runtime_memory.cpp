@@ -39,10 +39,10 @@ Memory& source_of(const Config& config) noexcept {
     return config.memory != nullptr ? *config.memory : *std::pmr::new_delete_resource();
 }
 
-RuntimeMemory::RuntimeMemory(const Config& config)
-    : source_(source_of(config)), reserved_(room_for(config.reserve)) {
+RuntimeMemory::RuntimeMemory(const Config& config, Allocate from_source)
+    : source_(source_of(config)), from_source_(from_source), reserved_(room_for(config.reserve)) {
     if (reserved_ == 0) return;
-    block_ = source_.allocate(reserved_, grain);
+    block_ = take_from_source(reserved_, grain);
     first_gap_ = ::new (block_) Gap{reserved_, nullptr};
 }
 
@@ -55,7 +55,7 @@ void* RuntimeMemory::do_allocate(std::size_t size, std::size_t alignment) {
     const std::size_t needed = whole_grains(size);
     Gap** link = &first_gap_;
     while (*link != nullptr && (*link)->size < needed) link = &(*link)->next;
-    if (*link == nullptr || alignment > grain) return source_.allocate(size, alignment);
+    if (*link == nullptr || alignment > grain) return take_from_source(size, alignment);
 
     Gap* const gap = *link;
     void* const rest = reinterpret_cast<std::byte*>(gap) + needed;

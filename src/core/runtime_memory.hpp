@@ -16,11 +16,15 @@ Memory& source_of(const Config& config) noexcept;
 
 class RuntimeMemory final : public Memory, Fixed {
 public:
-    explicit RuntimeMemory(const Config& config);
+    RuntimeMemory(const Config& config, Allocate from_source);
     ~RuntimeMemory() override;
 
-    // For whatever may outlive the runtime.
+    // For whatever may outlive the runtime. It may throw, so only `noexcept` code may allocate from it.
     [[nodiscard]] Memory& source() const noexcept { return source_; }
+    // Memory of the source that is not counted here. It ends the program if there is none.
+    [[nodiscard]] void* take_from_source(std::size_t size, std::size_t alignment) const noexcept {
+        return from_source_(source_, size, alignment);
+    }
     [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
     [[nodiscard]] std::size_t peak() const noexcept { return peak_; }
 
@@ -36,6 +40,7 @@ private:
     [[nodiscard]] bool do_is_equal(const Memory& other) const noexcept override { return this == &other; }
 
     Memory& source_;
+    Allocate from_source_;
     std::size_t reserved_;
     void* block_ = nullptr;
     Gap* first_gap_ = nullptr;

@@ -25,7 +25,7 @@ struct AllSavers final : Savers {
 // Every layer of one runtime. Those above messages are made on demand, so that a game carries only the code
 // of what it uses. Their states are here, since a snapshot may be older than a layer.
 struct Parts {
-    Parts(const Config& config, Engine& engine) : core(config, engine) {}
+    Parts(const Config& config, Allocate allocate, Engine& engine) : core(config, allocate, engine) {}
 
     Machines& machines() { return machines_.get(core, messages, machine_state); }
     Actions& actions() {

@@ -66,7 +66,7 @@ void StateWalk::link_in_order(std::uint64_t order) {
     if (!in_tables_) links_.back().order = order;
 }
 
-void StateWalk::add_loss(Index work, Entity entity, bool restarted, std::string_view why) {
+void StateWalk::add_loss(Index work, Entity entity, bool restarted, std::string_view why) noexcept {
     plan_->losses.push_back({restarted, core_.id<Handle>(work), entity, join(core_.memory.source(), {why})});
 }
 

@@ -101,7 +101,7 @@ private:
     void refuse_save(std::string_view why) override;
     std::string_view take_mismatch() override;
     void link_in_order(std::uint64_t order) override;
-    void add_loss(Index work, Entity entity, bool restarted, std::string_view why);
+    void add_loss(Index work, Entity entity, bool restarted, std::string_view why) noexcept;
     std::uint64_t digest(KindSaver& kind, Ref thing);
     void load_thing(KindId users, std::uint32_t number);
 

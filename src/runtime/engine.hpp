@@ -10,7 +10,7 @@ struct SnapshotData;
 
 // What a Runtime points to.
 struct Engine final : Parts, Liveness {
-    explicit Engine(const Config& config) : Parts(config, *this) {}
+    Engine(const Config& config, Allocate allocate) : Parts(config, allocate, *this) {}
 
     // It is the reader of its own timeline: see Timeline::pop.
     [[nodiscard]] bool live(const Entry& entry) const noexcept override {

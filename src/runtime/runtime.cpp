@@ -4,9 +4,9 @@ namespace tactus {
 
 using namespace detail;
 
-Runtime::Runtime(const Config& config, void (*prepare)(Runtime& runtime))
-    : Controller(
-          {.engine = std::pmr::polymorphic_allocator<>(&source_of(config)).new_object<Engine>(config)}) {
+Runtime::Runtime(const Config& config, Allocate allocate, void (*prepare)(Runtime& runtime))
+    : Controller({.engine = ::new (allocate(source_of(config), sizeof(Engine), alignof(Engine)))
+                      Engine(config, allocate)}) {
     if (prepare != nullptr) prepare(*this);
 }
 

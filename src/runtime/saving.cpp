@@ -143,7 +143,7 @@ LoadReport Runtime::load_file(std::string_view path, GameData game, OnMismatch p
 }
 
 std::pmr::string first_difference(std::span<const std::byte> a, std::span<const std::byte> b,
-                                  std::pmr::memory_resource* memory) {
+                                  std::pmr::memory_resource* memory) noexcept {
     return detail::first_difference(memory, a, b);
 }
 

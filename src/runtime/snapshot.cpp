@@ -28,7 +28,7 @@ struct SnapshotData final : Memory, Fixed {
 
     void* do_allocate(std::size_t size, std::size_t alignment) override {
         bytes += size;
-        return upstream.allocate(size, alignment);
+        return engine->core.memory.take_from_source(size, alignment);
     }
     void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
         bytes -= size;
@@ -125,8 +125,10 @@ Result Runtime::snapshot(Snapshot& snapshot, Where where) {
             return announce(core, result, where);
         }
     }
-    std::pmr::polymorphic_allocator<> allocator(&core.memory.source());
-    if (!reused) snapshot.data_ = allocator.new_object<SnapshotData>(engine);
+    if (!reused) {
+        void* const room = core.memory.take_from_source(sizeof(SnapshotData), alignof(SnapshotData));
+        snapshot.data_ = ::new (room) SnapshotData(engine);
+    }
     snapshot.data_->states->copy_from(engine);
     return {};
 }

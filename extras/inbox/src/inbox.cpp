@@ -11,7 +11,7 @@ constexpr std::size_t largest_pooled_post = 65'536;
 
 }  // namespace
 
-Inbox::Inbox(const InboxOptions& options)
+Inbox::Inbox(const InboxOptions& options) noexcept
     : pool_({.max_blocks_per_chunk = 0, .largest_required_pool_block = largest_pooled_post},
             options.memory != nullptr ? options.memory : std::pmr::new_delete_resource()),
       capacity_(options.capacity) {}
@@ -35,7 +35,7 @@ std::size_t Inbox::size() const {
     return waiting_;
 }
 
-Inbox::Post& Inbox::spare(std::size_t size) {
+Inbox::Post& Inbox::spare(std::size_t size) noexcept {
     if (Post* unused = std::exchange(spare_, nullptr)) pool_.deallocate(unused, unused->size, alignment);
     spare_ = ::new (pool_.allocate(size, alignment)) Post{.size = size};
     return *spare_;

@@ -155,6 +155,22 @@ TEST_F(InboxTest, ACopyThatThrowsPostsNothing) {
     EXPECT_EQ(inbox.send(target, Text{}), tc::Posted::accepted);
     EXPECT_EQ(inbox.drain(rt), 1U);
 }
+
+TEST(InboxDeathTest, RunningOutOfMemoryEndsTheProgram) {
+    const auto post = [] {
+        try {
+            std::array<std::byte, 16'384> room{};
+            std::pmr::monotonic_buffer_resource memory(room.data(), room.size(),
+                                                       std::pmr::null_memory_resource());
+            tc::Inbox inbox({.memory = &memory});
+            while (inbox.publish(Numbered{}) == tc::Posted::accepted) {
+            }
+        } catch (const std::bad_alloc&) {
+            return;
+        }
+    };
+    EXPECT_DEATH_IF_SUPPORTED(post(), "bad_alloc");
+}
 #endif
 
 TEST_F(InboxTest, TwoRuntimesOnTwoThreadsShareNothing) {

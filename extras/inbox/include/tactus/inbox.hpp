@@ -19,6 +19,7 @@ struct InboxOptions {
     /// How many posts may wait for a drain.
     std::size_t capacity = 1'000'000;
     /// Where its memory comes from; by default `new` and `delete`. Threads that post call it, one at a time.
+    /// Running out of it is fatal.
     std::pmr::memory_resource* memory = nullptr;
 };
 
@@ -35,7 +36,7 @@ enum class Posted : std::uint8_t {
 class Inbox {
 public:
     /// An empty, open inbox.
-    explicit Inbox(const InboxOptions& options = {});
+    explicit Inbox(const InboxOptions& options = {}) noexcept;
     /// Discards what has not been drained.
     ~Inbox();
     Inbox(const Inbox&) = delete;
@@ -114,7 +115,7 @@ private:
 
     // These two need the lock. A block stays the spare until it is appended, so a copy that throws loses
     // none.
-    Post& spare(std::size_t size);
+    Post& spare(std::size_t size) noexcept;
     void append_spare() noexcept;
 
     std::size_t empty_into(Controller* runtime);
