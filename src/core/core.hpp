@@ -63,6 +63,12 @@ struct ChainGuard {
     static constexpr std::int64_t budget_per_root = 64;  // an entry that is no part of a chain
 };
 
+// A clean-up that waits for the stack to unwind: of a node that has ended, or else of an object.
+struct Postponed {
+    Index node = 0;
+    Ref object = 0;
+};
+
 struct Core : Fixed {
     Core(const Config& settings, Allocate allocate, Engine& owner);
 
@@ -223,7 +229,8 @@ struct Core : Fixed {
     std::int64_t loaded_passes_left = 0;  // in this update, for all the actions that came from a save
     Flicks update_ends_at = 0;            // on the root clock
     Index ticking = 0;                    // the process that is running without a Pin, and counts as pinned
-    std::uint32_t callers = 0;            // not zero while any user code may be on the stack
+    std::uint32_t callers = 0;            // with the next, not zero while any user code may be on the stack
+    std::uint32_t clean_ups = 0;          // that are on the stack
     bool quiet = false;                   // what ends now runs no hooks
     bool closing = false;                 // the runtime is being destroyed, so no property is written
     bool reporting = false;               // the error hook is running
@@ -233,6 +240,7 @@ struct Core : Fixed {
     Vec<Tracer*> tracers{memory};
     Vec<Index> scratch{memory};
     Vec<NodeRef> ending{memory};  // scratch too
+    Vec<Postponed> postponed{memory};
     Vec<std::uint64_t> id_scratch{memory};
     Vec<std::uint32_t> number_scratch{memory};
     // Set if the config requires work to be fit for capture. It reports why, and returns false, if not.

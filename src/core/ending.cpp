@@ -64,10 +64,11 @@ TACTUS_NOINLINE std::size_t release_upward(Core& core, NodeRef at) {
     std::size_t freed = 0;
     do {
         if (!is_bare(at->kind)) {
-            const Calling calling(core);
             at->set(Node::lingering, false);
             at->set(Node::pinned);
+            ++core.clean_ups;
             core.kind(at).release(at);
+            --core.clean_ups;
         }
         if (!is_part(at->kind)) {
             if (at->has(Node::tied)) [[unlikely]] {
@@ -101,19 +102,69 @@ TACTUS_INLINE void release_or_linger(Core& core, NodeRef node) {
     if (const std::size_t freed = release_upward(core, node)) release_freed_entities(core, freed);
 }
 
+TACTUS_INLINE void destroy_object(Core& core, Ref object) noexcept {
+    ++core.clean_ups;
+    core.discard(object);
+    --core.clean_ups;
+}
+
+TACTUS_INLINE bool too_deep(const Core& core) noexcept {
+    return core.clean_ups >= max_clean_up_depth;
+}
+
+// What each clean-up postpones comes before the rest, and in its own order, as it would have on the stack.
+TACTUS_RARE void work_off_postponed(Core& core) {
+    if (too_deep(core)) return;
+    Vec<Postponed>& postponed = core.postponed;
+    for (std::size_t older = 0; !postponed.empty();) {
+        std::reverse(postponed.begin() + older, postponed.end());
+        const Postponed next = postponed.pop_back();
+        older = postponed.size();
+        if (next.node != 0) {
+            release_or_linger(core, core.at(next.node));
+        } else {
+            destroy_object(core, next.object);
+        }
+    }
+}
+
+TACTUS_INLINE void catch_up(Core& core) {
+    if (!core.postponed.empty()) work_off_postponed(core);
+}
+
+// The node does not linger meanwhile, so nothing else releases it.
+TACTUS_RARE void postpone(Core& core, NodeRef node) {
+    node->set(Node::lingering, false);
+    core.postponed.push_back({.node = node});
+}
+
 // Stops the last `count` that were marked, and then releases them, the last first.
 TACTUS_INLINE void finish_ending(Core& core, std::size_t count) {
     for (const NodeRef one : std::span(core.ending.end() - count, count)) {
         if (!is_bare(one->kind)) core.kind(one).stop(one);
         if (one->kind == KindId::watcher && one->data != 0) withdraw_watcher(core, one);
     }
-    for (; count != 0; --count) release_or_linger(core, core.ending.pop_back());
+    if (too_deep(core) && count != 0 && !is_part(core.ending[core.ending.size() - count]->kind)) {
+        for (; count != 0; --count) postpone(core, core.ending.pop_back());
+    }
+    for (; count != 0; --count) {
+        release_or_linger(core, core.ending.pop_back());
+        catch_up(core);
+    }
 }
 
 }  // namespace
 
 TACTUS_NOINLINE void clean_up(Core& core, NodeRef node) {
+    if (too_deep(core) && !is_part(node->kind)) return postpone(core, node);
     release_or_linger(core, node);
+    catch_up(core);
+}
+
+TACTUS_NOINLINE void clean_up_object(Core& core, Ref object) {
+    if (too_deep(core)) return core.postponed.push_back({.object = object});
+    destroy_object(core, object);
+    catch_up(core);
 }
 
 TACTUS_NOINLINE void end(Core& core, NodeRef node, Outcome outcome) {

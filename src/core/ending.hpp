@@ -3,10 +3,16 @@
 // Ending has two phases. First a subtree, and all that is tied or chained to it, is marked and stopped, with
 // no user code run. Then it is released, children first and newest first. A node that is pinned, that still
 // has children, or that is the entity of some unreleased work lingers, and is released when that changes.
+//
+// A release runs user code, which may end more. Beyond `max_clean_up_depth` the second phase is postponed,
+// and the deepest level works it off in a loop. The ending of a part is never postponed, since its kind goes
+// on at once. Only `deliver` nests those with user code between, and it has a limit of its own.
 
 #include "core/core.hpp"
 
 namespace tactus::detail {
+
+inline constexpr std::uint32_t max_clean_up_depth = 128;
 
 inline constexpr Outcome succeeded{Status::succeeded, Reason::none};
 
@@ -39,6 +45,8 @@ void end_quietly(Core& core, Index node, Reason reason);
 
 // Releases a node that has ended, or leaves it lingering.
 void clean_up(Core& core, NodeRef node);
+// Destroys an object that no node holds, such as a message's contents. Zero is ignored.
+void clean_up_object(Core& core, Ref object);
 
 // Keeps a node, its ancestors and their data in place while user code runs, though they may end.
 class Pin : Fixed {

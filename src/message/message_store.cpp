@@ -1,5 +1,7 @@
 #include "message/message_store.hpp"
 
+#include "core/ending.hpp"
+
 namespace tactus::detail {
 namespace {
 
@@ -76,8 +78,7 @@ void MessageStore::fill_default(Message& message, bool boxed) {
 }
 
 void MessageStore::discard_contents(Ref contents) noexcept {
-    const Calling calling(core_);
-    core_.discard(contents);
+    clean_up_object(core_, contents);
 }
 
 // The pending message that stands for the new one, or null if the new one is to be sent.

@@ -81,7 +81,7 @@ void call_after_updates(void (*check)(Engine& engine)) noexcept {
 }
 
 bool check_outside_callbacks(Core& core, const char* call, Where where) {
-    return core.callers == 0 ||
+    return (core.callers == 0 && core.clean_ups == 0) ||
            refuse(core, ErrorCode::inside_callback, where, {call, " cannot be called from a callback"});
 }
 
