@@ -29,6 +29,7 @@ set(tactus_sources
     src/core/core_save.cpp
     src/core/ending.cpp
     src/core/frames.cpp
+    src/core/gaps.cpp
     src/core/identity.cpp
     src/core/names.cpp
     src/core/objects.cpp
@@ -36,6 +37,7 @@ set(tactus_sources
     src/core/registry.cpp
     src/core/report.cpp
     src/core/runtime_memory.cpp
+    src/core/sleepers.cpp
     src/core/starting.cpp
     src/core/timeline.cpp
     src/core/watchers.cpp

@@ -111,6 +111,24 @@ void Rows::write_range(std::size_t begin, std::size_t end) noexcept {
     }
 }
 
+// It goes through the clocks or the rows, whichever are fewer.
+void Rows::read_clocks(std::span<const Leftover> blocks) {
+    const Clocks& clocks = core_.timeline().clocks;
+    readings_.resize(clocks.size());
+    const auto read = [&](ClockIndex at) { readings_[at] = static_cast<std::uint64_t>(clocks.reading(at)); };
+    if (clocks.size() <= blocks.size() * block_rows) {
+        for (ClockIndex clock = 0; clock < clocks.size(); ++clock) read(clock);
+        return;
+    }
+    for (const Leftover& each : blocks) {
+        if (each.block->clocks == 0) {
+            read(each.block->clock);
+        } else {
+            std::ranges::for_each(std::span(clocks_of(*each.block)).first(each.block->count), read);
+        }
+    }
+}
+
 std::span<const Leftover> Rows::write_all() {
     // The blocks that have a kernel to run come first.
     work_.resize(state_.blocks.size());
@@ -122,10 +140,7 @@ std::span<const Leftover> Rows::write_all() {
         (runs ? work_[count++] : *--others) = {&rows, UINT64_MAX};
     }
     if (count == 0) return work_;
-    const Clocks& clocks = core_.timeline().clocks;
-    readings_.resize(clocks.size());
-    for (ClockIndex clock = 0; clock < clocks.size(); ++clock)
-        readings_[clock] = static_cast<std::uint64_t>(clocks.reading(clock));
+    read_clocks({work_.begin(), count});
     if (core_.config.jobs == nullptr || count < 2 * blocks_per_job) {
         write_range(0, count);
         return work_;

@@ -137,6 +137,7 @@ private:
     void keep_run(Block& rows, std::size_t lane, const TweenStep& shape, const TweenRun& run);
     void replace_run(Block& gap, std::size_t place, const Block& last, std::size_t lane) noexcept;
     std::uint64_t write(const Block& rows, std::byte* const* fields, const Upcoming& upcoming) const noexcept;
+    void read_clocks(std::span<const Leftover> blocks);
     void write_range(std::size_t begin, std::size_t end) noexcept;
 
     const Properties& properties_;

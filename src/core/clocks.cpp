@@ -105,6 +105,13 @@ Flicks Clocks::to_root_time(ClockIndex clock, Flicks due) const noexcept {
     return due < max_flicks ? due : never;
 }
 
+Flicks Clocks::parent_time_of(ClockIndex clock, Flicks due) const noexcept {
+    const ClockRecord& record = records_[clock];
+    if (due <= record.anchor) return 0;
+    if (due < max_flicks) due = record.parent_anchor + scale_up(due - record.anchor, record.rate);
+    return due < max_flicks ? due : never;
+}
+
 std::uint64_t Clocks::spare_readings(ClockIndex clock) const noexcept {
     // Times the greatest scale, this still fits.
     constexpr std::uint64_t many = std::uint64_t{1} << 40;
@@ -120,6 +127,20 @@ std::uint64_t Clocks::spare_readings(ClockIndex clock) const noexcept {
 bool Clocks::stopped(ClockIndex clock) const noexcept {
     while (clock != 0 && records_[clock].rate != 0) clock = records_[clock].parent;
     return records_[clock].rate == 0;
+}
+
+bool Clocks::is_ghost(ClockIndex clock) const noexcept {
+    const ClockRecord& record = records_[clock];
+    return record.node == 0 && record.paces == 0 && record.first_hold == 0 &&
+           record.rate == flicks_per_second;
+}
+
+bool Clocks::can_nest_under(ClockIndex clock) const noexcept {
+    std::uint32_t depth = records_[clock].depth;
+    if (depth >= max_record_depth) return false;
+    for (; depth >= max_clock_depth && clock != 0; clock = records_[clock].parent)
+        depth -= is_ghost(clock) ? 1U : 0U;
+    return depth < max_clock_depth;
 }
 
 Flicks Clocks::rate_of(const ClockRecord& record) noexcept {

@@ -4,7 +4,7 @@
 // so a change to a clock re-anchors it, and touches none of what goes by it.
 //
 // A record outlives its clock's node for as long as anything still goes by it. Work with a speed of its own
-// has a record that never had a node.
+// has a record that never had a node. A record that is left over, and keeps its parent's pace, is a ghost.
 //
 // The present is kept as the reading of one clock. All other readings, the root's too, are worked out when
 // they are asked for.
@@ -16,6 +16,8 @@ namespace tactus::detail {
 
 inline constexpr double max_scale = 1e6;
 inline constexpr std::uint32_t max_clock_depth = 256;
+// With ghosts. Rows of them are kept short, so only a forged save gets this far.
+inline constexpr std::uint32_t max_record_depth = 4 * max_clock_depth;
 
 struct alignas(64) ClockRecord {
     Flicks anchor = 0;
@@ -34,7 +36,7 @@ struct alignas(64) ClockRecord {
     std::uint64_t born = 0;  // a sequence number
     Ref name = 0;
     RecordIndex first_hold = 0;
-    std::uint32_t depth = 0;
+    std::uint32_t depth = 0;  // with ghosts
     ClockIndex first_child = 0;
     Links<ClockIndex> siblings{};  // `next` also links free records
 };
@@ -74,10 +76,16 @@ public:
     [[nodiscard]] Flicks root_time_of(ClockIndex clock, Flicks due) const noexcept {
         return std::max(to_root_time(clock, due), root_time());
     }
+    // The first reading of its parent at which it reads at least `due`, or `never`. If past, maybe less.
+    [[nodiscard]] Flicks parent_time_of(ClockIndex clock, Flicks due) const noexcept;
     // The most readings that it can pass over from one root time to the next.
     [[nodiscard]] std::uint64_t spare_readings(ClockIndex clock) const noexcept;
     // Whether it or an ancestor stands still.
     [[nodiscard]] bool stopped(ClockIndex clock) const noexcept;
+
+    [[nodiscard]] bool is_ghost(ClockIndex clock) const noexcept;
+    // Whether a clock can go under it without passing a limit of depth.
+    [[nodiscard]] bool can_nest_under(ClockIndex clock) const noexcept;
 
     // Call after changing `scale`, `hold_factor` or `paused`; `jump` moves it on by hand.
     void reanchor(ClockIndex clock, Flicks jump = 0) noexcept;

@@ -68,14 +68,13 @@ ClockIndex give_own_clock(Core& core, Index work, Where where) {
     const ClockIndex old = core.node(work).clock;
     Scratch<Index> speeds(core.scratch);
     gather_speeds(core, work, speeds);
-    ClockIndex deepest = old;
+    if (!check_clock_depth(core, old, where)) return 0;
     for (const Index paced : speeds) {
         const ClockIndex top = core.node(paced).clock;
         for (ClockIndex at = top; at != 0; at = timeline.clocks.walk(top, at)) {
-            if (timeline.clocks[at].depth > timeline.clocks[deepest].depth) deepest = at;
+            if (!check_clock_depth(core, at, where)) return 0;
         }
     }
-    if (!check_clock_depth(core, deepest, where)) return 0;
     const ClockIndex clock = timeline.add_clock(old, timeline.now(old));
     timeline.clocks[clock].paces = work;
     for (const Index paced : speeds) timeline.move_clock(core.node(paced).clock, clock);
@@ -102,18 +101,27 @@ Index successor_watcher(const Core& core, Index at) noexcept {
     return at;
 }
 
+Index predecessor_of(const Core& core, Index work) noexcept {
+    for (Index at = core.node(work).first_child; at != 0; at = core.node(at).siblings.next) {
+        const Node& part = core.node(at);
+        if (part.kind == KindId::watcher && label_of(part).role == Role::successor && !part.ended())
+            return target_of(part);
+    }
+    return 0;
+}
+
+// It steps back from `to` once for each thing that follows `from`, so the shorter of the two sets the cost.
 bool leads_to(Core& core, Index from, Index to) {
     if (!core.node(to).has(Node::chained)) return from == to;
     Scratch<Index> open(core.scratch);
-    for (open.push_back(from); !open.empty();) {
-        const Index work = open.pop_back();
-        if (work == to) return true;
-        for (Index at = core.node(work).first_watcher; (at = successor_watcher(core, at)) != 0;
+    for (open.push_back(from); core.node(to).has(Node::chained); to = predecessor_of(core, to)) {
+        if (open.empty()) return false;
+        for (Index at = core.node(open.pop_back()).first_watcher; (at = successor_watcher(core, at)) != 0;
              at = core.node(at).watchers.next) {
             open.push_back(core.node(at).parent);
         }
     }
-    return false;
+    return to == from;
 }
 
 bool descends_from(const Core& core, Index node, Index ancestor) noexcept {

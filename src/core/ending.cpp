@@ -79,7 +79,10 @@ TACTUS_NOINLINE std::size_t release_upward(Core& core, NodeRef at) {
                 }
             }
             Index& paces = core.timeline().clocks[at->clock].paces;
-            if (paces == at) paces = {};
+            if (paces == at) [[unlikely]] {
+                paces = {};
+                core.timeline().disown(at->clock);
+            }
             core.timeline().release(at->clock);
         }
         const NodeRef parent = core.at(at->parent);
@@ -108,34 +111,36 @@ TACTUS_INLINE void destroy_object(Core& core, Ref object) noexcept {
     --core.clean_ups;
 }
 
-TACTUS_INLINE bool too_deep(const Core& core) noexcept {
-    return core.clean_ups >= max_clean_up_depth;
+// Whether a release from here is the deepest that may be, or deeper.
+TACTUS_INLINE bool at_limit(const Core& core) noexcept {
+    return core.clean_ups >= max_clean_up_depth - 1;
 }
 
-// What each clean-up postpones comes before the rest, and in its own order, as it would have on the stack.
-TACTUS_RARE void work_off_postponed(Core& core) {
-    if (too_deep(core)) return;
+void carry_out(Core& core, Postponed clean_up) {
+    if (clean_up.node == 0) return destroy_object(core, clean_up.object);
+    release_or_linger(core, core.at(clean_up.node));
+}
+
+// A postponed node does not linger, so nothing else releases it.
+TACTUS_RARE void clean_up_at_limit(Core& core, Postponed first, bool may_wait) {
     Vec<Postponed>& postponed = core.postponed;
-    for (std::size_t older = 0; !postponed.empty();) {
-        std::reverse(postponed.begin() + older, postponed.end());
+    if (core.clean_ups >= max_clean_up_depth) {
+        if (!may_wait) return carry_out(core, first);
+        core.node(first.node).set(Node::lingering, false);
+        return postponed.push_back(first);
+    }
+    // What each postpones comes before the rest, and in its own order, as it would have on the stack.
+    for (postponed.push_back(first); !postponed.empty();) {
         const Postponed next = postponed.pop_back();
-        older = postponed.size();
-        if (next.node != 0) {
-            release_or_linger(core, core.at(next.node));
-        } else {
-            destroy_object(core, next.object);
-        }
+        const std::size_t older = postponed.size();
+        carry_out(core, next);
+        std::reverse(postponed.begin() + older, postponed.end());
     }
 }
 
-TACTUS_INLINE void catch_up(Core& core) {
-    if (!core.postponed.empty()) work_off_postponed(core);
-}
-
-// The node does not linger meanwhile, so nothing else releases it.
-TACTUS_RARE void postpone(Core& core, NodeRef node) {
-    node->set(Node::lingering, false);
-    core.postponed.push_back({.node = node});
+TACTUS_RARE void release_at_limit(Core& core, std::size_t count) {
+    const bool may_wait = count != 0 && !is_part(core.ending[core.ending.size() - count]->kind);
+    for (; count != 0; --count) clean_up_at_limit(core, {.node = core.ending.pop_back()}, may_wait);
 }
 
 // Stops the last `count` that were marked, and then releases them, the last first.
@@ -144,27 +149,20 @@ TACTUS_INLINE void finish_ending(Core& core, std::size_t count) {
         if (!is_bare(one->kind)) core.kind(one).stop(one);
         if (one->kind == KindId::watcher && one->data != 0) withdraw_watcher(core, one);
     }
-    if (too_deep(core) && count != 0 && !is_part(core.ending[core.ending.size() - count]->kind)) {
-        for (; count != 0; --count) postpone(core, core.ending.pop_back());
-    }
-    for (; count != 0; --count) {
-        release_or_linger(core, core.ending.pop_back());
-        catch_up(core);
-    }
+    if (at_limit(core)) return release_at_limit(core, count);
+    for (; count != 0; --count) release_or_linger(core, core.ending.pop_back());
 }
 
 }  // namespace
 
 TACTUS_NOINLINE void clean_up(Core& core, NodeRef node) {
-    if (too_deep(core) && !is_part(node->kind)) return postpone(core, node);
+    if (at_limit(core)) return clean_up_at_limit(core, {.node = node}, !is_part(node->kind));
     release_or_linger(core, node);
-    catch_up(core);
 }
 
 TACTUS_NOINLINE void clean_up_object(Core& core, Ref object) {
-    if (too_deep(core)) return core.postponed.push_back({.object = object});
+    if (at_limit(core)) return clean_up_at_limit(core, {.object = object}, true);
     destroy_object(core, object);
-    catch_up(core);
 }
 
 TACTUS_NOINLINE void end(Core& core, NodeRef node, Outcome outcome) {

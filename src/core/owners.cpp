@@ -38,7 +38,7 @@ bool check_scale(Core& core, double scale, Where where) {
 }
 
 bool check_clock_depth(Core& core, ClockIndex parent, Where where) {
-    return core.timeline().clocks[parent].depth < max_clock_depth ||
+    return core.timeline().clocks.can_nest_under(parent) ||
            refuse(core, ErrorCode::limit_reached, where,
                   {"clocks and speeds nest at most ", max_clock_depth, " deep"});
 }
@@ -87,6 +87,7 @@ void ClockKind::stop(NodeRef node) {
 
 void ClockKind::release(NodeRef node) {
     core().discard(std::exchange(core().timeline().clocks[core().node(node).clock].name, {}));
+    core().timeline().disown(node->clock);
 }
 
 std::string_view ClockKind::name(Index node) const {

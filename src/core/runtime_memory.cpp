@@ -1,12 +1,9 @@
 #include "core/runtime_memory.hpp"
 
-#include <new>
-
 namespace tactus::detail {
 namespace {
 
-// Every piece of the reserve is a multiple of this, and is aligned to it.
-constexpr std::size_t grain = 64;
+constexpr std::size_t grain = Gaps::grain;
 
 // These allow for pools that grow by half, and for the gaps that they leave. The tests of reserving fill each
 // kind of pool against them.
@@ -43,7 +40,7 @@ RuntimeMemory::RuntimeMemory(const Config& config, Allocate from_source)
     : source_(source_of(config)), from_source_(from_source), reserved_(room_for(config.reserve)) {
     if (reserved_ == 0) return;
     block_ = take_from_source(reserved_, grain);
-    first_gap_ = ::new (block_) Gap{reserved_, nullptr};
+    gaps_.give(block_, reserved_);
 }
 
 RuntimeMemory::~RuntimeMemory() {
@@ -52,29 +49,14 @@ RuntimeMemory::~RuntimeMemory() {
 
 void* RuntimeMemory::do_allocate(std::size_t size, std::size_t alignment) {
     peak_ = std::max(peak_, bytes_ += size);
-    const std::size_t needed = whole_grains(size);
-    Gap** link = &first_gap_;
-    while (*link != nullptr && (*link)->size < needed) link = &(*link)->next;
-    if (*link == nullptr || alignment > grain) return take_from_source(size, alignment);
-
-    Gap* const gap = *link;
-    void* const rest = reinterpret_cast<std::byte*>(gap) + needed;
-    *link = gap->size == needed ? gap->next : ::new (rest) Gap{gap->size - needed, gap->next};
-    return gap;
+    void* const piece = alignment <= grain ? gaps_.take(whole_grains(size)) : nullptr;
+    return piece != nullptr ? piece : take_from_source(size, alignment);
 }
 
 void RuntimeMemory::do_deallocate(void* block, std::size_t size, std::size_t alignment) {
     bytes_ -= size;
     if (address(block) - address(block_) >= reserved_) return source_.deallocate(block, size, alignment);
-
-    Gap* before = nullptr;
-    Gap** link = &first_gap_;
-    for (; *link != nullptr && address(*link) < address(block); link = &before->next) before = *link;
-    Gap* const freed = *link = ::new (block) Gap{whole_grains(size), *link};
-    for (Gap* gap : {freed, before}) {
-        if (gap != nullptr && address(gap) + gap->size == address(gap->next))
-            *gap = {gap->size + gap->next->size, gap->next->next};
-    }
+    gaps_.give(block, whole_grains(size));
 }
 
 }  // namespace tactus::detail

@@ -3,8 +3,9 @@
 // A runtime's memory: it counts what the pools take, and holds the room that the config reserves.
 //
 // Which pools a given amount of work fills depends on its kinds, clocks and properties, so the reserve is
-// one block that all of them draw on. They ask rarely and for much, so a first-fit list of gaps is enough.
+// one block that all of them draw on.
 
+#include "core/gaps.hpp"
 #include "core/vec.hpp"
 
 #include <tactus/config.hpp>
@@ -29,12 +30,6 @@ public:
     [[nodiscard]] std::size_t peak() const noexcept { return peak_; }
 
 private:
-    // Lies at the start of the free room that it describes. Gaps are listed by address, and never touch.
-    struct Gap {
-        std::size_t size;
-        Gap* next;
-    };
-
     void* do_allocate(std::size_t size, std::size_t alignment) override;
     void do_deallocate(void* block, std::size_t size, std::size_t alignment) override;
     [[nodiscard]] bool do_is_equal(const Memory& other) const noexcept override { return this == &other; }
@@ -43,7 +38,7 @@ private:
     Allocate from_source_;
     std::size_t reserved_;
     void* block_ = nullptr;
-    Gap* first_gap_ = nullptr;
+    Gaps gaps_;
     std::size_t bytes_ = 0;
     std::size_t peak_ = 0;
 };

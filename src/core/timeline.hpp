@@ -7,9 +7,17 @@
 // brought up to date only for the clocks that have been marked dirty. The leader runs on in its own time, up
 // to a horizon: its reading just before its nearest rival is due. Whatever might bring a rival nearer takes
 // that horizon away.
+//
+// A change to a clock spoils the root times of all those below it. So they go to sleep: each waits under its
+// parent for a reading of that parent, which no change further up can spoil. An alarm among the rivals stands
+// for all of a clock's sleepers, and wakes each before anything of its instant runs. A sleeper also wakes
+// when it is marked dirty, and so do the clocks above it. A change thus costs only for the clocks that have
+// woken since the last. Ranks and alarms may be too early, and who sleeps has no bearing on the order of
+// events.
 
 #include "core/agenda.hpp"
 #include "core/clocks.hpp"
+#include "core/sleepers.hpp"
 
 #include <vector>
 
@@ -31,6 +39,8 @@ public:
     ClockIndex add_clock(ClockIndex parent, Flicks reading);
     // Hangs a clock on another parent, which is not below it. Its reading stays as it is.
     void move_clock(ClockIndex clock, ClockIndex parent);
+    // Call when a clock has lost its node, or the work that it paced, and its holds have stopped.
+    void disown(ClockIndex clock);
     void retain(ClockIndex clock) noexcept { ++clocks[clock].users; }
     void release(ClockIndex clock) noexcept {
         if (--clocks[clock].users == 0) [[unlikely]]
@@ -113,8 +123,9 @@ private:
     friend class Validator;
 
     static constexpr Flicks no_horizon = -1;
+    static constexpr std::uint64_t alarm_seq = 1;
 
-    // Its entry among the rivals has the clock as `index`, and one more than its first entry's `seq`.
+    // Its entry among the rivals has the clock as `index`, and two more than its first entry's `seq`.
     struct alignas(64) ClockAgenda {
         explicit ClockAgenda(Memory& memory) noexcept : entries(memory) {}
 
@@ -122,6 +133,7 @@ private:
         Flicks rank_due = never;
         std::uint64_t rank_seq = 0;
         bool dirty = false;
+        bool to_rouse = false;  // it sleeps, or its alarm may be too late
         Agenda entries;
     };
     class Ranking;
@@ -135,6 +147,10 @@ private:
         if (!std::exchange(agendas_[clock].dirty, true)) dirty_.push_back(clock);
     }
     void remove_clock(ClockIndex clock) noexcept;
+    void stir(ClockIndex clock);
+    void put_to_sleep_below(ClockIndex top);
+    void rouse(ClockIndex clock);
+    void take_stand_in(const Entry& rival);
     bool hold_contest(Flicks limit, const Liveness& liveness);
     Flicks choose_leader(Flicks limit, const Liveness& liveness);
     Entry bid_of(ClockIndex clock, const Liveness& liveness);
@@ -150,6 +166,7 @@ private:
     WheelStorage wheels_;
     Agenda rivals_;
     Vec<ClockIndex> dirty_;
+    Sleepers sleepers_;
 };
 
 }  // namespace tactus::detail

@@ -71,6 +71,7 @@ private:
     void check_clock(ClockIndex clock);
     void check_order(const Agenda& agenda, Vec<std::uint32_t>& chunk_claims);
     void check_entries(ClockIndex clock, const Liveness& liveness, Vec<Entry>& messages);
+    void check_sleepers();
     void check_rank(ClockIndex clock, Flicks first_due);
 
     Finding finding_;

@@ -77,12 +77,16 @@ void Validator::check_agenda(const Liveness& liveness, Vec<Entry>& messages) {
         require(claims[chunk] != 0, "a chunk is neither free nor in use", chunk);
     if (!ok()) return;
 
+    check_sleepers();
     ranks_ = counts(clock_count);
+    Vec<std::uint32_t> alarms = counts(clock_count);
     timeline.rivals_.list(chunks, entries_);
     for (const Entry& rank : entries_) {
         if (!require(rank.index < clock_count, "a rival is no clock", rank.index)) return;
         const Timeline::ClockAgenda& own = timeline.agendas_[rank.index];
         if (own.rank_due == rank.due && own.rank_seq == rank.seq) ++ranks_[rank.index];
+        if (rank.seq == Timeline::alarm_seq && timeline.sleepers_.alarm(ClockIndex(rank.index)) == rank.due)
+            ++alarms[rank.index];
     }
     Vec<std::uint32_t> dirty = counts(clock_count);
     for (const ClockIndex clock : timeline.dirty_) {
@@ -92,6 +96,8 @@ void Validator::check_agenda(const Liveness& liveness, Vec<Entry>& messages) {
     for (ClockIndex clock = 0; clock < clock_count && ok(); ++clock) {
         require(dirty[clock] == (timeline.agendas_[clock].dirty ? 1U : 0U),
                 "a dirty clock is not listed to be ranked again", clock);
+        require((timeline.sleepers_.alarm(clock) != never) == (alarms[clock] != 0),
+                "a clock's alarm is not among the rivals", clock);
         check_entries(clock, liveness, messages);
     }
     for (const Index node : nodes_) {
@@ -165,12 +171,58 @@ void Validator::check_entries(ClockIndex clock, const Liveness& liveness, Vec<En
     check_rank(clock, first_due);
 }
 
+void Validator::check_sleepers() {
+    const Clocks& clocks = core.timeline().clocks;
+    const Vec<Sleepers::Record>& records = core.timeline().sleepers_.records_;
+    if (!require(records.size() == clocks.size(), "the sleepers are not those of the clocks")) return;
+    Vec<std::uint32_t> claims = counts(clocks.size());
+    Vec<ClockIndex> open(memory);
+    const auto links = [&](ClockIndex at) { return records[at].links; };
+    for (ClockIndex parent = 0; parent < clocks.size() && ok(); ++parent) {
+        const auto is_child = [&](ClockIndex at, bool asleep) {
+            return claim(claims, at, "a clock is awake or asleep twice") &&
+                   require(clocks[at].in_use && clocks[at].parent == parent && records[at].asleep == asleep &&
+                               (asleep || !records[parent].asleep),
+                           "a clock is awake or asleep in the wrong place", at);
+        };
+        each_in_list(records[parent].awake, clocks.size(), links,
+                     [&](ClockIndex at) { is_child(at, false); });
+        if (const ClockIndex top = records[parent].heap; top != 0 && is_child(top, true)) open.push_back(top);
+        while (!open.empty()) {
+            const ClockIndex above = open.pop_back();
+            ClockIndex previous = above;
+            for (ClockIndex at = records[above].below; at != 0 && is_child(at, true); at = links(at).next) {
+                require(links(at).previous == std::exchange(previous, at) &&
+                            records[above].until <= records[at].until,
+                        "a heap of sleepers is out of order", at);
+                open.push_back(at);
+            }
+        }
+    }
+    for (ClockIndex clock{1U}; clock < clocks.size(); ++clock) {
+        require((claims[clock] == 0) == (records[clock].asleep && records[clock].until == never),
+                "a clock's parent has lost track of it", clock);
+    }
+}
+
 // A rank may be too early, which only costs a contest.
 void Validator::check_rank(ClockIndex clock, Flicks first_due) {
     const Timeline& timeline = core.timeline();
     const Timeline::ClockAgenda& own = timeline.agendas_[clock];
     require((own.rank_due != never) == (ranks_[clock] != 0), "a clock's rank is not among the rivals", clock);
-    if (clock == timeline.leader_ || own.dirty || first_due == never) return;
+    if (own.dirty) return;
+    const Sleepers& sleepers = timeline.sleepers_;
+    require(own.to_rouse == sleepers.asleep(clock), "a clock would not be roused", clock);
+    if (sleepers.asleep(clock)) {
+        const Flicks due = std::min(first_due, sleepers.first_waking(clock));
+        require(clock != timeline.leader_ && own.ranked_by <= first_due &&
+                    sleepers.records_[clock].until <= timeline.clocks.parent_time_of(clock, due),
+                "a clock sleeps beyond its first entry", clock);
+        return;
+    }
+    require(sleepers.alarm(clock) <= timeline.clocks.root_time_of(clock, sleepers.first_waking(clock)),
+            "a clock's alarm is later than its first sleeper", clock);
+    if (clock == timeline.leader_ || first_due == never) return;
     require(own.ranked_by <= first_due && own.rank_due <= timeline.clocks.root_time_of(clock, first_due),
             "a clock is ranked later than its first entry", clock);
 }

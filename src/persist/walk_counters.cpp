@@ -92,7 +92,7 @@ void StateWalk::visit_clock(ClockIndex index) {
 
     const std::uint32_t count = timeline.clocks.size();
     require(saved.born > timeline.clocks[ClockIndex(count - 1)].born, "the clocks are out of order");
-    require(timeline.clocks[saved.parent].depth < max_clock_depth, "the clocks nest too deep");
+    require(timeline.clocks[saved.parent].depth < max_record_depth, "the clocks nest too deep");
     require(count <= plan_->size / bytes_per_clock, "it claims more clocks than it can hold");
     if (!ok()) return;
     index = timeline.add_clock(saved.parent, saved.anchor);

@@ -6,6 +6,15 @@
 #include "core/watchers.hpp"
 
 namespace tactus::detail {
+namespace {
+
+// The bounds keep a product clear of infinity and of denormals.
+double times(double product, double scale) noexcept {
+    const double result = std::min(product * scale, 1e100);
+    return result < 1e-100 ? 0 : result;
+}
+
+}  // namespace
 
 Handle Holds::start(const Launch& launch, Clock clock, double scale, Duration time) {
     if (!check_scale(core(), scale, launch.where) || !check_time(core(), time, "a hold's time", launch.where))
@@ -25,21 +34,21 @@ Handle Holds::start(const Launch& launch, Clock clock, double scale, Duration ti
     return launch_work(core(), node);
 }
 
+double Holds::product_of(RecordIndex first) const noexcept {
+    return first != 0 ? state[state[first].links.previous].product : 1;
+}
+
 void Holds::apply(ClockIndex clock) {
     ClockRecord& record = core().timeline().clocks[clock];
-    record.hold_factor = 1;
-    for (RecordIndex at = record.first_hold; at != 0; at = state[at].links.next) {
-        // The bounds keep the product clear of infinity and of denormals.
-        const double product = std::min(record.hold_factor * state[at].scale, 1e100);
-        record.hold_factor = product < 1e-100 ? 0 : product;
-    }
+    record.hold_factor = product_of(record.first_hold);
     core().timeline().changed(clock);
 }
 
 void Holds::enlist(Index node) {
     const RecordIndex hold = core().node(node).data;
-    link_last(core().timeline().clocks[state[hold].clock].first_hold, hold,
-              [&](RecordIndex i) -> auto& { return state[i].links; });
+    RecordIndex& first = core().timeline().clocks[state[hold].clock].first_hold;
+    state[hold].product = times(product_of(first), state[hold].scale);
+    link_last(first, hold, [&](RecordIndex i) -> auto& { return state[i].links; });
 }
 
 void Holds::fire(NodeRef node) {
@@ -55,8 +64,14 @@ void Holds::fire(NodeRef node) {
 void Holds::stop(NodeRef node) {
     const RecordIndex hold = node->data;
     if (state[hold].links.previous == 0) return;
-    unlink(core().timeline().clocks[state[hold].clock].first_hold, hold,
-           [&](RecordIndex i) -> auto& { return state[i].links; });
+    RecordIndex& first = core().timeline().clocks[state[hold].clock].first_hold;
+    // Rounding depends on the order, so the later products are made again, until one comes out as it was.
+    double product = hold == first ? 1 : state[state[hold].links.previous].product;
+    for (RecordIndex at = state[hold].links.next; at != 0; at = state[at].links.next) {
+        product = times(product, state[at].scale);
+        if (std::exchange(state[at].product, product) == product) break;
+    }
+    unlink(first, hold, [&](RecordIndex i) -> auto& { return state[i].links; });
     apply(state[hold].clock);
 }
 

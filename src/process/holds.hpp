@@ -7,6 +7,7 @@ namespace tactus::detail {
 struct Hold {
     Links<RecordIndex> links{};  // among the begun holds of its clock, oldest first; else `previous` is zero
     double scale = 1;
+    double product = 1;  // of its scale and those of the holds before it
     Flicks time = 0;
     std::uint64_t order = 0;  // the sequence number of its beginning
     ClockIndex clock = 0;     // the one that it holds, of which it is a user
@@ -28,6 +29,9 @@ public:
     void apply(ClockIndex clock);
 
     Pool<Hold>& state;
+
+private:
+    [[nodiscard]] double product_of(RecordIndex first) const noexcept;
 };
 
 }  // namespace tactus::detail

@@ -1,4 +1,5 @@
 #include "core/flat_map.hpp"
+#include "core/gaps.hpp"
 #include "core/objects.hpp"
 #include "support/probes.hpp"
 
@@ -61,6 +62,35 @@ TEST(FlatMap, GrowsAgainAfterARollbackWithoutAllocating) {
         EXPECT_EQ(map.find(5000), 1U);
     }
     EXPECT_EQ(memory.allocations, warm);
+}
+
+TEST(Gaps, GiveTheLowestPlaceThatFits) {
+    using tc::detail::Gaps;
+    struct alignas(Gaps::grain) Grain {
+        std::array<std::byte, Gaps::grain> bytes;
+    };
+    std::vector<Grain> room(500);
+    std::string used(room.size(), '.');
+    std::vector<std::pair<std::size_t, std::size_t>> pieces;
+    Gaps gaps;
+    gaps.give(room.data(), room.size() * Gaps::grain);
+    std::mt19937 random(1);
+    for (int step = 0; step < 20'000; ++step) {
+        if (pieces.size() > random() % 300) {
+            std::swap(pieces[random() % pieces.size()], pieces.back());
+            const auto [at, size] = pieces.back();
+            pieces.pop_back();
+            gaps.give(&room[at], size * Gaps::grain);
+            used.replace(at, size, size, '.');
+            continue;
+        }
+        const std::size_t size = 1 + (random() % 9);
+        const std::size_t at = used.find(std::string(size, '.'));
+        ASSERT_EQ(gaps.take(size * Gaps::grain), at != std::string::npos ? &room[at] : nullptr);
+        if (at == std::string::npos) continue;
+        used.replace(at, size, size, '#');
+        pieces.emplace_back(at, size);
+    }
 }
 
 TEST(Pool, KeepsRecordsInPlaceAndReusesSlots) {

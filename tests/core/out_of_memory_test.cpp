@@ -79,9 +79,8 @@ TEST(OutOfMemoryDeathTest, EndsTheProgramInsideACallback) {
 }
 
 TEST(OutOfMemoryDeathTest, EndsTheProgramWhileReserving) {
-    expect_each_refusal_to_terminate([](Budget& budget) {
-        const tc::Runtime rt({.memory = &budget, .reserve = {.work = 10}});
-    });
+    expect_each_refusal_to_terminate(
+        [](Budget& budget) { const tc::Runtime rt({.memory = &budget, .reserve = {.work = 10}}); });
 }
 
 TEST(OutOfMemoryDeathTest, EndsTheProgramInSnapshotsSavesAndLoads) {

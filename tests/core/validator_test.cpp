@@ -89,6 +89,20 @@ TEST_F(Damaged, Agenda) {
     EXPECT_THAT(after([&] { core.schedule(core.find(timer), 0); }), HasSubstr("was due"));
 }
 
+TEST_F(Damaged, Sleepers) {
+    // A change that the timeline is not told of.
+    const auto hasten = [&] {
+        rt.after(1h, [] {}, {.clock = rt.create_clock({.parent = clock})});
+        rt.update(0s);
+        rt.set_scale(clock, 0.5);
+        rt.cancel(timer);
+        rt.update(0s);
+        core.timeline().clocks[node(clock).clock].scale = 100;
+        core.timeline().clocks.reanchor(node(clock).clock);
+    };
+    EXPECT_THAT(after(hasten), HasSubstr("later than its first"));
+}
+
 TEST_F(Damaged, MessagesAndClaims) {
     MessageState& messages = engine.messages.store.state;
     EXPECT_THAT(after([&] { newest_pending.set(node(entity), {}); }),
