@@ -232,6 +232,18 @@ void visit_slot(Codec& codec, Core& core, const Properties& properties, const Sl
     }
 }
 
+// The first step from `from` on that keeps a first value. A long way to it is gone once for all plays.
+std::uint32_t next_with_first_value(Codec& codec, const Script& script, Ref program, std::uint32_t from) {
+    constexpr std::uint32_t short_way = 16;
+    const std::uint64_t key = std::uint64_t{from} << 32 | program.number;
+    std::uint32_t pc = from;
+    while (script[pc].first == 0) {
+        if (++pc - from == short_way) pc = std::max(pc, codec.recall(KindId::play, key));
+    }
+    if (pc - from > short_way) codec.remember(KindId::play, key, pc);
+    return pc;
+}
+
 }  // namespace
 
 void visit_value(Codec& codec, std::string_view name, const ValueType& type, const Format& format,
@@ -289,14 +301,16 @@ void visit_locals(Codec& codec, const Playback& playback, Strand& root) {
     });
     codec.require(given == program.slot_count, "a play has the wrong number of parameters");
 
+    // First values hinder no snapshot, and work that is checked for a save has not read any.
+    if (codec.checking()) return;
+
     // Each tween has a record, read or not, so the locals are never larger than the save justifies.
-    const std::span<const Instruction> steps = program.all_steps();
-    const auto remembers = [](const Instruction& step) { return step.first != 0; };
     const std::size_t tweens = program.first_values;
-    auto step = steps.begin();
+    std::uint32_t pc = 0;
     const std::size_t listed = codec.records("first_values", tweens, [&](std::size_t i) {
         if (i >= tweens) return;
-        step = std::find_if(i == 0 ? step : step + 1, steps.end(), remembers);
+        pc = next_with_first_value(codec, script, root.program, i == 0 ? 0 : pc + 1);
+        const Instruction* const step = &script[pc];
         std::uint32_t read = first_read(root, script, *step);
         codec.number("read", read, 0, max_steps);
         if (read != 0 && codec.loading()) set_first_read(root, script, *step, read);

@@ -15,6 +15,6 @@ void visit_value(Codec& codec, std::string_view name, const ValueType& type, con
 void visit_program(Codec& codec, Core& core, Properties& properties, CompilerScratch& scratch, Ref& ref);
 
 void visit_locals(Codec& codec, const Playback& playback, Strand& root);
-Repetition busiest_repeat(const Script& script);
+bool play_repeats_too_often(const Playback& playback, Strand& root, double seconds, RepetitionMemo& memo);
 
 }  // namespace tactus::detail

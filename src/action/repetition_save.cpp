@@ -35,12 +35,34 @@ StepTimes survey_times(const Script& script, std::uint32_t pc, std::int64_t runs
     return times;
 }
 
+// The shortest time in a play's action that is not zero. Its steps are read once for all its plays.
+Flicks least_time(const Script& script, Ref program, RepetitionMemo& memo) {
+    Flicks least = memo.find(program);
+    const auto note = [&](Operand time) {
+        if (const Flicks own = script.get<Duration>(time).flicks(); own > 0) least = std::min(least, own);
+    };
+    if (least == 0) {
+        least = max_flicks;
+        for (const Instruction& step : script.program().all_steps()) {
+            if (step.time != 0 && step.time < in_locals && !step.at_speed) note(step.time);
+        }
+        memo.set(program, least);
+    }
+    for (const Slot& slot : script.slots()) {
+        if (slot.use == Slot::Use::time) note(slot.operand);
+    }
+    return least;
+}
+
 }  // namespace
 
-Repetition busiest_repeat(const Script& script) {
+bool play_repeats_too_often(const Playback& playback, Strand& root, double seconds, RepetitionMemo& memo) {
+    const Script script = playback.script(root);
+    // No pass is shorter than this, which clears nearly every play without a look at its steps.
+    if (!Repetition{least_time(script, root.program, memo), INT64_MAX}.too_often(seconds)) return false;
     Repetition busiest;
     survey_times(script, 0, 1, busiest);
-    return busiest;
+    return busiest.too_often(seconds);
 }
 
 }  // namespace tactus::detail

@@ -39,8 +39,9 @@ public:
     void link_tables(Codec& codec) override;
     [[nodiscard]] Ref shared_by(Index node) const override { return playback_.strand(node).program; }
     void visit_shared(Ref& program, Codec& codec) override;
-    [[nodiscard]] Repetition repetition(Index node) const override {
-        return id_ == KindId::play ? busiest_repeat(playback_.script(playback_.strand(node))) : Repetition{};
+    [[nodiscard]] bool repeats_too_often(Index node, double seconds, RepetitionMemo& memo) const override {
+        return id_ == KindId::play &&
+               play_repeats_too_often(playback_, playback_.strand(node), seconds, memo);
     }
 
 private:

@@ -99,23 +99,21 @@ void Registry::name_function(Ref function, std::string_view name) {
     function_names_.set(function, text);
 }
 
+// A name means its latest function, and a function is saved under its first name.
 void Registry::name_easing(EaseFunction easing, std::string_view name) {
-    easings_.push_back({easing, intern(name)});
+    const TextId text = intern(name);
+    easings_.push_back(easing);
+    easing_numbers_.set(text, static_cast<std::uint32_t>(easings_.size()));
+    if (easing_name(easing) == 0) easing_names_.set(reinterpret_cast<std::uintptr_t>(easing), text);
 }
 
 Registry::EaseFunction Registry::find_easing(std::string_view name) const noexcept {
-    EaseFunction newest = nullptr;
-    for (const NamedEasing& named : easings_) {
-        if (text(named.name) == name) newest = named.easing;
-    }
-    return newest;
+    const std::uint32_t number = easing_numbers_.find(find_text(name));
+    return number != 0 ? easings_[number - 1] : nullptr;
 }
 
 TextId Registry::easing_name(EaseFunction easing) const noexcept {
-    for (const NamedEasing& named : easings_) {
-        if (named.easing == easing) return named.name;
-    }
-    return 0;
+    return easing_names_.find(reinterpret_cast<std::uintptr_t>(easing));
 }
 
 }  // namespace tactus::detail

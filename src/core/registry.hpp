@@ -88,11 +88,6 @@ public:
     Store library;
 
 private:
-    struct NamedEasing {
-        EaseFunction easing;
-        TextId name;
-    };
-
     static std::uint64_t address(const void* pointer) noexcept {
         return reinterpret_cast<std::uintptr_t>(pointer);
     }
@@ -114,7 +109,9 @@ private:
     FlatMap<std::uint64_t, TypeId> type_names_{texts_.memory()};
     FlatMap<std::uint64_t, Ref> functions_{texts_.memory()};
     FlatMap<std::uint64_t, TextId> function_names_{texts_.memory()};
-    Vec<NamedEasing> easings_{texts_.memory()};
+    Vec<EaseFunction> easings_{texts_.memory()};
+    FlatMap<std::uint64_t, std::uint32_t> easing_numbers_{texts_.memory()};  // by name, from one
+    FlatMap<std::uint64_t, TextId> easing_names_{texts_.memory()};
 };
 
 }  // namespace tactus::detail

@@ -15,7 +15,16 @@ struct Repetition {
 
     Flicks period = 0;
     std::int64_t count = 0;
+
+    // Whether that is too often, if its clock moves on by so many seconds.
+    [[nodiscard]] bool too_often(double seconds) const noexcept {
+        return count > most &&
+               seconds * flicks_per_second > static_cast<double>(most) * static_cast<double>(period);
+    }
 };
+
+// What one search for such nodes has found out about the things that they share.
+using RepetitionMemo = FlatMap<std::uint64_t, Flicks>;
 
 class KindSaver : Fixed {
 public:
@@ -36,7 +45,10 @@ public:
     [[nodiscard]] virtual Ref shared_by(Index /*node*/) const { return {}; }
     virtual void visit_shared(Ref& /*thing*/, Codec& /*codec*/) {}
     // For refusing a save that would keep an update busy without end.
-    [[nodiscard]] virtual Repetition repetition(Index /*node*/) const { return {}; }
+    [[nodiscard]] virtual bool repeats_too_often(Index /*node*/, double /*seconds*/,
+                                                 RepetitionMemo& /*memo*/) const {
+        return false;
+    }
 
 protected:
     [[nodiscard]] Core& core() const noexcept { return core_; }

@@ -19,7 +19,7 @@ void Cues::add(TypeId type, const Letter& letter, Entity entity) {
 }
 
 void Cues::rewound() noexcept {
-    rewound_ = true;
+    rewound_at_ = std::min(rewound_at_, log_.size());
     restored_update_ = core_.state.frames.number;
 }
 
@@ -27,11 +27,12 @@ void Cues::clear() noexcept {
     log_.clear();
     contents_.clear();
     taken_ = 0;
+    rewound_at_ = first_undone_ = none;
 }
 
 void Cues::take(Each<Cue> function) {
-    if (std::exchange(rewound_, false)) find_standing();
-    if (has_undone_) {
+    if (rewound_at_ != none) find_standing();
+    if (first_undone_ != none) {
         match_undone();
         retract(function);
     }
@@ -46,18 +47,21 @@ void Cues::take(Each<Cue> function) {
 
 void Cues::find_standing() noexcept {
     std::uint64_t wanted = state.latest;
+    const std::size_t rewound_at = std::exchange(rewound_at_, none);
     for (std::size_t i = log_.size(); i-- > 0;) {
         Record& record = log_[i];
+        // Once the new chain meets the old, they are the same.
+        if (i < rewound_at && record.stands && record.serial == wanted) break;
         record.stands = record.serial == wanted;
         if (record.stands) wanted = record.previous;
         if (record.is_new()) taken_ = std::min(taken_, i);
-        has_undone_ |= record.is_undone();
+        if (record.is_undone()) first_undone_ = std::min(first_undone_, i);
     }
 }
 
 void Cues::match_undone() {
     undone_.clear();
-    for (std::size_t i = log_.size(); i-- > 0;) {
+    for (std::size_t i = log_.size(); i-- > first_undone_;) {
         if (!log_[i].is_undone()) continue;
         log_[i].next_equal = undone_.find(log_[i].identity);
         undone_.set(log_[i].identity, static_cast<std::uint32_t>(i + 1));
@@ -73,11 +77,11 @@ void Cues::match_undone() {
 void Cues::retract(Each<Cue> function) {
     // Straight after a restore, what was done at that very time may still be done again.
     const Flicks passed = core_.now(0) - (core_.state.frames.number == restored_update_ ? 1 : 0);
-    has_undone_ = false;
-    for (std::size_t i = 0; i < log_.size(); ++i) {  // by index, since `function` may add to it
+    // By index, since `function` may add to the log.
+    for (std::size_t i = std::exchange(first_undone_, none); i < log_.size(); ++i) {
         if (!log_[i].is_undone()) continue;
         if (log_[i].time > passed) {
-            has_undone_ = true;
+            first_undone_ = std::min(first_undone_, i);
             continue;
         }
         const Cue cue = show(log_[i], true);
@@ -94,6 +98,7 @@ void Cues::forget_old() noexcept {
         return record.time < oldest;
     });
     taken_ = log_.size() - untaken;
+    if (first_undone_ != none) first_undone_ = 0;
     forget_at_ = log_.size() + (log_.size() / 4) + 16;
 }
 

@@ -30,6 +30,8 @@ public:
     State state;
 
 private:
+    static constexpr std::size_t none = SIZE_MAX;
+
     struct Record {
         std::uint64_t serial;
         std::uint64_t previous;
@@ -62,8 +64,8 @@ private:
     std::uint64_t restored_update_ = 0;
     std::size_t taken_ = 0;  // no cue before this position is new
     std::size_t forget_at_ = 0;
-    bool rewound_ = false;
-    bool has_undone_ = false;
+    std::size_t rewound_at_ = none;    // the log's size at the first restore since cues were last taken
+    std::size_t first_undone_ = none;  // no cue before this position is undone
 };
 
 }  // namespace tactus::detail

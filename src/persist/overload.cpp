@@ -45,11 +45,9 @@ Overload find_overload(Parts& parts) {
         if (seconds.back() > max_seconds)
             return {clocks[clock].node, "a clock has over two million seconds to run within one second"};
     }
+    RepetitionMemo memo(core.memory);
     for (Index at = Nodes::root; at != 0; at = nodes.walk(Nodes::root, at)) {
-        const Repetition repetition = parts.savers()[nodes[at].kind].repetition(at);
-        if (repetition.count > Repetition::most &&
-            seconds[nodes[at].clock] * flicks_per_second >
-                static_cast<double>(Repetition::most) * static_cast<double>(repetition.period))
+        if (parts.savers()[nodes[at].kind].repeats_too_often(at, seconds[nodes[at].clock], memo))
             return {at, "something repeats over a million times within one second"};
     }
     return {};

@@ -153,6 +153,14 @@ std::uint64_t StateWalk::digest(KindSaver& kind, Ref thing) {
     return hasher.value();
 }
 
+void StateWalk::check_thing(KindId users, Ref thing) {
+    const KeyPair key{static_cast<std::uint64_t>(purpose()), thing};
+    if (own_.cleared.find(key) != 0) return;
+    const std::size_t before = obstacles_listed_ + obstacles_unlisted_;
+    savers_[users].visit_shared(thing, *this);
+    if (thing >= permanent_bit && obstacles_listed_ + obstacles_unlisted_ == before) own_.cleared.set(key, 1);
+}
+
 void StateWalk::load_thing(KindId users, std::uint32_t number) {
     const KeyPair key = key_of(Space::things, users, number);
     if (plan_->for_real && plan_->used.find(key) == 0) return;
@@ -167,7 +175,7 @@ void StateWalk::load_thing(KindId users, std::uint32_t number) {
 bool StateWalk::shared(std::string_view name, Ref& thing) {
     const KindId users = core_.node(current_).kind;
     if (checking()) {
-        if (thing != 0) savers_[users].visit_shared(thing, *this);
+        if (thing != 0) check_thing(users, thing);
         return true;
     }
     std::uint32_t saved = loading() ? 0 : room_.memo.find(key_of(Space::things, users, thing));

@@ -23,6 +23,8 @@ struct WalkScratch : CodecRoom {
 
     Vec<Level> path;
     Vec<ClockIndex> clocks;  // oldest first
+    // The definitions in which a check found no obstacle, by purpose. Neither they nor their names go away.
+    FlatMap<KeyPair, std::uint32_t> cleared{path.memory()};
 };
 
 // What the walks of one load have found out.
@@ -103,6 +105,7 @@ private:
     void link_in_order(std::uint64_t order) override;
     void add_loss(Index work, Entity entity, bool restarted, std::string_view why) noexcept;
     std::uint64_t digest(KindSaver& kind, Ref thing);
+    void check_thing(KindId users, Ref thing);
     void load_thing(KindId users, std::uint32_t number);
 
     // In walk_counters.cpp.

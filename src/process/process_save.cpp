@@ -34,9 +34,10 @@ struct TimerSaver final : KindSaver {
         codec("catches_up", timer.catches_up);
         codec.object("callback", timer.callback, Use::callback());
     }
-    [[nodiscard]] Repetition repetition(Index node) const override {
+    [[nodiscard]] bool repeats_too_often(Index node, double seconds,
+                                         RepetitionMemo& /*memo*/) const override {
         const Timer& timer = timers[core().node(node).data];
-        return timer.catches_up ? Repetition{timer.period, timer.calls_left} : Repetition{};
+        return timer.catches_up && Repetition{timer.period, timer.calls_left}.too_often(seconds);
     }
 
     Pool<Timer>& timers;

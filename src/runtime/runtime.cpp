@@ -5,7 +5,7 @@ namespace tactus {
 using namespace detail;
 
 Runtime::Runtime(const Config& config, Allocate allocate, void (*prepare)(Runtime& runtime))
-    : Controller({.engine = ::new (allocate(source_of(config), sizeof(Engine), alignof(Engine)))
+    : Controller({.engine = ::new(allocate(source_of(config), sizeof(Engine), alignof(Engine)))
                       Engine(config, allocate)}) {
     if (prepare != nullptr) prepare(*this);
 }

@@ -3,6 +3,7 @@
 #include <tactus/task.hpp>
 
 #include <optional>
+#include <random>
 #include <set>
 
 namespace {
@@ -400,6 +401,45 @@ TEST_F(Cues, StandAgainAfterARestoreForward) {
     EXPECT_THAT(take(), ElementsAre("-1 1"));
     ring.restore(1);
     EXPECT_THAT(take(), ElementsAre("+2 1"));
+}
+
+// Presentation must end up believing in just the cues of the run that stands.
+TEST_F(Cues, FollowAnyOrderOfRestoresAndTakes) {
+    struct Kept {
+        tc::Snapshot snapshot;
+        std::multiset<int> standing;
+    };
+    std::array<Kept, 4> kept;
+    std::multiset<int> standing;
+    std::multiset<int> believed;
+    const auto believe = [&] {
+        rt.take_cues([&](const tc::Cue& cue) {
+            const int damage = cue.as<Hit>()->damage;
+            if (!cue.retracted) return void(believed.insert(damage));
+            ASSERT_TRUE(believed.contains(damage));
+            believed.erase(believed.find(damage));
+        });
+    };
+    std::mt19937 random(1);
+    for (int step = 0; step < 3000; ++step) {
+        Kept& place = kept.at(random() % kept.size());
+        const auto damage = static_cast<int>(random() % 3);
+        const auto choice = random() % 8;
+        if (choice < 3) {
+            rt.cue(Hit{damage});
+            standing.insert(damage);
+        } else if (choice == 3 && rt.snapshot(place.snapshot)) {
+            place.standing = standing;
+        } else if (choice == 4 && !place.snapshot.empty() && rt.restore(place.snapshot)) {
+            standing = place.standing;
+        } else if (choice == 5) {
+            believe();
+        } else if (choice == 6) {
+            rt.update(0s);
+            believe();
+            ASSERT_EQ(believed, standing) << step;
+        }
+    }
 }
 
 TEST_F(Cues, AreForgottenByALoad) {
