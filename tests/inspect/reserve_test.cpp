@@ -121,7 +121,8 @@ TEST(Reserve, IsNoLimit) {
 TEST(Reserve, BlocksNeverOverlapAndAllRoomComesBack) {
     EXPECT_TRUE(rc::check([](const std::vector<std::uint16_t>& choices) {
         support::CountingMemory memory;
-        tc::detail::RuntimeMemory supply({.memory = &memory, .reserve = {.bytes = 1}});
+        tc::detail::RuntimeMemory supply({.memory = &memory, .reserve = {.bytes = 1}},
+                                         &tc::detail::allocate_or_terminate);
         const std::size_t room = memory.bytes;
         std::vector<std::span<char>> blocks;
         for (const std::size_t choice : choices) {
