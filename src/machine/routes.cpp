@@ -21,12 +21,13 @@ constexpr std::uint32_t longest_kept_route = 64;
 // `sorted` is by topic, and then in the order of trying. Returns the top of their tree.
 const TransitionDef* plant(std::span<TransitionDef* const> sorted, const TransitionDef* outer) noexcept {
     if (sorted.empty()) return outer;
-    const auto middle =
-        std::ranges::equal_range(sorted, sorted[(sorted.size() - 1) / 2]->topic, {}, &TransitionDef::topic);
+    const TypeId topic = sorted[(sorted.size() - 1) / 2]->topic;
+    const std::span<TransitionDef* const> middle =
+        std::ranges::equal_range(sorted, topic, {}, &TransitionDef::topic);
     const TransitionDef* next = outer;
     for (std::size_t i = middle.size(); i-- > 0;) middle[i]->next = std::exchange(next, middle[i]);
-    middle.front()->others = {plant({sorted.begin(), middle.begin()}, outer),
-                              plant({middle.end(), sorted.end()}, outer)};
+    middle.front()->others = {plant({sorted.data(), middle.data()}, outer),
+                              plant({middle.data() + middle.size(), sorted.data() + sorted.size()}, outer)};
     return middle.front();
 }
 

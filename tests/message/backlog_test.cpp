@@ -44,9 +44,13 @@ struct Desks : Harness {
     void resume(std::size_t which) {
         rt.resume(work.at(which));
         if (!std::exchange(paused.at(which), false)) return;
-        std::ranges::stable_partition(waiting, [&](const Waiting& one) {
-            return frozen(one.desk) || (which != owner && one.desk != which);
-        });
+        const auto wakes = [&](const Waiting& one) {
+            return !frozen(one.desk) && (which == owner || one.desk == which);
+        };
+        std::vector<Waiting> woken;
+        std::ranges::copy_if(waiting, std::back_inserter(woken), wakes);
+        std::erase_if(waiting, wakes);
+        waiting.insert(waiting.end(), woken.begin(), woken.end());
     }
     void work_off() {
         const auto next = [&] {

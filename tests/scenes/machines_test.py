@@ -152,11 +152,12 @@ class Machines(ToolTest):
         )
 
     def test_a_deferral_can_outrank_a_transition_further_out(self) -> None:
-        for deferring in (
+        ways: list[Json] = [
             {"defer": {"on": "go", "outranks_ancestors": True}},
             {"defer": ["other", {"on": ["stop", "go"], "outranks_ancestors": True}]},
             {"defer_all": {"outranks_ancestors": True}},
-        ):
+        ]
+        for deferring in ways:
             states = [state("s", {"after": 2, "to": "t"}, **deferring), state("t")]
             self.expect(
                 machine(states, send(1, "go"), transitions=[on("go", None, mark("m"))]),
