@@ -117,12 +117,11 @@ TACTUS_INLINE StateRef caller_state(Core& core, const Origin& origin) noexcept {
     return {core.at(entity != 0 ? core.entity(entity).machine : 0), 0};
 }
 
-// Null unless there is a machine, and its data is of that type.
+// Null unless there is a machine, and its data has that very table.
 TACTUS_INLINE void* data_of(Core& core, MachineState& state, NodeRef machine, const Type& type) noexcept {
     if (machine == 0) return nullptr;
     const Instance& found = state.instances[machine->data];
-    return same_type(found.chart->data, &type) && found.data != 0 ? core.state.objects.get(found.data)
-                                                                  : nullptr;
+    return found.chart->data == &type && found.data != 0 ? core.state.objects.get(found.data) : nullptr;
 }
 
 // The room that a `Macrostep` borrows for anything but a compiled route.

@@ -22,8 +22,18 @@ StateRef caller_state(const Starter& starter) noexcept {
     return caller_state(Internals::core(starter), Internals::origin(starter));
 }
 
-// Fails the work of a context that asks for data which it has not, and gives it a stand-in.
+// Unlike `data_of`, it takes any module's table for the type.
+void* find_data(Engine& engine, NodeRef machine, const Type& type) noexcept {
+    const Type* const own =
+        machine != 0 ? engine.machine_state.instances[machine->data].chart->data : nullptr;
+    return same_type(own, &type) ? data_of(engine.core, engine.machine_state, machine, *own) : nullptr;
+}
+
+// Unless it asks from another module, this fails the work of a context that asks for data which it has not,
+// and gives it a stand-in.
 TACTUS_RARE void* lack_data(const Context& context, const Type& type, Where where) {
+    if (void* found = find_data(Internals::engine(context), caller_state(context).machine, type))
+        return found;
     Core& core = Internals::core(context);
     const char* const why =
         caller_state(context).machine != 0 ? ", which is not its machine's data" : ", and has no machine";
@@ -130,8 +140,7 @@ void Controller::list_states(Entity entity, Each<ActiveState> function) const {
 }
 
 void* Controller::machine_data(Entity entity, const Type& type) const noexcept {
-    Engine& engine = Internals::engine(*this);
-    return data_of(engine.core, engine.machine_state, machine_on(*this, entity), type);
+    return find_data(Internals::engine(*this), machine_on(*this, entity), type);
 }
 
 bool Controller::ask_change(const Entity* entity, Change change, std::string_view name, Where where) {
