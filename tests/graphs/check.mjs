@@ -97,7 +97,8 @@ function checkMermaid(chart, { nodes, edges }) {
 }
 
 function checkGraphviz(chart, text) {
-    const { objects, edges, ...graph } = JSON.parse(run("dot", ["-Tjson"], text));
+    // The default engine now and then fails to route an arrow between nested clusters.
+    const { objects, edges, ...graph } = JSON.parse(run("dot", ["-Kosage", "-Tjson"], text));
     const textOf = (item) => (item._ldraw_ ?? []).filter(({ op }) => op === "T").map((op) => op.text).join("\n");
     assert.equal(textOf(graph), shown(chart.states[0].name));
     const byName = new Map(objects.map((object) => [object.name, object]));
