@@ -22,7 +22,7 @@ endif()
 tactus_add_program(tactus-bench
     SOURCES main.cpp harness.cpp
             game/frames.cpp game/state.cpp
-            growth/core.cpp growth/machines.cpp growth/messages.cpp growth/scale.cpp
+            growth/actions.cpp growth/core.cpp growth/machines.cpp growth/messages.cpp growth/scale.cpp
             parts/clocks.cpp parts/messages.cpp parts/motions.cpp parts/plays.cpp parts/transitions.cpp
             machines.cpp messages.cpp processes.cpp state.cpp tweens.cpp unoptimised.cpp
     LIBRARIES tactus_bench_game benchmark::benchmark Threads::Threads)

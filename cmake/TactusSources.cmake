@@ -1,20 +1,25 @@
 # The sources of the core library.
 set(tactus_sources
     src/action/actions.cpp
+    src/action/claims.cpp
     src/action/compiler.cpp
+    src/action/compiler_starts.cpp
     src/action/compiler_tweens.cpp
     src/action/interpreter.cpp
     src/action/kernels.cpp
     src/action/leaves.cpp
     src/action/length.cpp
     src/action/log.cpp
+    src/action/offsets.cpp
     src/action/plays.cpp
     src/action/program.cpp
     src/action/program_save.cpp
     src/action/properties.cpp
     src/action/repetition_save.cpp
     src/action/replay.cpp
+    src/action/retargets.cpp
     src/action/rows.cpp
+    src/action/springs.cpp
     src/action/strand_save.cpp
     src/action/travel.cpp
     src/action/tweening.cpp

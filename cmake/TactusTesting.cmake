@@ -12,6 +12,8 @@ function(tactus_prepare_tests)
     target_link_libraries(tactus_validator PRIVATE tactus::tactus)
     target_compile_options(tactus_validator PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-psabi>)
     tactus_warnings(tactus_validator)
+    # Unoptimised, it would take most of the tests' time.
+    target_compile_options(tactus_validator PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O2>)
 
     find_package(GTest CONFIG QUIET)
     find_package(rapidcheck CONFIG QUIET)

@@ -128,7 +128,7 @@ namespace detail {
 template <class S>
 class [[nodiscard]] OnEntity : public StepBase<OnEntity<S>> {
 public:
-    OnEntity(S step, Arg<Entity> entity) : step_(std::move(step)), entity_(entity) {}
+    OnEntity(S step, Arg<Entity> entity) : step_(std::forward<S>(step)), entity_(entity) {}
 
     void emit(Emitter& out) const {
         const Input outer = std::exchange(out.entity, entity_.input());

@@ -147,11 +147,17 @@ public:
     /// The direction in which a play's first running tween travels, of length 1; else zero.
     [[nodiscard]] std::array<float, 4> heading(Handle play) const;
 
-    /// Gives a play's running tweens and springs of `target` a new goal, without a jump. A tween still ends
-    /// on time, and a spring keeps its velocity.
+    /// Gives a play's running tweens and springs of `target` a new goal, without a jump. A tween goes on
+    /// along its easing and ends on time, and a spring keeps its velocity. It is refused if none is running.
     template <class P>
     bool retarget(Handle play, P target, const detail::ValueOf<P>& goal, Where where = Where::here()) {
-        return aim(play, detail::target_of(target), &goal, where);
+        return aim(play, detail::target_of(target), &goal, Keep::end_time, where);
+    }
+    /// The same, with a choice of what a tween keeps.
+    template <class P>
+    bool retarget(Handle play, P target, const detail::ValueOf<P>& goal, Keep keep,
+                  Where where = Where::here()) {
+        return aim(play, detail::target_of(target), &goal, keep, where);
     }
 
     /// The exact value of a property at this instant. In mid-update, the field still holds the last frame's.
@@ -317,7 +323,7 @@ private:
     [[nodiscard]] std::uint32_t property_id(std::string_view name,
                                             const detail::ValueType& type) const noexcept;
     void add_cue(const detail::Letter& letter, Entity entity, Where where);
-    bool aim(Handle play, const detail::Target& target, const void* goal, Where where);
+    bool aim(Handle play, const detail::Target& target, const void* goal, Keep keep, Where where);
     void read(Entity entity, const detail::Target& target, void* value, Where where) const;
     bool write(Entity entity, const detail::Target& target, const void* value, Where where);
     MessageId post(const Entity* receiver, const detail::Letter& letter, const SendOptions& options,

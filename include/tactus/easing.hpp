@@ -2,6 +2,7 @@
 
 #include <tactus/detail/push_macros.hpp>
 
+#include <tactus/detail/attempt.hpp>
 #include <tactus/detail/inner.hpp>
 
 #include <array>
@@ -42,12 +43,18 @@ namespace detail {
 
 enum class Curve : std::uint8_t { named, bezier, steps, back, elastic, sampled, function };
 
+inline float call_easing(float (*ease)(float), float progress, Thrown& thrown) noexcept {
+    completes([&] { progress = ease(progress); }, [&](const char* what) { keep_thrown(thrown, what); });
+    return progress;
+}
+
 struct EasingData {
     Curve curve = Curve::named;
     std::uint8_t variant = 0;  // an Ease, EaseMode or StepJump
     std::array<float, 4> numbers{};
     std::span<const float> samples{};
     float (*function)(float) = nullptr;
+    decltype(&call_easing) call = nullptr;  // as the user's compiler made it
 };
 
 }  // namespace detail
@@ -56,13 +63,22 @@ struct EasingData {
 class Easing {
 public:
     constexpr Easing() noexcept = default;
-    constexpr Easing(Ease ease) noexcept : data_{.variant = static_cast<std::uint8_t>(ease)} {}
+    constexpr Easing(Ease named) noexcept : data_{.variant = static_cast<std::uint8_t>(named)} {}
 
     /// CSS's `cubic-bezier`. `x1` and `x2` lie in [0, 1].
     static constexpr Easing bezier(float x1, float y1, float x2, float y2) noexcept {
         return Easing({.curve = detail::Curve::bezier, .numbers = {x1, y1, x2, y2}});
     }
-    /// CSS's `steps`. `count` is 1 to 2^24, and at least 2 with `StepJump::none`.
+    /// CSS's `ease`.
+    static constexpr Easing ease() noexcept { return bezier(0.25F, 0.1F, 0.25F, 1); }
+    /// CSS's `ease-in`.
+    static constexpr Easing ease_in() noexcept { return bezier(0.42F, 0, 1, 1); }
+    /// CSS's `ease-out`.
+    static constexpr Easing ease_out() noexcept { return bezier(0, 0, 0.58F, 1); }
+    /// CSS's `ease-in-out`.
+    static constexpr Easing ease_in_out() noexcept { return bezier(0.42F, 0, 0.58F, 1); }
+    /// CSS's `steps`, except that a jump at the start comes just after 0, and not at it. `count` is 1 to
+    /// 2^24, and at least 2 with `StepJump::none`.
     static constexpr Easing steps(int count, StepJump jump = StepJump::end) noexcept {
         return Easing({.curve = detail::Curve::steps,
                        .variant = static_cast<std::uint8_t>(jump),
@@ -87,11 +103,12 @@ public:
         return Easing({.curve = detail::Curve::sampled, .samples = values});
     }
     /// A pure function of yours. To be saved, it needs a name from `Runtime::register_easing`.
-    static constexpr Easing function(float (*ease)(float)) noexcept {
-        return Easing({.curve = detail::Curve::function, .function = ease});
+    static constexpr Easing function(float (*curve)(float)) noexcept {
+        return Easing({.curve = detail::Curve::function, .function = curve, .call = detail::call_easing});
     }
 
-    /// The eased progress, with the bits that a tween uses. It is 0 up to 0, and 1 from 1 on.
+    /// The eased progress, with the bits that a tween uses. It is 0 up to 0, and 1 from 1 on. Where a
+    /// function of yours throws, it is `progress`.
     [[nodiscard]] float operator()(float progress) const noexcept;
 
 private:
@@ -109,6 +126,8 @@ const char* to_string(Ease ease) noexcept;
 /// The easing called `name`, in our spelling or another library's: `quad_in`, `easeInQuad`, `InQuad`,
 /// `quad-in`.
 std::optional<Ease> find_ease(std::string_view name) noexcept;
+/// The same, which also knows CSS's `ease`, `ease-in`, `ease-out` and `ease-in-out`.
+std::optional<Easing> find_easing(std::string_view name) noexcept;
 
 }  // namespace tactus
 

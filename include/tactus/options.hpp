@@ -179,6 +179,13 @@ enum class When : std::uint8_t { now, next_update };
 /// Which way a timeline runs.
 enum class Direction : std::uint8_t { forward, backward };
 
+/// What a tween keeps when it is given a new goal.
+enum class Keep : std::uint8_t {
+    end_time,
+    speed,  ///< Only for a tween that has `at_speed`. It ends sooner or later, as the way is shorter or
+            ///< longer.
+};
+
 }  // namespace tactus
 
 #include <tactus/detail/pop_macros.hpp>

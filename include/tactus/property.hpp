@@ -109,20 +109,6 @@ struct Access {
     const char* advice = "";  // follows the error for finding nothing
 };
 
-template <class Body>
-bool completes(Body body) noexcept {
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-    try {
-        body();
-    } catch (...) {
-        return false;
-    }
-#else
-    body();
-#endif
-    return true;
-}
-
 template <class F>
 consteval const char* advice_of() {
     if constexpr (requires { F::tactus_advice; }) return F::tactus_advice;

@@ -147,7 +147,10 @@ public:
             add_function(name, detail::moved(callback), where));
     }
     /// Names an easing function, so that tweens which use it can be saved, and returns it as an easing.
-    Easing register_easing(std::string_view name, float (*ease)(float), Where where = Where::here());
+    Easing register_easing(std::string_view name, float (*ease)(float), Where where = Where::here()) {
+        name_easing(name, ease, where);
+        return Easing::function(ease);
+    }
     /// The message called `name`: a registered type's, or else one without contents, made on first use.
     Signal signal(std::string_view name, Where where = Where::here());
 
@@ -220,6 +223,7 @@ private:
 
     std::uint32_t add_property(std::string_view name, const detail::Access& access,
                                const detail::Source& accessor, Blend blend, Where where);
+    void name_easing(std::string_view name, float (*ease)(float), Where where);
     void list_properties(detail::Each<std::string_view> function) const;
     Action add_action(std::string_view name, detail::StepRef step, Where where);
     Chart make_chart(std::string_view name, const detail::Type* data, Where where);

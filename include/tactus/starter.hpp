@@ -38,6 +38,9 @@ consteval void need_callback() {
         "left out, and only the context may be `auto`");
 }
 
+// These numbers are in saves.
+enum class Observes : std::uint8_t { start, end, rests };
+
 template <class F>
 constexpr Topic handled_topic() noexcept {
     static_assert(!TaskFunction<F>, "tactus: a handler cannot be a coroutine; let it spawn() one");
@@ -152,14 +155,22 @@ public:
     template <class F>
     Handle on_start(Handle work, F callback, const Options& options = {}, Where where = Where::here()) {
         detail::need_callback<F>();
-        return observe(work, false, detail::moved(callback), options, where);
+        return observe(work, detail::Observes::start, detail::moved(callback), options, where);
     }
     /// Calls `callback`, which may take an `Outcome`, once `work` has ended in any way, even if it already
     /// has. Its context has the work's entity.
     template <class F>
     Handle on_end(Handle work, F callback, const Options& options = {}, Where where = Where::here()) {
         detail::need_callback<F, Outcome>();
-        return observe(work, true, detail::moved(callback), options, where);
+        return observe(work, detail::Observes::end, detail::moved(callback), options, where);
+    }
+    /// Calls `callback` each time that `play`, which is kept, comes to rest. It may take the `Direction` in
+    /// which the play ran: `backward` at its start. Its context has the play's entity.
+    template <class F>
+    Handle on_rest(Handle play, F callback, const Options& options = {}, Where where = Where::here()) {
+        detail::need_callback<F, Direction>();
+        if (!may_rest(play, where)) return {};
+        return observe(play, detail::Observes::rests, detail::moved(callback), options, where);
     }
 
     /// What owns the things that are started here.
@@ -201,7 +212,8 @@ private:
                           const detail::Source& callback, const RequestOptions& options, Where where);
     Handle listen(detail::Topic topic, const detail::Source& handler, const Entity* receiver,
                   const Options& options, Where where);
-    Handle observe(Handle work, bool end, const detail::Source& callback, const Options& options,
+    [[nodiscard]] bool may_rest(Handle play, Where where) const;
+    Handle observe(Handle work, detail::Observes what, const detail::Source& callback, const Options& options,
                    Where where);
 
     detail::Origin origin_;
@@ -241,6 +253,12 @@ public:
     template <class F>
     Started on_end(F callback, Where where = Where::here()) const {
         if (*this) Starter(origin_).on_end(*this, std::move(callback), {.owner = owner_}, where);
+        return *this;
+    }
+    /// As `Starter::on_rest`, for the owner that was named or else the starter's. Returns this.
+    template <class F>
+    Started on_rest(F callback, Where where = Where::here()) const {
+        if (*this) Starter(origin_).on_rest(*this, std::move(callback), {.owner = owner_}, where);
         return *this;
     }
 

@@ -20,6 +20,12 @@ enum class RepeatMode : std::uint8_t {
     flip,     ///< Like `yoyo`, but each tween goes from its end to its start along its own easing.
 };
 
+/// What a step does while it waits for its turn in `at` or `stagger`.
+enum class Meanwhile : std::uint8_t {
+    nothing,
+    show_start,  ///< The tweens with which it begins take their fields, and show the `from` values they have.
+};
+
 namespace detail {
 
 inline constexpr std::int64_t endless = INT64_MAX;
@@ -112,21 +118,45 @@ private:
 };
 
 template <class S>
+bool emit_later(Emitter& out, const Input& delay, const S& step, Meanwhile meanwhile) {
+    if (!out.open({.op = Op::sequence})) return false;
+    const bool shows = delay.given() && meanwhile == Meanwhile::show_start && out.open({.op = Op::parallel});
+    if (delay.given()) out.leaf({.op = Op::wait, .time = delay});
+    if (shows) {
+        out.starts_of(StepRef(step), delay);
+        out.close();
+    }
+    step.emit(out);
+    out.close();
+    return true;
+}
+
+template <class S>
+class [[nodiscard]] Later : public StepBase<Later<S>> {
+public:
+    Later(const Arg<Duration>& delay, S step, Meanwhile meanwhile)
+        : delay_(delay), step_(std::move(step)), meanwhile_(meanwhile) {}
+
+    void emit(Emitter& out) const { emit_later(out, delay_.input(), step_, meanwhile_); }
+
+private:
+    Arg<Duration> delay_;
+    S step_;
+    Meanwhile meanwhile_;
+};
+
+template <class S>
 class [[nodiscard]] Stagger : public StepBase<Stagger<S>> {
 public:
-    Stagger(std::span<const Entity> entities, Duration gap, S step)
-        : entities_(entities), gap_(gap), step_(std::move(step)) {}
+    Stagger(std::span<const Entity> entities, Duration gap, S step, Meanwhile meanwhile)
+        : entities_(entities), gap_(gap), step_(std::move(step)), meanwhile_(meanwhile) {}
 
     void emit(Emitter& out) const {
         if (!out.open({.op = Op::parallel})) return;
         Duration offset;
         for (const Entity& entity : entities_) {
-            if (!out.open({.op = Op::sequence})) break;
-            if (offset != Duration()) out.leaf({.op = Op::wait, .time = {&offset}});
-            const Input outer = std::exchange(out.entity, {&entity});
-            step_.emit(out);
-            out.entity = outer;
-            out.close();
+            const Input delay{offset != Duration() ? &offset : nullptr};
+            if (!emit_later(out, delay, OnEntity<const S&>(step_, entity), meanwhile_)) break;
             offset += gap_;
         }
         out.close();
@@ -136,6 +166,7 @@ private:
     std::span<const Entity> entities_;
     Duration gap_;
     S step_;
+    Meanwhile meanwhile_;
 };
 
 }  // namespace detail
@@ -266,11 +297,18 @@ auto at(const Arg<Duration>& offset, S step) {
     return sequence(wait(offset), std::move(step));
 }
 
+/// The same, with something to do until then.
+template <Step S>
+auto at(const Arg<Duration>& offset, S step, Meanwhile meanwhile) {
+    return detail::Later<S>(offset, std::move(step), meanwhile);
+}
+
 /// Runs `step` on each of `entities`, each `gap` later than the one before. The list must live until the
 /// action is defined or played.
 template <Step S>
-auto stagger(std::span<const Entity> entities, Duration gap, S step) {
-    return detail::Stagger<S>(entities, gap, std::move(step));
+auto stagger(std::span<const Entity> entities, Duration gap, S step,
+             Meanwhile meanwhile = Meanwhile::nothing) {
+    return detail::Stagger<S>(entities, gap, std::move(step), meanwhile);
 }
 
 }  // namespace tactus

@@ -32,6 +32,10 @@ public:
     [[nodiscard]] Self ease(const Easing& easing) const {
         return changed([&](TweenBase& tween) { tween.shape_.easing = Inner::of(easing); });
     }
+    /// Goes another way than the property's own: round an angle, or through a colour space.
+    [[nodiscard]] Self blend(Blend way) const {
+        return changed([&](TweenBase& tween) { tween.shape_.blend = way; });
+    }
 
     void emit(Emitter& out) const { out.tween(spec()); }
 
@@ -91,10 +95,6 @@ public:
     TweenBuilder from(const Arg<T>& value) const {
         return this->changed([&](TweenBuilder& tween) { tween.from_ = value; });
     }
-    /// Goes another way than the property's own: round an angle, or through a colour space.
-    TweenBuilder blend(Blend way) const {
-        return this->changed([&](TweenBuilder& tween) { tween.shape().blend = way; });
-    }
     /// Gets there in `hops` arcs, each of which rises by `height` at its top.
     TweenBuilder jump(const Arg<T>& height, int hops = 1) const
         requires Numeric<T>
@@ -130,7 +130,7 @@ auto to(P target, const Arg<detail::ValueOf<P>>& value) {
                                                     detail::Aim::absolute, value);
 }
 
-/// Moves `target` by `offset`. For a quaternion, that is a further rotation.
+/// Moves `target` by `offset`. For a quaternion, that is a further rotation, of less than a full turn.
 template <class P>
 auto by(P target, const Arg<detail::ValueOf<P>>& offset) {
     static_assert(Numeric<detail::ValueOf<P>>,
@@ -177,7 +177,7 @@ public:
 
 }  // namespace detail
 
-/// Shows `off`, then the value that `target` had, `times` over.
+/// Shows `off`, then the value that `target` had, `times` over. However it ends, it gives that value back.
 template <class P>
 auto blink(P target, const Arg<detail::ValueOf<P>>& off, int times) {
     return detail::WobbleBuilder<detail::ValueOf<P>>(detail::target_of(target), detail::Motion::blink, off,
@@ -205,6 +205,29 @@ auto punch(P target, const Arg<detail::ValueOf<P>>& size, int swings = 3) {
                                                      swings);
 }
 
+namespace detail {
+
+/// An offset that stays. It needs `over` or `at_speed`, and has `ease`.
+template <class T>
+class [[nodiscard]] ShiftBuilder : public Travel<ShiftBuilder<T>, T> {
+public:
+    ShiftBuilder(Target target, const Arg<T>& offset)
+        : Travel<ShiftBuilder, T>(target, Motion::shift, Aim::relative, offset) {}
+
+    void emit(Emitter& out) const { out.tween(this->spec()); }
+};
+
+}  // namespace detail
+
+/// Moves `target` by `offset`, on top of other tweens. Shifts add up, and however one ends, the way that it
+/// has come stays.
+template <class P>
+auto shift(P target, const Arg<detail::ValueOf<P>>& offset) {
+    static_assert(Numeric<detail::ValueOf<P>>,
+                  "tactus: a type with a blend of its own cannot be added to; use to()");
+    return detail::ShiftBuilder<detail::ValueOf<P>>(detail::target_of(target), offset);
+}
+
 /// How a spring moves. Both numbers are positive.
 struct SpringOptions {
     double frequency = 2;  ///< In hertz, without damping.
@@ -223,17 +246,39 @@ public:
                  .damping = options.damping},
           goal_(goal) {}
 
-    void emit(Emitter& out) const { out.tween({.shape = &shape_, .to = goal_.input()}); }
+    /// Starts with this velocity, in units a second. For a quaternion, it is the rotation of one second.
+    Spring velocity(const Arg<T>& start) const {
+        Spring copy = *this;
+        copy.velocity_ = start;
+        return copy;
+    }
+    /// Starts with the velocity of any tween that it interrupts. A `velocity` is added to that.
+    Spring inherit_velocity() const {
+        Spring copy = *this;
+        copy.shape_.inherits_velocity = true;
+        return copy;
+    }
+    /// Goes another way than the property's own: round an angle, or through a colour space.
+    Spring blend(Blend way) const {
+        Spring copy = *this;
+        copy.shape_.blend = way;
+        return copy;
+    }
+
+    void emit(Emitter& out) const {
+        out.tween({.shape = &shape_, .to = goal_.input(), .velocity = velocity_.input()});
+    }
 
 private:
     TweenShape shape_;
     Arg<T> goal_;
+    Arg<T> velocity_;
 };
 
 }  // namespace detail
 
-/// Pulls `target` to `goal`, and ends when it has settled. It takes over the velocity of a spring that it
-/// interrupts, and keeps its own when retargeted.
+/// Pulls `target` to `goal`, and ends when it has settled. By default it starts with the velocity of a
+/// spring that it interrupts, or else at rest.
 template <class P>
 auto spring(P target, const Arg<detail::ValueOf<P>>& goal, SpringOptions options = {}) {
     static_assert(Numeric<detail::ValueOf<P>>, "tactus: a spring needs a value made of numbers");
@@ -294,6 +339,10 @@ public:
     /// Goes on from the last point to the first.
     PathBuilder closed() const {
         return this->changed([](PathBuilder& path) { path.shape().closed = true; });
+    }
+    /// Of a spline: turns more tightly at points that lie close together, and so never loops between two.
+    PathBuilder centripetal() const {
+        return this->changed([](PathBuilder& path) { path.shape().centripetal = true; });
     }
     /// Covers equal lengths in equal times, as `at_speed` also does.
     PathBuilder constant_speed() const {

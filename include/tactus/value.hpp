@@ -2,6 +2,7 @@
 
 #include <tactus/detail/push_macros.hpp>
 
+#include <tactus/detail/attempt.hpp>
 #include <tactus/detail/identity.hpp>
 #include <tactus/detail/visible.hpp>
 #include <tactus/visitor.hpp>
@@ -28,6 +29,7 @@ enum class Blend : std::uint8_t {
     radians_decreasing,  ///< An angle, which only shrinks on its way.
     quaternion,          ///< Four numbers x, y, z, w: a rotation, at an even pace along the shortest arc.
     quaternion_w_first,  ///< The same for w, x, y, z.
+    premultiplied,       ///< A colour with alpha, weighted by that: a transparent end lends no tint.
 };
 
 /// The type of a value's components. A value with a blend of its own is `custom`.
@@ -105,7 +107,7 @@ struct ValueType {
     std::uint8_t size = 0;
     Blend standard_blend = Blend::linear;
     // For custom values only, which may lie at any alignment.
-    void (*blend)(const void* from, const void* to, float t, void* out) = nullptr;
+    void (*blend)(const void* from, const void* to, float t, void* out, Thrown& thrown) = nullptr;
     void (*visit)(Visitor& visitor, std::string_view name, void* value) = nullptr;
     Identity identity{};
 };
@@ -162,9 +164,12 @@ consteval ValueType describe_value() {
         type.count = Traits::count;
         type.standard_blend = Traits::standard_blend;
     } else {
-        type.blend = [](const void* from, const void* to, float t, void* out) noexcept {
-            const T value = Traits::blend(load_value<T>(from), load_value<T>(to), t);
-            std::memcpy(out, &value, sizeof(T));
+        type.blend = [](const void* from, const void* to, float t, void* out, Thrown& thrown) noexcept {
+            const auto blend = [&] {
+                const T value = Traits::blend(load_value<T>(from), load_value<T>(to), t);
+                std::memcpy(out, &value, sizeof(T));
+            };
+            completes(blend, [&](const char* what) { keep_thrown(thrown, what); });
         };
         if constexpr (Visitable<T>) {
             type.visit = [](Visitor& visitor, std::string_view name, void* bytes) {

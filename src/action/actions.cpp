@@ -162,10 +162,29 @@ bool Actions::finish(Index play) {
     return true;
 }
 
-bool Actions::seek(Index play, Flicks position, Direction way, Where where) {
+bool Actions::check_position(Index play, Flicks position, Where where) {
+    return position != max_flicks || length(play) != max_flicks ||
+           refuse(core_, ErrorCode::bad_time, where, {describe(core_, play), " has no end to seek to"});
+}
+
+bool Actions::seek(Index play, Flicks position, Where where) {
+    if (!check_position(play, position, where)) return false;
+    forget_retargets(playback, play);
+    go_to(play, position, direction(play));
+    return true;
+}
+
+bool Actions::turn(Index play, Direction way, Where where) {
+    if (way == direction(play) || !check_position(play, position(play), where)) return false;
+    if (playback.strand(play).has(Strand::forgot_retargets))
+        return refuse(core_, ErrorCode::limit_reached, where,
+                      {describe(core_, play), " has had too many of its tweens retargeted to retrace them"});
+    go_to(play, position(play), way);
+    return true;
+}
+
+void Actions::go_to(Index play, Flicks position, Direction way) {
     Strand& root = playback.strand(play);
-    if (position == max_flicks && length(play) == max_flicks)
-        return refuse(core_, ErrorCode::bad_time, where, {describe(core_, play), " has no end to seek to"});
     if (!core_.node(play).has(Node::begun)) {
         root.set(Strand::seeks_first, root.has(Strand::seeks_first) || way == direction(play));
         root.set(Strand::backward, way == Direction::backward);
@@ -178,7 +197,6 @@ bool Actions::seek(Index play, Flicks position, Direction way, Where where) {
     } else {
         plays.interpret(play, [&](Interpreter& it) { it.request_seek(position, way); });
     }
-    return true;
 }
 
 Direction Actions::direction(Index play) const noexcept {
@@ -218,40 +236,32 @@ bool Actions::convert_given(const Target& target, const void* given, const Forma
     return true;
 }
 
-bool Actions::retarget(Index play, const Target& target, const void* goal, Where where) {
+bool Actions::retarget(Index play, const Target& target, const void* goal, Keep keep, Where where) {
     const PropertyId property = playback.properties.resolve(target);
     if (property == 0) return refuse(core_, ErrorCode::unknown_name, where, {"the target is null"});
     const Format format = playback.properties.format(property, target.component);
-    Value aim;
-    if (!convert_given(target, goal, format, aim, where) || playback.strand(play).has(Strand::travelling))
-        return false;
-    const Flicks now = playback.elapsed(play);
-    bool changed = false;
+    Value aim{};
+    if (!convert_given(target, goal, format, aim, where)) return false;
+    const bool travelling = playback.strand(play).has(Strand::travelling);
+    Refusal refusal{ErrorCode::wrong_state, travelling ? "it is being finished or sought"
+                                            : core_.node(play).has(Node::begun)
+                                                ? "no tween of it moves just that now"
+                                                : "it has not begun"};
+    bool taken = false;
     playback.each_strand(play, [&](Index node) {
-        if (!playback.strand(node).writes() || playback.strand(node).doing != Doing::timing) return;
+        if (travelling || !playback.strand(node).writes()) return;
         const TweenView view = TweenView::of(playback, node);
-        const Motion motion = view.step.motion;
-        if (view.field.property != property || view.field.format.offset != format.offset ||
-            view.field.format.size != format.size ||
-            (target.pointer != nullptr && view.field.key != key_of(target.pointer)) ||
-            !traits_of(motion).retargets) {
+        const Field& field = view.field;
+        if (field.property != property || field.format.offset != format.offset ||
+            field.format.size != format.size ||
+            (target.pointer != nullptr && field.key != key_of(target.pointer)))
             return;
-        }
-        const TweenRun old = plays.tweens.run_of(view);
-        TweenRun run{.start = now,
-                     .length = old.length - old.phase(now),
-                     .from = {},
-                     .to = aim,
-                     .velocity = velocity_at(view, old, now)};
-        value_at(view, old, now, run.from.data());
-        if (motion == Motion::spring) {
-            if (!plan_spring(view, run)) return;
-            core_.schedule(node, run.length);
-        }
-        plays.tweens.replace(view, run);
-        changed = true;
+        refusal = detail::retarget(playback, plays.tweens, view, aim, keep);
+        taken = taken || refusal.code == ErrorCode::none;
     });
-    return changed;
+    return taken || refuse(core_, refusal.code, where,
+                           {describe(core_, play), " cannot retarget \"", playback.properties.name(property),
+                            "\": ", refusal.why});
 }
 
 bool Actions::find_field(Entity entity, const Target& target, Field& field, Where where) {

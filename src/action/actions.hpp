@@ -28,12 +28,13 @@ public:
     Index find_timeline(Handle work, const char* verb, Where where);
 
     bool finish(Index play);
-    bool seek(Index play, Flicks position, Direction way, Where where);
+    bool seek(Index play, Flicks position, Where where);
+    bool turn(Index play, Direction way, Where where);
     [[nodiscard]] Direction direction(Index play) const noexcept;
     [[nodiscard]] Flicks position(Index play) const noexcept;
     std::optional<Flicks> length(Index play);
     [[nodiscard]] Point heading(Index play) const noexcept;
-    bool retarget(Index play, const Target& target, const void* goal, Where where);
+    bool retarget(Index play, const Target& target, const void* goal, Keep keep, Where where);
 
     void read(Entity entity, const Target& target, void* value, Where where);
     bool write(Entity entity, const Target& target, const void* value, Where where);
@@ -45,6 +46,8 @@ public:
 private:
     Ref keep_once(Ref program);
     Fault compile(StepRef step, Strand& root);
+    bool check_position(Index play, Flicks position, Where where);
+    void go_to(Index play, Flicks position, Direction way);
     bool check_place(const Program& program, const Place& place, const PlayOptions& options, Where where);
     void refuse_fault(const Fault& fault, std::string_view name, Where where);
     bool find_field(Entity entity, const Target& target, Field& field, Where where);

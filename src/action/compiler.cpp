@@ -65,7 +65,7 @@ void Compiler::add_leaf(Instruction& step, bool needs_entity) noexcept {
     if (needs_entity && step.entity == 0) traits_ |= Program::uses_own_entity;
     step.end = static_cast<std::uint32_t>(steps_.size()) + 1;
     steps_.push_back(step);
-    if (!traits_of(step.op).in_timeline || step.follows) note_no_timeline();
+    if (!traits_of(step.op).in_timeline || !traits_of(step.motion).in_timeline) note_no_timeline();
 }
 
 TACTUS_NOINLINE void Compiler::add_message(const StepSpec& spec, Instruction& step) noexcept {

@@ -38,6 +38,7 @@ public:
     bool open(const StepSpec& spec) noexcept override;
     void close() noexcept override;
     void action(std::uint32_t number) noexcept override;
+    void starts_of(const StepRef& step, const Input& time) noexcept override;
 
     [[nodiscard]] const Fault& fault() const noexcept { return fault_; }
 
@@ -49,6 +50,8 @@ public:
     }
 
 private:
+    class Starts;
+
     TACTUS_RARE void reject(ErrorCode code, const char* text, std::string_view subject = {}) noexcept {
         if (!fault_) fault_ = {code, text, subject};
     }
@@ -102,7 +105,8 @@ private:
 
     void check_motion(const TweenSpec& spec, Instruction& step) noexcept;
     void add_details(const TweenSpec& spec, Instruction& step) noexcept;
-    void add_path(const TweenSpec& spec, const Format& format, Details& details) noexcept;
+    void add_path(const TweenSpec& spec, const Instruction& step, Details& details) noexcept;
+    void add_space(const Instruction& step, Details& details) noexcept;
 
     Core& core_;
     Properties& properties_;

@@ -4,6 +4,7 @@ namespace tactus::detail {
 namespace {
 
 constexpr std::size_t max_points = 1'000'000;
+constexpr std::size_t lap_points = 3;
 
 bool within(double number, double least, double most) noexcept {
     return number >= least && number <= most;
@@ -68,8 +69,8 @@ void Compiler::check_motion(const TweenSpec& spec, Instruction& step) noexcept {
     }
     if (step.blend != Blend::linear) {
         if (const char* fault = blend_fault(step.blend, format.count)) reject(ErrorCode::bad_value, fault);
-        if (is_rotation(step.blend) && !motion.rotates)
-            reject(ErrorCode::bad_definition, "a rotation cannot jump, shake, or go along a path");
+        // The points of a relative path are offsets, and no colours.
+        if (step.is_path && step.aim == Aim::relative && is_colour(step.blend)) step.blend = Blend::linear;
     }
     if (!format.numeric() &&
         (!motion.only_blends || step.at_speed || step.aim == Aim::relative || step.blend != Blend::linear)) {
@@ -82,7 +83,7 @@ void Compiler::check_motion(const TweenSpec& spec, Instruction& step) noexcept {
         reject(ErrorCode::bad_time, "a tween needs over(time) or at_speed(speed)");
     const bool needs_goal = step.aim != Aim::current && !step.is_path && step.motion != Motion::follow;
     if (spec.to.given() != needs_goal || (spec.from.given() && !motion.direct) ||
-        (step.aim != Aim::absolute && !motion.direct && !(step.is_path && step.aim == Aim::relative))) {
+        (step.aim != Aim::absolute && !motion.direct && !(motion.relative && step.aim == Aim::relative))) {
         reject(ErrorCode::bad_definition, "a tween's values do not fit its motion");
     }
 }
@@ -99,21 +100,26 @@ TACTUS_NOINLINE void Compiler::add_details(const TweenSpec& spec, Instruction& s
     details.easing.variant = shape.easing.variant;
     details.easing.numbers = shape.easing.numbers;
     details.easing.function = shape.easing.function;
+    details.easing.call = shape.easing.call;
     details.samples = add_constant(shape.easing.samples.data(), shape.easing.samples.size_bytes());
     details.sample_count = static_cast<std::uint32_t>(shape.easing.samples.size());
     details.closed = shape.closed;
     details.constant_speed = shape.constant_speed || step.at_speed;
+    details.centripetal = shape.centripetal;
+    details.inherits_velocity = shape.inherits_velocity;
     details.count = shape.count;
     details.damping = shape.damping;
     details.seed = shape.seed;
     details.blend = properties_[step.property()].access.type->blend;
+    const Slot value{.format = format, .subject = step.subject};
 
     if (step.is_path) {
-        add_path(spec, format, details);
+        add_path(spec, step, details);
     } else if (step.motion == Motion::spring) {
         if (!within(shape.count, 1e-6, 1e6) || !within(shape.damping, 1e-6, 1e6))
             reject(ErrorCode::bad_value,
                    "a spring's frequency and damping must be from a millionth to a million");
+        details.velocity = argument(spec.velocity, value, shape.target.type);
     } else if (step.motion == Motion::follow) {
         if (spec.leader.given() == !spec.goal.empty() || (spec.leader.given() && step.pointer != 0))
             reject(ErrorCode::bad_value, "there is nothing to follow");
@@ -127,46 +133,69 @@ TACTUS_NOINLINE void Compiler::add_details(const TweenSpec& spec, Instruction& s
     } else if (step.motion == Motion::line) {
         if (shape.count != 0 && !(format.numeric() && within(shape.count, 2, 0x1p32)))
             reject(ErrorCode::bad_value, "a flipbook needs numbers, and at least two pages");
-    } else if (!within(shape.count, 1, 1e6)) {
+    } else if (step.motion != Motion::shift && !within(shape.count, 1, 1e6)) {
         reject(ErrorCode::bad_value, "the number of hops, blinks or swings must be from 1 to a million");
     }
     if (step.motion == Motion::jump) {
         if (!spec.height.given()) reject(ErrorCode::bad_definition, "a jump needs a height");
-        details.height =
-            argument(spec.height, {.format = format, .subject = step.subject}, shape.target.type);
+        details.height = argument(spec.height, value, shape.target.type);
     }
     step.details = add_constant(&details, sizeof details);
 }
 
-void Compiler::add_path(const TweenSpec& spec, const Format& format, Details& details) noexcept {
+void Compiler::add_path(const TweenSpec& spec, const Instruction& step, Details& details) noexcept {
+    const Format& format = step.format;
+    if (details.centripetal && step.motion != Motion::spline)
+        return reject(ErrorCode::bad_path, "only a spline can be centripetal");
     if (spec.point_count > max_points)
         return reject(ErrorCode::limit_reached, "a path has at most 1,000,000 points");
     if (spec.point_count < 2) return reject(ErrorCode::bad_path, "a path needs at least two points");
     details.point_count = static_cast<std::uint32_t>(spec.point_count);
     details.given_points = reserve(spec.point_count * format.size);
-    details.points = reserve(spec.point_count * sizeof(Point));
+    details.points = reserve((spec.point_count + lap_points) * sizeof(Point));
     if (fault_) return;
 
     const Format given(*spec.shape->target.type);
-    const auto points = [&] {
-        return std::span(static_cast<Point*>(constant(details.points)), spec.point_count);
-    };
     for (std::size_t i = 0; i < spec.point_count; ++i) {
         const void* point = static_cast<const std::byte*>(spec.points) + (i * given.size);
         if (!is_finite(given, point)) return reject(ErrorCode::bad_value, "a point is NaN or infinite");
         void* kept = static_cast<std::byte*>(constant(details.given_points)) + (i * format.size);
         convert(given, point, format, kept);
-        points()[i] = decode(format, kept);
+        static_cast<Point*>(constant(details.points))[i] = decode(format, kept);
     }
-    Path path{spec.shape->motion == Motion::bezier ? PathKind::bezier : PathKind::catmull_rom, details.closed,
-              points()};
-    if (const char* fault = path_fault(path)) return reject(ErrorCode::bad_path, fault);
-    if (!details.constant_speed) return;
-    details.arc_size = static_cast<std::uint32_t>(arc_table_size(path));
-    details.arc = reserve(details.arc_size * sizeof(double));
-    if (fault_) return;
-    path.points = points();
-    measure_path(path, {static_cast<double*>(constant(details.arc)), details.arc_size});
+    const auto path = [&] { return path_of(step, details, static_cast<Point*>(constant(details.points))); };
+    if (const char* fault = path_fault(path())) return reject(ErrorCode::bad_path, fault);
+    const auto measure = [&] {
+        const std::span arc(static_cast<double*>(constant(details.arc)), details.arc_size);
+        measure_path(path(), arc);
+        return arc.back();
+    };
+    if (details.constant_speed) {
+        details.arc_size = static_cast<std::uint32_t>(arc_table_size(path()));
+        details.arc = reserve(details.arc_size * sizeof(double));
+    }
+    // As on a line, a colour's speed is that of its own numbers.
+    const bool by_numbers = is_colour(step.blend);
+    if (details.arc != 0 && by_numbers) details.distance = measure();
+    if (step.blend != Blend::linear) add_space(step, details);
+    if (details.arc == 0) return;
+    const double distance = measure();
+    if (!by_numbers) details.distance = distance;
+}
+
+// Moves a path's points into the space of its blend.
+void Compiler::add_space(const Instruction& step, Details& details) noexcept {
+    using namespace maths;
+    details.space = reserve(sizeof(BlendSpace));
+    if (details.space == 0) return;
+    const std::size_t count = details.point_count;
+    const std::span points(static_cast<Point*>(constant(details.points)), count + lap_points);
+    points[count] = points[0];
+    points[count + 1] = points[1];
+    ::new (constant(details.space)) BlendSpace(step.blend, points.first(details.closed ? count + 2 : count),
+                                               full_scale(step.format, step.blend));
+    points[count + 2] = is_rotation(step.blend) ? points[count - 1] * (points[count] == points[0] ? 1 : -1)
+                                                : points[count - 1] - (points[count] - points[0]);
 }
 
 }  // namespace tactus::detail

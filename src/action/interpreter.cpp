@@ -72,6 +72,7 @@ void Interpreter::end_play(Progress result) {
     root_.doing = Doing::resting;
     root_.set(Strand::finishing, false);
     tweens_.update_stillness(play_);
+    announce_rest(core_, play_, root_.has(Strand::backward) ? Direction::backward : Direction::forward);
 }
 
 // Ends all that the strand's step has under way, and returns `result`.

@@ -9,7 +9,7 @@
 // Finishing and seeking *travel*: the same code runs, but the play's count stands still except as the
 // interpreter moves it, and strands wait in a private heap, not on the agenda.
 
-#include "action/tweens.hpp"
+#include "action/retargets.hpp"
 #include "core/report.hpp"
 #include "core/watchers.hpp"
 
@@ -75,6 +75,7 @@ public:
     Playback& playback;
     Tweens tweens{playback};
     Vec<Appointment> appointments{core().memory};
+    Vec<Unwritten> unwritten{core().memory};  // of this frame
     Interpreter* innermost = nullptr;
 
 private:
@@ -94,8 +95,8 @@ public:
     void conclude_step(Index node, Progress result);
     // A strand that polls has its frame.
     void poll(Index node, Flicks dt);
-    // A strand's field was not found when the frame was written.
-    void lose_target(Index node);
+    // A strand's value could not be written: its field was not found, unless there is what was `thrown`.
+    void fail_to_write(Index node, std::string_view thrown);
     void finish();
 
     // Asks for a seek, which is done when the verb has returned.
@@ -182,6 +183,7 @@ private:
     Progress read_goal(Index node, Value& goal);
     Progress follow(Index node, Flicks dt);
     Progress missing(const Instruction& step);
+    Progress threw(std::string_view what);
     Progress bad_value(Pieces text);
 
     // replay.cpp

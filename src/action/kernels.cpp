@@ -31,7 +31,7 @@ struct BlendRow {
 BlendRow blend_row(const TweenStep& shape, const TweenRun& run) noexcept {
     const double scale = full_scale(shape.step.format, shape.step.blend);
     const auto scaled = [&](const Value& end) { return decode_scaled(shape.step.format, end.data(), scale); };
-    return {scale, {shape.step.blend, scaled(run.from), scaled(run.to)}};
+    return {scale, {shape.step.blend, scaled(run.from), scaled(run.to), shape.step.turn()}};
 }
 
 void blended_points(std::span<const BlendRow> rows, const Column<double>& t, Column<Point>& out) noexcept {
@@ -42,17 +42,12 @@ Swing spring_row(const TweenStep& shape, const TweenRun& run) noexcept {
     return {spring_of(shape), {way_back(shape, run), run.velocity}, decode(shape.step.format, run.to.data())};
 }
 
-struct PathRow {
-    Path path;  // it points into the program, which never moves, and outlives the row
-    Point origin;
-};
-
-PathRow path_row(const TweenStep& shape, const TweenRun& run) noexcept {
-    return {path_of(shape), path_origin(shape, run, path_of(shape))};
+PathRun path_row(const TweenStep& shape, const TweenRun& run) noexcept {
+    return {shape, run};
 }
 
-void path_points(std::span<const PathRow> rows, const Column<double>& t, Column<Point>& out) noexcept {
-    for (std::size_t i = 0; i < rows.size(); ++i) out[i] = rows[i].origin + path_point(rows[i].path, t[i]);
+void path_points(std::span<const PathRun> rows, const Column<double>& t, Column<Point>& out) noexcept {
+    for (std::size_t i = 0; i < rows.size(); ++i) out[i] = rows[i].at(t[i]);
 }
 
 template <class Row, auto Make, auto Points>
@@ -70,7 +65,7 @@ constexpr std::array kernel_traits{
     /* line */ kernel_of<LineRow, line_row, line_points>(),
     /* blend */ kernel_of<BlendRow, blend_row, blended_points>(),
     /* spring */ kernel_of<Swing, spring_row, swing_points>(true),
-    /* path */ kernel_of<PathRow, path_row, path_points>(),
+    /* path */ kernel_of<PathRun, path_row, path_points>(),
     /* one_by_one */ KernelTraits{},
     /* offset */ KernelTraits{},
     /* still */ KernelTraits{},
@@ -87,7 +82,7 @@ void find_progress(const Block& rows, const Lines& lines, bool by_seconds, Colum
             const double phase = rows.rate[i] < 0 ? -since : since;
             const double begun = phase > 0 ? phase : 0;
             t[i] = phase < lengths[i] ? begun : 0;
-            eased[i] = static_cast<float>(t[i] * std::abs(rows.rate[i]));
+            eased[i] = nearest_float(t[i] * std::abs(rows.rate[i]));
         });
         if (by_seconds) {
             in_strides(lines.count, [&](std::size_t i) { t[i] /= flicks_per_second; });
@@ -119,7 +114,7 @@ Kernel kernel_for(const Instruction& step, bool has_address, bool plain_easing, 
     if (traits_of(step.motion).additive) return Kernel::offset;
     if (!has_address || !plain_easing || !step.format.numeric()) return Kernel::one_by_one;
     if (step.is_path) return Kernel::path;
-    if (step.motion == Motion::spring && !is_rotation(step.blend)) return Kernel::spring;
+    if (step.motion == Motion::spring && !springs_in_space(step)) return Kernel::spring;
     if (step.motion != Motion::line || flipbook) return Kernel::one_by_one;
     if (step.blend != Blend::linear) return Kernel::blend;
     // A double does not hold every 64-bit integer.

@@ -70,7 +70,8 @@ TACTUS_INLINE Kernel kernel_for(const Instruction& step, const TweenRun& run, bo
     // An offset that stands still is written all the same, since the base beneath it may move.
     if (step.additive()) return Kernel::offset;
     if (stilled) return Kernel::still;
-    if (run.mirrored || run.plain || run.length <= 0 || run.length >= longest_row) return Kernel::one_by_one;
+    const bool altered = run.mirrored || run.plain || run.retargeted || run.shifted;
+    if (altered || run.length <= 0 || run.length >= longest_row) return Kernel::one_by_one;
     if (step.kernel != Kernel::floats || has_ordinary_ends(known<Floats>(step.format), run))
         return step.kernel;
     return Kernel::one_by_one;

@@ -103,6 +103,11 @@ TACTUS_RARE Progress Interpreter::missing(const Instruction& step) {
     return checked({Progress::failure, Reason::error});
 }
 
+TACTUS_RARE Progress Interpreter::threw(std::string_view what) {
+    complain(core_, play_, ErrorCode::exception, {"an easing or a blend threw: ", what});
+    return checked({Progress::failure, Reason::error});
+}
+
 TACTUS_RARE Progress Interpreter::bad_value(Pieces text) {
     complain(core_, play_, ErrorCode::bad_value, text);
     return checked({Progress::failure, Reason::error});
@@ -113,7 +118,7 @@ TACTUS_NOINLINE Progress Interpreter::begin_tween(Index node, Strand& own, const
     const TweenView view = view_of(node, own, step);
     const bool claimed = tweens_.is_claimed(view.field);
     Value current;
-    if (!(claimed ? tweens_.base(view.field, current)
+    if (!(claimed ? tweens_.start_value(view.field, current)
                   : playback_.properties.load<Floats>(view.field, current.data())))
         return missing(step);
     if (step.first != 0 && first_read(root_, script_, step) == 0) {
@@ -123,11 +128,15 @@ TACTUS_NOINLINE Progress Interpreter::begin_tween(Index node, Strand& own, const
 
     TweenRun run;
     run.start = playback_.elapsed(root_, view.clock);
-    run.velocity = claimed && step.motion == Motion::spring ? tweens_.velocity(view.field) : Point{};
+    run.velocity = claimed && step.motion == Motion::spring ? tweens_.velocity_for(view) : Point{};
     if (!plan<Floats>(view, current.data(), run))
         return bad_value({"\"", playback_.properties.name(step.property()),
                           "\" is NaN, or too far from its goal to get there"});
     if (step.motion == Motion::shake) run.seed = shake_seed(view, run.start);
+    const bool recalled = root_.has(Strand::retargeted) && recall_retarget(playback_, play_, own.pc, run);
+    // A seek could not find that velocity again.
+    if (claimed && !recalled && step.motion == Motion::spring && view.details().inherits_velocity)
+        remember_retarget(playback_, play_, own.pc, run);
 
     const bool instant = run.length == 0 || (step.follows && step.at_speed && mode_ != Mode::live);
     tie(node, own);
@@ -136,7 +145,7 @@ TACTUS_NOINLINE Progress Interpreter::begin_tween(Index node, Strand& own, const
         own.doing = Doing::waiting;
         if (!step.follows || run.length < max_flicks) sleep(node, own, Doing::timing, run.length);
     }
-    const Progress started = start_run<Floats>(view, run, claimed, step.leaps);
+    const Progress started = start_run<Floats>(view, run, claimed, step.leaps || recalled);
     return started == Progress::waiting && instant ? end_timed(node, own, step) : started;
 }
 
@@ -232,7 +241,9 @@ Progress Interpreter::follow(Index node, Flicks dt) {
                                           decode(format, goal.data()));
         run.from = goal;
     }
-    if (!tweens_.show(view)) return missing(view.step);
+    Thrown thrown;
+    if (!tweens_.show(view, thrown)) return missing(view.step);
+    if (thrown) return threw(thrown.what());
     return arrived ? Progress::done : Progress::waiting;
 }
 
@@ -243,8 +254,8 @@ void Interpreter::poll(Index node, Flicks dt) {
     if (result.ended()) conclude_step(node, result);
 }
 
-void Interpreter::lose_target(Index node) {
-    const Progress result = missing(script_[strand(node).pc]);
+void Interpreter::fail_to_write(Index node, std::string_view thrown) {
+    const Progress result = thrown.empty() ? missing(script_[strand(node).pc]) : threw(thrown);
     if (result != Progress::gone) conclude_step(node, result);
 }
 

@@ -1,5 +1,7 @@
 #include "action/length.hpp"
 
+#include "action/retargets.hpp"
+
 namespace tactus::detail {
 namespace {
 
@@ -26,7 +28,7 @@ public:
     // The step begins at the position `at`.
     Flicks length(std::uint32_t pc, Flicks at) {
         const Instruction& step = script_[pc];
-        if (step.op == Op::tween) return tween(step, at);
+        if (step.op == Op::tween) return tween(pc, at);
         if (step.op == Op::wait) return script_.get<Duration>(step.time).flicks();
         if (step.op == Op::repeat) return repeat(pc, at);
         Flicks total = 0;
@@ -57,7 +59,7 @@ private:
         Value first{};
         if (first_read(playback_.strand(play_), script_, step) != 0) {
             copy_value(first.data(), script_.local(step.first), format.size);
-        } else if (!tweens_.base(field, first)) {
+        } else if (!tweens_.start_value(field, first)) {
             return 0;
         }
         for (std::size_t i = 0; i < format.size; ++i) {
@@ -67,7 +69,8 @@ private:
         return position;
     }
 
-    Flicks tween(const Instruction& step, Flicks at) {
+    Flicks tween(std::uint32_t pc, Flicks at) {
+        const Instruction& step = script_[pc];
         const bool by_values = script_.program().has(Program::measured_by_values) && !step.additive();
         if (!by_values) return script_.get<Duration>(step.time).flicks();
         Index target = 0;
@@ -78,7 +81,8 @@ private:
         std::byte* value = part(position, field.format);
         TweenRun run{};
         ++followed_;
-        if (!plan({script_, step}, value, run)) return 0;
+        run.start = at;
+        if (!recall_retarget(playback_, play_, pc, run) && !plan({script_, step}, value, run)) return 0;
         if (retracing_ != 0) {
             survey_.undo.push_back({position, field.format, at, {}, run.from});
             copy_value(survey_.undo.back().before.data(), value, field.format.size);

@@ -61,16 +61,24 @@ bool seal_log(Playback& playback, Index node) {
     Log& log = playback.core.object<Log>(strand.log);
     FlatMap<std::uint64_t, std::uint32_t>& open = playback.open_runs;
     open.clear();
-    for (std::uint32_t i = 0; i < log.size; ++i) {
-        LogEvent& event = log.events()[i];
-        if (event.what == What::effect) continue;
-        const Index by = std::exchange(event.strand, {});
-        const std::uint32_t begin = open.find(by);
-        if ((begin != 0) != (event.what == What::end)) return false;
-        event.partner = begin != 0 ? begin - 1 : i;
-        open.set(by, begin != 0 ? 0 : i + 1);
+    std::uint32_t kept = 0;
+    bool paired = true;
+    for (LogEvent event : log.events()) {
+        if (event.what != What::effect) {
+            const Index by = std::exchange(event.strand, {});
+            const std::uint32_t begin = open.find(by);
+            if (event.what == What::end && begin != 0 && event.run != 0)
+                std::swap(event.run, log.events()[begin - 1].run);
+            if (event.what == What::end) playback.core.discard(std::exchange(event.run, {}));
+            if (event.what == What::end && begin == 0) continue;
+            paired = paired && (event.what == What::end || begin == 0);
+            event.partner = begin != 0 ? begin - 1 : kept;
+            open.set(by, begin != 0 ? 0 : kept + 1);
+        }
+        log.events()[kept++] = event;
     }
-    return open.size() == 0 && !log.overflowed;
+    log.size = kept;
+    return paired && open.size() == 0 && !log.overflowed;
 }
 
 void discard_log(Core& core, Ref log) noexcept {
@@ -100,19 +108,17 @@ void record_late_end(Playback& playback, Index node) {
     const Strand& strand = playback.strand(node);
     const bool timed = strand.doing == Doing::timing || strand.doing == Doing::replayed;
     if (!timed || playback.script(playback.root_of(node))[strand.pc].op != Op::tween) return;
-    each_recorder(playback, node, [&](Ref& log, Flicks at) {
-        const std::span<LogEvent> events = playback.core.object<Log>(log).events();
-        const auto last = std::find_if(events.rbegin(), events.rend(),
-                                       [&](const LogEvent& event) { return event.strand == node; });
-        if (last == events.rend() || last->what != What::begin) return;
-        append(playback, log, node, at, What::end);
-    });
+    record(playback, node, What::end);
 }
 
 void record_leap(Playback& playback, Index node, const Value& before, const Value& start) {
     each_recorder(playback, node, [&](Ref& log, Flicks at) {
         if (at == 0) return;
-        const TweenRun leap{.start = at, .plain = true, .from = before, .to = start, .velocity = {}};
+        TweenRun leap{};
+        leap.start = at;
+        leap.plain = true;
+        leap.from = before;
+        leap.to = start;
         append(playback, log, node, at, What::begin, &leap);
         append(playback, log, node, at, What::end);
     });

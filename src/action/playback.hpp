@@ -24,7 +24,7 @@ enum class Doing : std::uint8_t {
 
 // The `data` of a play or a strand, in one cache line.
 struct Strand {
-    // The numbers of those from `carries_on` to `seeks_first` are in saves.
+    // The numbers of those from `carries_on` to `seeks_first`, and of `forgot_retargets`, are in saves.
     enum Flag : std::uint16_t {
         recording = 1,  // what happens below it goes into its log
         // Of a play:
@@ -40,6 +40,8 @@ struct Strand {
         loaded = 1024,     // it came from a save, which may be forged
         has_read = 2048,   // see `first_read`
         locals_are_apart = 4096,
+        retargeted = 8192,         // it remembers some runs: see retargets.hpp
+        forgot_retargets = 16384,  // there were too many
     };
 
     std::uint32_t pc = 0;
@@ -94,11 +96,18 @@ inline void set_first_read(Strand& root, const Script& script, const Instruction
 
 struct ActionState {
     explicit ActionState(Memory& memory) noexcept
-        : strands(memory), rows(memory), pointer_claims(memory), programs(memory) {}
+        : strands(memory),
+          rows(memory),
+          pointer_claims(memory),
+          crowded_claims(memory),
+          retargets(memory),
+          programs(memory) {}
 
     Pool<Strand> strands;
     RowState rows;
     FlatMap<std::uint64_t, Index> pointer_claims;
+    FlatMap<std::uint64_t, Index> crowded_claims;
+    FlatMap<KeyPair, Ref> retargets;
     SharedPrograms programs;
 };
 

@@ -36,18 +36,19 @@ void Plays::prefetch(Fetched<const Node*> nodes) const noexcept {
 }
 
 void Plays::write_frame() {
+    unwritten.clear();
+    tweens.write_all(unwritten);
+    // The order of rows is layout, and that of slots is not.
+    std::ranges::sort(unwritten, {}, &Unwritten::node);
     Scratch<std::uint64_t> ids(core().id_scratch);
-    {
-        Scratch<Index> missing(core().scratch);
-        tweens.write_all(missing);
-        // The order of rows is layout, and that of slots is not.
-        std::sort(missing.begin(), missing.end());
-        for (const Index node : missing) ids.push_back(core().state.nodes.id(node));
-    }
+    for (const Unwritten& one : unwritten) ids.push_back(core().state.nodes.id(one.node));
     for (std::size_t i = 0; i < ids.size(); ++i) {
         const Index node = core().state.nodes.find(ids[i]);
-        if (node == 0 || !playback.strand(node).writes() || tweens.show(node)) continue;
-        interpret(playback.play_of(node), [&](Interpreter& it) { it.lose_target(node); });
+        const Ref thrown = unwritten[i].thrown;
+        if (node != 0 && playback.strand(node).writes() && (thrown != 0 || !tweens.show(node)))
+            interpret(playback.play_of(node),
+                      [&](Interpreter& it) { it.fail_to_write(node, core().text(thrown)); });
+        core().discard(thrown);
     }
 }
 
@@ -80,6 +81,7 @@ void Plays::release(NodeRef node) {
     Strand& strand = playback.strand(node);
     TACTUS_ASSERT(!strand.writes() && !strand.has(Strand::busy));
     if (strand.log != 0) discard_log(core(), strand.log);
+    if (strand.has(Strand::retargeted)) forget_retargets(playback, node);
     if (node->kind == KindId::play) playback.drop_program(strand);
     playback.state.strands.remove(node->data);
 }

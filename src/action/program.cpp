@@ -59,10 +59,13 @@ Spelling::Spelling(const Properties& properties, const Program& program, std::ui
     const Details& details = script.details(own);
     shape.closed = details.closed;
     shape.constant_speed = details.constant_speed;
+    shape.centripetal = details.centripetal;
+    shape.inherits_velocity = details.inherits_velocity;
     shape.count = details.count;
     shape.damping = details.damping;
     shape.seed = details.seed;
     tween.height = given(details.height);
+    tween.velocity = given(details.velocity);
     tween.leader = given(details.leader);
     tween.points = given(details.given_points).data;
     tween.point_count = details.point_count;

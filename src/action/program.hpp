@@ -51,6 +51,10 @@ struct Instruction {
     [[nodiscard]] TACTUS_INLINE PropertyId property() const noexcept { return PropertyId(subject); }
     [[nodiscard]] TypeId message_type() const noexcept { return TypeId(subject); }
     [[nodiscard]] bool additive() const noexcept { return kernel == Kernel::offset; }
+    // A rotation by an offset goes the way, and as far, as that says.
+    [[nodiscard]] Turn turn() const noexcept {
+        return aim == Aim::relative ? Turn::as_given : Turn::shortest;
+    }
 };
 static_assert(std::has_unique_object_representations_v<Instruction>, "programs are compared as bytes");
 
@@ -60,14 +64,19 @@ struct Details {
     Operand samples = 0;
     std::uint32_t sample_count = 0;
     Operand height = 0;
+    Operand velocity = 0;
     Operand leader = 0;
     Operand given_points = 0;  // in the property's format
-    Operand points = 0;
-    Operand arc = 0;  // at constant speed
+    Operand points = 0;        // in the space of its blend, and followed by Path::laps
+    Operand space = 0;         // unless that blend is linear
+    Operand arc = 0;           // at constant speed
     std::uint32_t point_count = 0;
     std::uint32_t arc_size = 0;
     bool closed = false;
     bool constant_speed = false;
+    bool centripetal = false;
+    bool inherits_velocity = false;
+    double distance = 0;  // along a path, at constant speed
     double count = 0;
     double damping = 0;
     std::uint64_t seed = 0;

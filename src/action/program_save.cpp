@@ -117,6 +117,7 @@ private:
             codec_.text("function", name);
             if (codec_.loading() && (easing.function = core_.names.find_easing(name)) == nullptr)
                 return codec_.unknown("easing", name), false;
+            easing.call = call_easing;
         } else if (easing.curve == Curve::sampled) {
             scratch_.samples.clear();
             scratch_.samples.append(easing.samples);
@@ -156,6 +157,9 @@ private:
         codec_("closed", shape.closed)("constant_speed", shape.constant_speed);
         codec_("damping", shape.damping)("seed", shape.seed);
         input("height", spec.height, value);
+        input("velocity", spec.velocity, value);
+        if (codec_.loading() || shape.centripetal) codec_("centripetal", shape.centripetal);
+        if (codec_.loading() || shape.inherits_velocity) codec_("inherits_velocity", shape.inherits_velocity);
         input<Entity>("leader", spec.leader);
         scratch_.points.clear();
         scratch_.points.append({static_cast<const std::byte*>(spec.points), spec.point_count * format.size});

@@ -82,9 +82,10 @@ TACTUS_NOINLINE void Interpreter::note_leap(const TweenView& view, TweenRun run)
     run.start = now + (now - run.start);
     run.backward = !run.backward;
     Value start;
-    value_at(view, run, now, start.data());
+    Thrown thrown;
+    value_at(view, run, now, start.data(), thrown);
     Value current;
-    if (tweens_.base(view.field, current) &&
+    if (!thrown && tweens_.start_value(view.field, current) &&
         std::memcmp(current.data(), start.data(), view.field.format.size) != 0)
         record_leap(playback_, view.node, current, start);
 }

@@ -6,8 +6,8 @@
 namespace tactus::detail {
 namespace {
 
-constexpr std::uint16_t play_flags =
-    Strand::carries_on | Strand::kept | Strand::backward | Strand::finishing | Strand::seeks_first;
+constexpr std::uint16_t play_flags = Strand::carries_on | Strand::kept | Strand::backward |
+                                     Strand::finishing | Strand::seeks_first | Strand::forgot_retargets;
 // A play's count, and sums of a few such, must not overflow.
 constexpr Flicks most_elapsed = max_flicks / 2;
 
@@ -16,10 +16,27 @@ void visit_run(Codec& codec, const Properties& properties, const Instruction& st
     codec.time("length", run.length);
     codec("backward", run.backward)("mirrored", run.mirrored)("plain", run.plain);
     if (step.pointer != 0) return;
-    visit_value(codec, "from", *properties[step.property()].access.type, step.format, run.from.data());
-    visit_value(codec, "to", *properties[step.property()].access.type, step.format, run.to.data());
+    const auto value = [&](std::string_view name, Value& own) {
+        visit_value(codec, name, *properties[step.property()].access.type, step.format, own.data());
+    };
+    value("from", run.from);
+    value("to", run.to);
     if (step.motion == Motion::shake) codec("seed", run.seed);
     if (step.motion == Motion::spring || step.follows) codec("velocity", run.velocity);
+    if (traits_of(step.motion).retargets && (codec.loading() || run.retargeted)) {
+        codec.record("waypoint", [&] {
+            run.retargeted = true;
+            codec.time("phase", run.waypoint.phase, 0, run.length);
+            codec.real("share", run.waypoint.share, 0, 1);
+            value("value", run.waypoint.value);
+        });
+    }
+    if (step.format.numeric() && !step.additive() && (codec.loading() || run.shifted)) {
+        codec.record("shift", [&] {
+            run.shifted = true;
+            codec("by", run.shift);
+        });
+    }
 }
 
 // For what the codec remembers: a loaded run until it is linked, and which strands a log has claimed.
@@ -46,6 +63,7 @@ public:
 
 private:
     bool visit_play(Index node, Codec& codec);
+    void visit_retargets(Index play, Codec& codec);
     void visit_log(Index node, Codec& codec);
     void link_log(Index node, Codec& codec);
     [[nodiscard]] bool is_sound(Index index) const noexcept;
@@ -89,7 +107,26 @@ bool StrandSaver::visit_play(Index node, Codec& codec) {
         playback_.set_program(root, program);
     }
     visit_locals(codec, playback_, root);
+    if (codec.loading() || root.has(Strand::retargeted)) visit_retargets(node, codec);
     return true;
+}
+
+void StrandSaver::visit_retargets(Index play, Codec& codec) {
+    const Script script = playback_.script(playback_.strand(play));
+    Ref at = codec.loading() ? 0 : first_retarget(playback_, play);
+    const std::size_t count =
+        at != 0 ? core().object<Retarget>(core().object<Retarget>(at).links.previous).number : 0;
+    codec.records("retargets", count, [&](std::size_t /*i*/) {
+        Retarget one = at != 0 ? core().object<Retarget>(at) : Retarget{};
+        at = one.links.next;
+        codec.number("step", one.pc, 0, script.program().step_count - 1);
+        const Instruction& step = script[one.pc];
+        if (!codec.require(step.op == Op::tween && traits_of(step.motion).retargets,
+                           "a step is retargeted that cannot be"))
+            return;
+        visit_run(codec, playback_.properties, step, one.run);
+        if (codec.loading()) remember_retarget(playback_, play, one.pc, one.run);
+    });
 }
 
 void StrandSaver::visit(Index index, Codec& codec) {
@@ -132,7 +169,7 @@ void StrandSaver::visit(Index index, Codec& codec) {
         TweenRun run =
             codec.loading() ? TweenRun{} : actions_.plays.tweens.run_of(TweenView::of(playback_, index));
         visit_run(codec, playback_.properties, script[strand.pc], run);
-        if (script[strand.pc].additive()) codec.seq("order", run.order);
+        if (script[strand.pc].additive()) codec.order("order", run.order);
         if (codec.loading()) codec.remember(KindId::strand, index, keep(core(), run));
     });
 }
@@ -163,9 +200,12 @@ void StrandSaver::visit_log(Index node, Codec& codec) {
         if (!recording)
             codec.require(log().events()[event.partner].what == LogEvent::What::begin,
                           "a log ends what never began");
-        if (event.what != LogEvent::What::begin) return;
-        if (codec.loading()) event.run = keep(core(), TweenRun{});
-        visit_run(codec, playback_.properties, step, core().object<TweenRun>(event.run));
+        const auto run = [&] {
+            if (codec.loading()) event.run = keep(core(), TweenRun{});
+            visit_run(codec, playback_.properties, step, core().object<TweenRun>(event.run));
+        };
+        if (event.what == LogEvent::What::begin) return run();
+        if (codec.loading() || event.run != 0) codec.record("changed", run);
     });
     codec.time("start", log().start, -most_elapsed, most_elapsed);
     codec.time("length", log().length, 0, most_elapsed);

@@ -10,7 +10,7 @@ struct OpTraits {
     static constexpr int any = -1;
 
     int children = 0;          // how many steps it holds
-    bool in_timeline = false;  // it is fit for one, unless it has a condition or follows a goal
+    bool in_timeline = false;  // it is fit for one, unless it has a condition, or its motion is not
     bool effect = false;       // it tells the game something, and takes no time
     bool counts = false;       // its strand counts passes or running children
     bool runs_all = false;     // each of its children runs to its end, unless one fails
@@ -50,22 +50,23 @@ struct MotionTraits {
     bool travels = false;      // it covers a distance, so it can have a speed
     bool retargets = false;    // it can be given a new goal
     bool only_blends = false;  // it needs no numbers
-    bool rotates = false;      // it can move a quaternion
     bool additive = false;     // it is an offset on top of other tweens, and owns nothing
+    bool relative = false;     // though it is not direct, it can be counted from where the value is
+    bool in_timeline = true;
 };
 
 inline constexpr std::array motion_traits{
-    /* line */ MotionTraits{
-        .direct = true, .travels = true, .retargets = true, .only_blends = true, .rotates = true},
+    /* line */ MotionTraits{.direct = true, .travels = true, .retargets = true, .only_blends = true},
     /* jump */ MotionTraits{.direct = true, .travels = true, .retargets = true},
-    /* bezier */ MotionTraits{.path = true, .travels = true},
-    /* spline */ MotionTraits{.path = true, .travels = true},
-    /* spring */ MotionTraits{.retargets = true, .rotates = true},
-    /* follow */ MotionTraits{.travels = true, .only_blends = true, .rotates = true},
-    /* blink */ MotionTraits{.only_blends = true, .rotates = true},
+    /* bezier */ MotionTraits{.path = true, .travels = true, .relative = true},
+    /* spline */ MotionTraits{.path = true, .travels = true, .relative = true},
+    /* spring */ MotionTraits{.retargets = true},
+    /* follow */ MotionTraits{.travels = true, .only_blends = true, .in_timeline = false},
+    /* blink */ MotionTraits{.only_blends = true},
     /* offset */ MotionTraits{.additive = true},
     /* shake */ MotionTraits{.additive = true},
     /* punch */ MotionTraits{.additive = true},
+    /* shift */ MotionTraits{.travels = true, .additive = true, .relative = true, .in_timeline = false},
 };
 inline constexpr auto last_motion = static_cast<Motion>(motion_traits.size() - 1);
 

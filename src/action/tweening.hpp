@@ -10,18 +10,40 @@
 
 namespace tactus::detail {
 
+// Where a run was when it last got a new goal.
+struct Waypoint {
+    Flicks phase;
+    double share;  // of its easing's time
+    Value value;   // without a jump's arcs
+};
+
+// Where an additive one is among the others over its field. This is layout.
+struct InPile {
+    Ref pile;
+    Links<Index> links;
+};
+
 struct TweenRun {
     Flicks start = 0;  // when it is, or was, at its `from`
     Flicks length = 0;
-    bool backward = false;   // its phase falls
-    bool mirrored = false;   // its easing is turned end for end
-    bool plain = false;      // a straight line, whatever its step's motion: it undoes a leap to a start value
-    std::uint64_t seed = 0;  // of a shake
+    bool backward = false;  // its phase falls
+    bool mirrored = false;  // its easing is turned end for end
+    bool plain = false;     // a straight line, whatever its step's motion: it undoes a leap to a start value
+    bool retargeted = false;  // it has a `waypoint`
+    bool shifted = false;     // it has a `shift`
+    std::uint64_t seed = 0;   // of a shake
     std::uint64_t order = 0;  // of an additive one, a sequence number
     // These are left uninitialised, and only as many bytes as the format has are ever read.
-    Value from;  // of an additive one, the base value
+    Value from;  // of an additive one outside its row, the base value
     Value to;
-    Point velocity;  // with which a spring starts; of a follower, the way that rounding has kept it from
+    // With which a spring leaves its `from` or its waypoint. Of a follower, the way that rounding has kept it
+    // from.
+    Point velocity;
+    Point shift;  // the sum of the shifts that have ended over it
+    union {
+        Waypoint waypoint;
+        InPile in_pile;
+    };
 
     [[nodiscard]] Flicks phase(Flicks now) const noexcept {
         return std::clamp<Flicks>(backward ? start - now : now - start, 0, length);
@@ -49,11 +71,14 @@ inline bool set_length(TweenRun& run, double seconds) noexcept {
     run.length = nearest_whole(seconds * flicks_per_second);
     return run.length >= 0;
 }
-// Sets only the length, of a spring.
+// Adds its step's velocity to a spring's own, and sets its length.
 bool plan_spring(const TweenStep& shape, TweenRun& run) noexcept;
+// Sets only the length, of a spring.
+bool settle_spring(const TweenStep& shape, TweenRun& run) noexcept;
 // Sets only the ends, of a path.
 void plan_path(const TweenStep& shape, const void* current, TweenRun& run) noexcept;
-Path path_of(const TweenStep& shape) noexcept;
+// Without its table of lengths.
+Path path_of(const Instruction& step, const Details& details, const Point* points) noexcept;
 
 // Sets the ends and length of a run that begins with the value `current` and with `run.velocity`.
 template <std::size_t Floats = 0>
@@ -76,36 +101,66 @@ TACTUS_INLINE bool plan(const TweenStep& shape, const void* current, TweenRun& r
     }
     const Point from = decode_floats<Floats>(step.format, run.from.data());
     const Point to = decode_floats<Floats>(step.format, run.to.data());
-    const double distance = step.is_path                  ? path_of(shape).arc.back()
+    const double distance = step.is_path                  ? shape.details().distance
                             : step.blend == Blend::linear ? maths::length(maths::operator-(to, from))
-                                                          : blend_distance(step.blend, from, to);
+                                                          : blend_distance(step.blend, from, to, step.turn());
     return is_finite(format, run.from.data()) && set_length(run, distance / script.get<double>(step.time));
 }
 
-// ---- Evaluating one by one
+// ---- Evaluating one by one. If an easing or a blend throws, the result means nothing.
 
-// Of a run that has not come to the end of its way.
-void value_on_way(const TweenStep& shape, const TweenRun& run, Flicks phase, void* value) noexcept;
+void value_on_way(const TweenStep& shape, const TweenRun& run, Flicks phase, void* value,
+                  Thrown& thrown) noexcept;
 
 // For an additive one, see `offset_at`.
 template <std::size_t Floats = 0>
-TACTUS_INLINE void value_at(const TweenStep& shape, const TweenRun& run, Flicks now, void* value) noexcept {
+TACTUS_INLINE void value_at(const TweenStep& shape, const TweenRun& run, Flicks now, void* value,
+                            Thrown& thrown) noexcept {
     const Flicks phase = run.phase(now);
-    if (phase != (run.backward ? 0 : run.length)) return value_on_way(shape, run, phase, value);
+    if (phase != (run.backward ? 0 : run.length) || run.shifted)
+        return value_on_way(shape, run, phase, value, thrown);
     const bool on_goal = !run.backward && (shape.step.motion != Motion::blink || run.plain);
     copy_value<Floats>(value, on_goal ? run.to.data() : run.from.data(), shape.step.format.size);
 }
-Point offset_at(const TweenStep& shape, const TweenRun& run, Flicks now) noexcept;
-// Of a spring; zero for other motions.
+// The moment whose value it leaves behind if it is stopped now. A blink leaves what it found.
+TACTUS_INLINE Flicks lasting_moment(const Instruction& step, const TweenRun& run, Flicks now) noexcept {
+    return step.motion == Motion::blink && !run.plain ? run.start : now;
+}
+Point offset_at(const TweenStep& shape, const TweenRun& run, Flicks now, Thrown& thrown) noexcept;
+// Where a run that can be retargeted is now.
+Waypoint waypoint_at(const TweenStep& shape, const TweenRun& run, Flicks now, Thrown& thrown) noexcept;
+// What is left of a run from its waypoint on, as a run of its own.
+TweenRun last_leg(const TweenStep& shape, const TweenRun& run) noexcept;
+// How fast an owner's numbers change, in a second of its own clock. Zero for one that moves in leaps.
 Point velocity_at(const TweenStep& shape, const TweenRun& run, Flicks now) noexcept;
 Point heading_at(const TweenStep& shape, const TweenRun& run, Flicks now) noexcept;
 
 // ---- What the kernels share with `value_at`, so that both give the same bits
 
-// What a relative path's points are counted from.
-Point path_origin(const TweenStep& shape, const TweenRun& run, const Path& path) noexcept;
+// A run along a path, with all looked up.
+struct PathRun {
+    PathRun(const TweenStep& shape, const TweenRun& run) noexcept;
+
+    [[nodiscard]] Point at(double t) const noexcept {
+        if (space == nullptr) return maths::operator+(origin, path_point(path, t));
+        return blend_offset(space->blend(), origin, space->leave(path_point(path, t)));
+    }
+
+    // These two point into the program, which never moves, and outlives the run.
+    Path path;
+    const BlendSpace* space;
+    Point origin;  // what its points are counted from
+};
+
 // From the goal to the start, the way that its blend goes.
 Point way_back(const TweenStep& shape, const TweenRun& run) noexcept;
+// Whether a spring's value is other than its goal plus its offset. An angle may leave the range of its ends,
+// unless its type has no negative numbers.
+inline bool springs_in_space(const Instruction& step) noexcept {
+    const Scalar scalar = step.format.scalar;
+    if (!is_angle(step.blend)) return step.blend != Blend::linear;
+    return scalar == Scalar::u8 || scalar == Scalar::u16 || scalar == Scalar::u32;
+}
 inline SpringShape spring_of(const TweenStep& shape) noexcept {
     return {shape.details().count, shape.details().damping};
 }

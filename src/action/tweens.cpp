@@ -12,77 +12,41 @@ TACTUS_NOINLINE TweenView TweenView::of(const Playback& playback, Index node) no
     return {{script, step}, node, own.clock, strand, root, playback.field(script, step, strand.target)};
 }
 
-Index Tweens::next_overlap(Index at, const Field& field) const noexcept {
-    while (at != 0) {
-        const Strand& strand = playback_.strand(at);
-        const Block& rows = rows_.block(strand.block);
-        // Pointers are told apart by address alone.
-        if ((rows.property == field.property || field.entity == nullptr) &&
-            rows.format.overlaps(field.format))
-            break;
-        at = strand.next_claim;
-    }
-    return at;
+TACTUS_NOINLINE void Tweens::owner_value(const TweenView& view, Layers layers, void* value,
+                                         Thrown& thrown) const noexcept {
+    TweenRun room;
+    const TweenRun& run = rows_.run(rows_.block(view.strand.block), view.strand.lane, view.root.origin, room);
+    value_at(view, run, layers == Layers::lasting ? lasting_moment(view.step, run, now(view)) : now(view),
+             value, thrown);
 }
 
-// Calls `visit(node, strand, block)` for each claim that overlaps the field. It may stop that one.
-template <class Visit>
-void Tweens::each_claim(const Field& field, Visit visit) const {
-    for (Index at = first_claim(field); (at = next_overlap(at, field)) != 0;) {
-        const Strand& strand = playback_.strand(at);
-        visit(std::exchange(at, strand.next_claim), strand, rows_.block(strand.block));
-    }
-}
-
-TACTUS_NOINLINE TACTUS_FLATTEN bool Tweens::value(const Field& field, Value& value,
-                                                  bool with_offsets) const noexcept {
+TACTUS_NOINLINE bool Tweens::value(const Field& field, Value& value, Layers layers,
+                                   Mishap* mishap) const noexcept {
     Field all = field;
     all.format = playback_.properties.format(field.property, whole_value);
     Value whole{};
     if (!playback_.properties.load(all, whole.data())) return false;
-    each_claim(field, [&](Index, const Strand& strand, const Block& rows) {
-        if (rows.kernel == Kernel::offset)
-            copy_value(&whole.bytes[rows.format.offset], kept_run(strand).from.data(), rows.format.size);
+    const Ref offsets = find_pile(field);
+    for (std::size_t i = 0; offsets != 0 && i < pile(offsets).covers.size(); ++i) {
+        if (pile(offsets).covers[i] != 0) whole.bytes[i] = pile(offsets).base.bytes[i];
+    }
+    each_owner(field, [&](const TweenView& view) {
+        Value part;
+        Thrown thrown;
+        owner_value(view, layers, part.data(), thrown);
+        const Format& format = view.field.format;
+        if (!thrown) return copy_value(&whole.bytes[format.offset], part.data(), format.size);
+        if (mishap != nullptr) *mishap = {thrown, view.node};
     });
-    each_claim(field, [&](Index node, const Strand& strand, const Block& rows) {
-        if (rows.kernel == Kernel::offset && !with_offsets) return;
-        const TweenView view = TweenView::of(playback_, node);
-        TweenRun room;
-        const TweenRun& run = rows_.run(rows, strand.lane, view.root.origin, room);
-        const Flicks now = playback_.elapsed(view.root, view.clock);
-        void* part = &whole.bytes[rows.format.offset];
-        if (rows.kernel != Kernel::offset) return value_at(view, run, now, part);
-        const Point offset = maths::flush(offset_at(view, run, now));
-        encode(rows.format, maths::operator+(decode(rows.format, part), offset), part);
-    });
+    if (offsets != 0 && layers == Layers::all) add_offsets(pile(offsets), field, whole, mishap);
     copy_value(value.data(), &whole.bytes[field.format.offset], field.format.size);
     return true;
 }
 
-// Tells the additive tweens over a field of its base; and with `shows`, writes the sum if there are any.
-TACTUS_NOINLINE bool Tweens::rebase(const Field& field, const void* value, bool shows) noexcept {
-    bool has_offsets = false;
-    each_claim(field, [&](Index, const Strand& strand, const Block& rows) {
-        if (rows.kernel != Kernel::offset) return;
-        has_offsets = true;
-        const Format& own = rows.format;
-        const std::size_t begin = std::max(own.offset, field.format.offset);
-        const auto end = static_cast<std::size_t>(
-            std::min(own.offset + own.size, field.format.offset + field.format.size));
-        std::memcpy(&kept_run(strand).from.bytes[begin - own.offset],
-                    static_cast<const std::byte*>(value) + (begin - field.format.offset), end - begin);
-    });
-    Value sum;
-    return !has_offsets || !shows ||
-           (this->value(field, sum) && playback_.properties.store(field, sum.data()));
-}
-
 TACTUS_NOINLINE std::size_t Tweens::take(const Field& field, Index by) {
     std::size_t losers = 0;
-    each_claim(field, [&](Index node, const Strand&, const Block& rows) {
-        if (rows.kernel == Kernel::offset) return;
-        const TweenView view = TweenView::of(playback_, node);
-        const Index play = playback_.play_of(node);
+    each_owner(field, [&](const TweenView& view) {
+        const Index play = playback_.play_of(view.node);
         if (play != by && !view.root.has(Strand::carries_on)) {
             core_.id_scratch.push_back(core_.state.nodes.id(play));
             ++losers;
@@ -93,63 +57,55 @@ TACTUS_NOINLINE std::size_t Tweens::take(const Field& field, Index by) {
     return losers;
 }
 
-TACTUS_NOINLINE Point Tweens::velocity(const Field& field) const noexcept {
-    Point velocity{};
-    each_claim(field, [&](Index node, const Strand& strand, const Block& rows) {
-        const TweenView view = TweenView::of(playback_, node);
-        if (view.step.motion == Motion::spring && rows.format.size == field.format.size)
-            velocity = velocity_at(view, kept_run(strand), playback_.elapsed(view.root, view.clock));
+TACTUS_NOINLINE Point Tweens::velocity_for(const TweenView& spring) const noexcept {
+    const Format& own = spring.field.format;
+    const auto pace = [this](ClockIndex clock) {
+        double product = 1;
+        for (const Clocks& clocks = core_.timeline().clocks; clock != 0; clock = clocks[clock].parent)
+            product *= static_cast<double>(clocks[clock].rate) / flicks_per_second;
+        return product;
+    };
+    Point whole{};
+    each_owner(spring.field, [&](const TweenView& view) {
+        const Format& format = view.field.format;
+        double factor = 1;
+        if (!spring.details().inherits_velocity) {
+            if (view.step.motion != Motion::spring || format.size != own.size ||
+                spring.details().velocity != 0)
+                return;
+        } else if (core_.node(view.node).has(Node::frozen)) {
+            return;
+        } else if (view.clock != spring.clock && pace(spring.clock) > 0) {
+            factor = std::min(pace(view.clock) / pace(spring.clock), max_scale);
+        }
+        const Point velocity = velocity_at(view, run_of(view), now(view));
+        std::ranges::transform(std::span(velocity).first(format.count),
+                               whole.begin() + first_component(format),
+                               [factor](double number) { return number * factor; });
     });
-    return velocity;
-}
-
-TACTUS_NOINLINE bool Tweens::start_offset(const TweenView& view, TweenRun run) {
-    if (!base(view.field, run.from)) return false;
-    run.order = core_.timeline().next_seq++;
-    start_loaded(view, run);
-    return true;
-}
-
-TACTUS_NOINLINE void Tweens::start_loaded(const TweenView& view, const TweenRun& run) {
-    place<0>(view, run);
-    Strand* before = nullptr;
-    Index after = first_claim(view.field);
-    while (view.step.additive() && after != 0) {
-        Strand& other = playback_.strand(after);
-        if (rows_.block(other.block).kernel == Kernel::offset && kept_run(other).order > run.order) break;
-        before = &other;
-        after = other.next_claim;
-    }
-    view.strand.next_claim = after;
-    if (before == nullptr) return set_first_claim(view.field, view.node);
-    before->next_claim = view.node;
-}
-
-// Takes its row away, and leaves its claim.
-template <std::size_t Floats>
-TACTUS_INLINE void Tweens::displace(Strand& strand, Block& rows) noexcept {
-    if (const Index moved = rows_.remove<Floats>(rows, strand.lane)) {
-        Strand& other = playback_.strand(moved);
-        other.block = strand.block;
-        other.lane = strand.lane;
-    }
-    strand.block = 0;
+    return part_of(whole, own);
 }
 
 TACTUS_NOINLINE TweenRun Tweens::run_of(const TweenView& view) const noexcept {
     TACTUS_ASSERT(view.strand.writes());
     TweenRun room{};
-    return rows_.run(rows_.block(view.strand.block), view.strand.lane, view.root.origin, room);
+    TweenRun run = rows_.run(rows_.block(view.strand.block), view.strand.lane, view.root.origin, room);
+    const Format& format = view.field.format;
+    if (view.step.additive())
+        copy_value(run.from.data(), &pile(run.in_pile.pile).base.bytes[format.offset], format.size);
+    return run;
+}
+
+TACTUS_NOINLINE bool Tweens::show(const TweenView& view, Thrown& thrown) noexcept {
+    if (view.step.additive()) return show_pile(view.field, pile(kept_run(view.strand).in_pile.pile));
+    Value shown;
+    owner_value(view, Layers::base, shown.data(), thrown);
+    return thrown || write(view.field, shown.data());
 }
 
 TACTUS_NOINLINE bool Tweens::show(const TweenView& view) noexcept {
-    Value now;
-    if (view.step.additive())
-        return value(view.field, now) && playback_.properties.store(view.field, now.data());
-    TweenRun room;
-    const TweenRun& run = rows_.run(rows_.block(view.strand.block), view.strand.lane, view.root.origin, room);
-    value_at(view, run, playback_.elapsed(view.root, view.clock), now.data());
-    return write(view.field, now.data());
+    Thrown ignored;
+    return show(view, ignored);
 }
 
 TACTUS_NOINLINE bool Tweens::stop(Index node, bool leave_value) {
@@ -164,29 +120,26 @@ TACTUS_NOINLINE bool Tweens::release_as(const TweenView& view, bool leave_value)
     TACTUS_ASSERT(strand.writes());
     Block& rows = rows_.block(strand.block);
     const Index next = strand.next_claim;
+    const bool needs_value = leave_value || find_pile(view.field) != 0;
     Value left;
-    bool found = true;
-    if (view.step.additive()) {
-        found = !leave_value || base(view.field, left);
-    } else if (leave_value || next != 0) {
+    Thrown thrown;
+    if (needs_value) {
         TweenRun room;
         const TweenRun& run = rows_.run<Floats>(rows, strand.lane, view.root.origin, room);
-        value_at<Floats>(view, run, playback_.elapsed(view.root, view.clock), left.data());
+        value_at<Floats>(view, run, lasting_moment(view.step, run, now(view)), left.data(), thrown);
     }
     displace<Floats>(strand, rows);
     strand.log = 0;
-    if (Index before = first_claim(view.field); before == view.node) {
-        set_first_claim(view.field, next);
-    } else {
-        while (playback_.strand(before).next_claim != view.node) before = playback_.strand(before).next_claim;
-        playback_.strand(before).next_claim = next;
-    }
-    if (leave_value) return found && write<Floats>(view.field, left.data());
+    claims_.remove(view, next);
+    if (!needs_value || thrown) return true;
+    if (leave_value) return write<Floats>(view.field, left.data());
     // Even if the field may not be written, the offsets over it must not fall back to an older base.
-    return view.step.additive() || next == 0 || rebase(view.field, left.data(), false);
+    rebase(view.field, left.data());
+    return true;
 }
 
 TACTUS_NOINLINE bool Tweens::release(const TweenView& view, bool leave_value) {
+    if (view.step.additive()) return release_offset(view, leave_value);
     return with_floats(view.field.format, [&](auto floats) { return release_as<floats>(view, leave_value); });
 }
 
@@ -203,39 +156,48 @@ TACTUS_NOINLINE void Tweens::move_rows(Index play) {
     });
 }
 
+TACTUS_NOINLINE void Tweens::record_end(const TweenView& view) {
+    const bool is_kept = rows_.block(view.strand.block).kernel != Kernel::floats;
+    if (!is_kept || !kept_run(view.strand).retargeted)
+        return record(playback_, view.node, LogEvent::What::end);
+    TweenRun run = kept_run(view.strand);
+    run.shifted = false;
+    record(playback_, view.node, LogEvent::What::end, &run);
+}
+
 void Tweens::replace(const TweenView& view, const TweenRun& run) {
-    record(playback_, view.node, LogEvent::What::end);
+    record_end(view);
     move_row(view, run);
     record(playback_, view.node, LogEvent::What::begin, &run);
 }
 
-// One offset writes the sum for all that are on the same field.
-bool Tweens::is_first_offset(const TweenView& view) const noexcept {
-    for (Index at = first_claim(view.field); at != view.node; at = playback_.strand(at).next_claim) {
-        const Block& other = rows_.block(playback_.strand(at).block);
-        if (other.kernel == Kernel::offset && other.property == view.field.property &&
-            other.format.offset == view.field.format.offset && other.format.size == view.field.format.size)
-            return false;
-    }
-    return true;
+TACTUS_RARE void Tweens::note(const Mishap& mishap, Vec<Unwritten>& unwritten) {
+    const std::string_view what = mishap.thrown.what();
+    unwritten.push_back({mishap.node, core_.keep_text(what.empty() ? "an exception without a text" : what)});
 }
 
-void Tweens::write_all(Scratch<Index>& missing) {
+void Tweens::write_all(Vec<Unwritten>& unwritten) {
     const std::span<const Leftover> leftovers = rows_.write_all();
     for (const bool offsets : {false, true}) {
         for (const auto& [rows, lanes] : leftovers) {
             if (lanes == 0 || (rows->kernel == Kernel::offset) != offsets) continue;
             for (std::size_t lane = 0; lane < rows->count; ++lane) {
+                const Index node = rows->node[lane];
                 if ((lanes >> lane & 1U) == 0) continue;
-                const TweenView view = TweenView::of(playback_, rows->node[lane]);
-                Value now;
-                TweenRun room;
-                const Flicks time = playback_.elapsed(view.root, view.clock);
-                if (!offsets)
-                    value_at(view, rows_.run(*rows, lane, view.root.origin, room), time, now.data());
-                const bool written = offsets ? !is_first_offset(view) || show(view)
-                                             : playback_.properties.store(view.field, now.data());
-                if (!written) missing.push_back(view.node);
+                if (offsets && pile(rows_.kept_run(*rows, lane).in_pile.pile).first != node) continue;
+                const TweenView view = TweenView::of(playback_, node);
+                if (offsets) {
+                    write_pile(view, unwritten);
+                    continue;
+                }
+                Value shown;
+                Thrown thrown;
+                owner_value(view, Layers::base, shown.data(), thrown);
+                if (thrown) {
+                    note({thrown, node}, unwritten);
+                } else if (!playback_.properties.store(view.field, shown.data())) {
+                    unwritten.push_back({node, 0});
+                }
             }
         }
     }

@@ -2,15 +2,43 @@
 
 // Running tweens, and who owns each field.
 //
-// A strand whose tween writes has a row, and is in the list of claims of its entity or address: owners first,
-// then additive ones, oldest first. What it claims is in its row's block. Each additive one holds the base
-// value beneath the offsets. Nothing here runs user code but accessors, and nothing ends a node.
+// A strand whose tween writes has a row, whose block says what it writes to. An owner also has a claim. The
+// additive ones on a property are in a pile instead, which holds the base value beneath them; offsets.cpp has
+// the functions for those. Nothing here runs user code but accessors, easings and blends, and nothing ends a
+// node.
 
+#include "action/claims.hpp"
 #include "action/log.hpp"
 
 #include <tuple>
 
 namespace tactus::detail {
+
+struct Pile {
+    Value base;
+    std::array<std::uint32_t, sizeof(Point)> covers;  // for each byte, how many offsets are over it
+    Index first;                                      // the oldest
+    std::uint32_t count;
+};
+
+// How much of what is on a field goes into its value.
+enum class Layers : std::uint8_t {
+    lasting,  // what its owners would leave if they were stopped now
+    base,     // what they show
+    all,      // with the offsets
+};
+
+// An easing or a blend of this strand has thrown.
+struct Mishap {
+    Thrown thrown;
+    Index node = 0;
+};
+
+// A strand whose value could not be written.
+struct Unwritten {
+    Index node;
+    Ref thrown;  // a kept text; without one, its field was not found
+};
 
 class Tweens {
 public:
@@ -18,25 +46,29 @@ public:
 
     // ---- Fields. Those that read or write return false if the accessor finds nothing.
 
-    // Whether any tween writes to any of it.
+    // False only if no tween writes to any of it.
     [[nodiscard]] TACTUS_INLINE bool is_claimed(const Field& field) const noexcept {
-        const Index first = first_claim(field);
-        return first != 0 && next_overlap(first, field) != 0;
+        const Index first = claims_.first(field);
+        return first != 0 && claims_.next_overlap(first, field) != 0;
     }
-    // The exact value now.
-    bool value(const Field& field, Value& value, bool with_offsets = true) const noexcept;
-    bool base(const Field& field, Value& base) const noexcept { return value(field, base, false); }
+    // The exact value now. A tween that throws is left out.
+    bool value(const Field& field, Value& value, Layers layers = Layers::all,
+               Mishap* mishap = nullptr) const noexcept;
+    // Where a tween would start.
+    bool start_value(const Field& field, Value& start) const noexcept {
+        return value(field, start, Layers::lasting);
+    }
     // Sets the base value.
     template <std::size_t Floats = 0>
     TACTUS_INLINE bool write(const Field& field, const void* value) noexcept {
-        return playback_.properties.store<Floats>(field, value) &&
-               (first_claim(field) == 0 || rebase(field, value, true));
+        return claims_.first(field) == 0 ? playback_.properties.store<Floats>(field, value)
+                                         : write_base(field, value);
     }
     // Stops the tweens that own any of the field, leaving their values of now. It pushes the ids of the plays
     // that must be interrupted for that, which `by` is not one of, on the core's scratch; and counts them.
     std::size_t take(const Field& field, Index by);
-    // That of the spring which owns exactly this field; else zero.
-    [[nodiscard]] Point velocity(const Field& field) const noexcept;
+    // What a spring takes over from the owners of its field.
+    [[nodiscard]] Point velocity_for(const TweenView& spring) const noexcept;
 
     // ---- Strands at a tween step
 
@@ -45,30 +77,32 @@ public:
     TACTUS_INLINE void start(const TweenView& view, const TweenRun& run) {
         TACTUS_ASSERT(!view.strand.writes() && view.strand.log == 0 && !view.step.additive());
         place<Floats>(view, run);
-        view.strand.next_claim = first_claim(view.field);
-        set_first_claim(view.field, view.node);
+        claims_.add(view);
     }
-    // The same for an additive one, which is put on top, and holds the base of now.
+    // The same for an additive one, which is put on top.
     bool start_offset(const TweenView& view, TweenRun run);
-    // The same for either, with its run as it was saved.
+    // The same for either, with its run as it was saved. Additive ones come oldest first.
     void start_loaded(const TweenView& view, const TweenRun& run);
     // A copy of its run.
     [[nodiscard]] TweenRun run_of(const TweenView& view) const noexcept;
     [[nodiscard]] TweenRun& kept_run(const Strand& strand) const noexcept {
         return rows_.kept_run(rows_.block(strand.block), strand.lane);
     }
-    // Writes its value of now.
+    // Writes its value of now, unless that throws.
+    bool show(const TweenView& view, Thrown& thrown) noexcept;
     bool show(const TweenView& view) noexcept;
     bool show(Index node) noexcept { return show(TweenView::of(playback_, node)); }
-    // Takes its row and claim away. With `leave_value` it writes its value of now, or its base if additive.
+    // Takes its row and claim away. With `leave_value` it writes its lasting value, or its base if additive.
     TACTUS_INLINE bool stop(const TweenView& view, bool leave_value) {
-        if (view.root.has(Strand::logged)) record(playback_, view.node, LogEvent::What::end);
+        if (view.root.has(Strand::logged)) record_end(view);
         return release(view, leave_value);
     }
     // The same, for a strand that may have neither.
     bool stop(Index node, bool leave_value);
-    // Puts a changed run in place of its own.
+    // Puts another run in place of its own. Logs have it from now on.
     void replace(const TweenView& view, const TweenRun& run);
+    // The same, but logs do not hear of it.
+    void move_row(const TweenView& view, const TweenRun& run);
 
     // Makes a play's count stand still, or go by its clock, as its pause, rest and travelling now require.
     TACTUS_INLINE void update_stillness(Index play, const Node& node, Strand& root) {
@@ -83,25 +117,40 @@ public:
     }
     void update_stillness(Index play) { update_stillness(play, core_.node(play), playback_.strand(play)); }
 
-    // Writes every running tween's value, and adds the strands whose fields were not found.
-    void write_all(Scratch<Index>& missing);
+    // Writes every running tween's value, and adds those that could not be.
+    void write_all(Vec<Unwritten>& unwritten);
 
 private:
-    [[nodiscard]] TACTUS_INLINE Index first_claim(const Field& field) const noexcept {
-        return field.entity != nullptr ? field.entity->first_claim
-                                       : playback_.state.pointer_claims.find(field.key);
-    }
-    TACTUS_INLINE void set_first_claim(const Field& field, Index node) {
-        if (field.entity == nullptr) return playback_.state.pointer_claims.set(field.key, node);
-        field.entity->first_claim = node;
-    }
-
-    // The first claim from `at` on that overlaps the field, or zero.
-    [[nodiscard]] Index next_overlap(Index at, const Field& field) const noexcept;
+    // Calls `visit(view)` for each owner that overlaps the field. It may stop that one.
     template <class Visit>
-    void each_claim(const Field& field, Visit visit) const;
-    bool rebase(const Field& field, const void* value, bool shows) noexcept;
-    [[nodiscard]] bool is_first_offset(const TweenView& view) const noexcept;
+    void each_owner(const Field& field, Visit visit) const {
+        for (Index at = claims_.first(field); (at = claims_.next_overlap(at, field)) != 0;) {
+            const Strand& strand = playback_.strand(at);
+            const Index node = std::exchange(at, strand.next_claim);
+            if (rows_.block(strand.block).kernel != Kernel::offset) visit(TweenView::of(playback_, node));
+        }
+    }
+    [[nodiscard]] Flicks now(const TweenView& view) const noexcept {
+        return playback_.elapsed(view.root, view.clock);
+    }
+    void owner_value(const TweenView& view, Layers layers, void* value, Thrown& thrown) const noexcept;
+
+    // offsets.cpp
+    [[nodiscard]] Ref find_pile(const Field& field) const noexcept;
+    [[nodiscard]] Pile& pile(Ref ref) const noexcept { return core_.object<Pile>(ref); }
+    [[nodiscard]] auto pile_links() const noexcept {
+        return [this](Index at) -> Links<Index>& { return kept_run(playback_.strand(at)).in_pile.links; };
+    }
+    void add_offsets(const Pile& offsets, const Field& field, Value& whole, Mishap* mishap) const noexcept;
+    // Tells the pile over a field, if there is one, of its base.
+    Ref rebase(const Field& field, const void* value) noexcept;
+    bool write_base(const Field& field, const void* value) noexcept;
+    bool write_sum(const Field& field, Mishap* mishap = nullptr) noexcept;
+    bool show_pile(const Field& field, const Pile& offsets) noexcept;
+    void write_pile(const TweenView& oldest, Vec<Unwritten>& unwritten);
+    void leave_shift(const TweenView& view, Pile& offsets);
+    bool release_offset(const TweenView& view, bool leave_value);
+    void note(const Mishap& mishap, Vec<Unwritten>& unwritten);
 
     template <std::size_t Floats>
     TACTUS_INLINE void place(const TweenView& view, const TweenRun& run) {
@@ -109,9 +158,17 @@ private:
         std::tie(view.strand.block, view.strand.lane) =
             rows_.add<Floats>(view, kernel, run, {view.field.key, view.node, view.clock, view.root.origin});
     }
+    // Takes its row away, and leaves its claim.
     template <std::size_t Floats>
-    void displace(Strand& strand, Block& rows) noexcept;
-    void move_row(const TweenView& view, const TweenRun& run);
+    TACTUS_INLINE void displace(Strand& strand, Block& rows) noexcept {
+        if (const Index moved = rows_.remove<Floats>(rows, strand.lane)) {
+            Strand& other = playback_.strand(moved);
+            other.block = strand.block;
+            other.lane = strand.lane;
+        }
+        strand.block = 0;
+    }
+    void record_end(const TweenView& view);
     void move_rows(Index play);
     // `stop`, unrecorded.
     bool release(const TweenView& view, bool leave_value);
@@ -121,6 +178,7 @@ private:
     Playback& playback_;
     Core& core_ = playback_.core;
     Rows& rows_ = playback_.rows;
+    Claims claims_{playback_};
 };
 
 }  // namespace tactus::detail

@@ -1,6 +1,6 @@
 // Checks the claims, the rows and the strands against each other.
 
-#include "action/log.hpp"
+#include "action/retargets.hpp"
 
 namespace tactus::detail {
 namespace {
@@ -11,27 +11,55 @@ bool is_live_strand(const Core& core, Index node) noexcept {
     return (own.kind == KindId::play || own.kind == KindId::strand) && !own.ended();
 }
 
-// Counts the claims of a list into `claims`.
+// Counts the offsets of a pile into `claims`.
+const char* pile_fault(const Playback& playback, Index oldest, std::size_t& claims) {
+    const auto run_of = [&](Index node) -> const TweenRun& {
+        const Strand& strand = playback.strand(node);
+        return playback.rows.kept_run(playback.rows.block(strand.block), strand.lane);
+    };
+    const Ref ref = run_of(oldest).in_pile.pile;
+    const auto& pile = playback.core.object<Pile>(ref);
+    Pile found{};
+    std::uint64_t last_order = 0;
+    for (Index at = oldest; at != 0; at = run_of(at).in_pile.links.next) {
+        if (++found.count > pile.count || !is_live_strand(playback.core, at) ||
+            !playback.strand(at).writes() || !TweenView::of(playback, at).step.additive() ||
+            run_of(at).in_pile.pile != ref)
+            return "a pile has something that is no offset of its own";
+        if (run_of(at).order < std::exchange(last_order, run_of(at).order)) return "offsets are out of order";
+        const Format format = TweenView::of(playback, at).field.format;
+        for (std::size_t i = 0; i < format.size; ++i) ++found.covers.at(format.offset + i);
+    }
+    claims += found.count;
+    const bool agrees = pile.first == oldest && pile.count == found.count && pile.covers == found.covers;
+    return agrees ? nullptr : "a pile has miscounted its offsets";
+}
+
+// Counts the claims of a list, and the offsets that they stand for, into `claims`.
 const char* claims_fault(const Playback& playback, Index first, std::size_t& claims) {
     const Core& core = playback.core;
-    std::uint64_t last_order = 0;
     for (Index at = first; at != 0; at = playback.strand(at).next_claim) {
-        if (++claims > core.state.nodes.slots.size()) return "a list of claims goes round in a circle";
+        if (claims > core.state.nodes.slots.size()) return "a list of claims goes round in a circle";
         if (!is_live_strand(core, at) || !playback.strand(at).writes())
             return "a claim is of no running tween";
         const TweenView view = TweenView::of(playback, at);
-        const Field& field = view.field;
-        if (first != (field.entity != nullptr ? field.entity->first_claim
-                                              : playback.state.pointer_claims.find(field.key)))
+        if (first != Claims(playback).first(view.field))
             return "a claim is in the list of another entity or address";
-        if (view.step.additive()) {
-            const std::uint64_t order =
-                playback.rows.kept_run(playback.rows.block(view.strand.block), view.strand.lane).order;
-            if (order < std::exchange(last_order, order)) return "offsets are out of order";
-        } else if (last_order != 0) {
-            return "an owner comes after an offset";
+        if (!view.step.additive()) {
+            ++claims;
+        } else if (const char* fault = pile_fault(playback, at, claims)) {
+            return fault;
         }
     }
+    return nullptr;
+}
+
+// Counts what a play remembers, and its list, into `entries`.
+const char* retargets_fault(const Playback& playback, Index play, std::size_t& entries) {
+    Ref at = first_retarget(playback, play);
+    if ((at != 0) != playback.strand(play).has(Strand::retargeted))
+        return "a play does not know of its retargets";
+    for (entries += at != 0 ? 1U : 0U; at != 0; ++entries) at = playback.core.object<Retarget>(at).links.next;
     return nullptr;
 }
 
@@ -115,27 +143,32 @@ const char* find_fault(const Playback& playback) {
     if (listed != playback.state.rows.blocks.size()) return "the list of blocks has one that is in no batch";
 
     std::size_t writers = 0;
+    std::size_t retargets = 0;
     for (Index node{1U}; node < core.state.nodes.slots.size(); ++node) {
         if (!is_live_strand(core, node)) continue;
         if (const char* fault = strand_fault(playback, node)) return fault;
+        if (const char* fault = retargets_fault(playback, node, retargets)) return fault;
         if (playback.strand(node).writes()) ++writers;
     }
+    if (retargets != playback.state.retargets.size()) return "a retarget is remembered for no play";
+
     std::size_t claims = 0;
-    std::size_t addresses = 0;
+    std::size_t lists_apart = 0;
     for (Index node{1U}; node < core.state.nodes.slots.size(); ++node) {
         Index first = 0;
         if (core.node(node).kind == KindId::entity && !core.node(node).ended()) {
-            first = core.entity(node).first_claim;
+            if (!Claims::is_crowded(core.entity(node))) first = core.entity(node).first_claim;
         } else if (is_live_strand(core, node) && playback.strand(node).writes()) {
             const Field field = TweenView::of(playback, node).field;
-            if (field.entity == nullptr && playback.state.pointer_claims.find(field.key) == node) {
+            if (Claims::is_apart(field) && Claims(playback).first(field) == node) {
                 first = node;
-                ++addresses;
+                ++lists_apart;
             }
         }
         if (const char* fault = claims_fault(playback, first, claims)) return fault;
     }
-    if (addresses != playback.state.pointer_claims.size()) return "an address is claimed by no running tween";
+    if (lists_apart != playback.state.pointer_claims.size() + playback.state.crowded_claims.size())
+        return "a list of claims begins with no running tween";
     return rows == writers && claims == writers ? nullptr
                                                 : "the rows, claims and running tweens differ in number";
 }

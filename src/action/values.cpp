@@ -5,6 +5,8 @@
 namespace tactus::detail {
 namespace {
 
+using maths::operator*, maths::operator/;
+
 template <class Visit>
 void with_scalar(Scalar scalar, Visit visit) {
     switch (scalar) {
@@ -56,7 +58,7 @@ std::int64_t saturating_add(std::int64_t a, std::int64_t b) noexcept {
 }  // namespace
 
 double full_scale(const Format& format, Blend blend) noexcept {
-    if (traits_of(blend).space != BlendSpace::colour) return 1;
+    if (!is_colour(blend)) return 1;
     return format.scalar == Scalar::u8 ? 255 : format.scalar == Scalar::u16 ? 65535 : 1;
 }
 
@@ -76,9 +78,7 @@ Point decode(const Format& format, const void* value) noexcept {
 }
 
 Point decode_scaled(const Format& format, const void* value, double scale) noexcept {
-    Point point = decode(format, value);
-    for (double& number : point) number /= scale;
-    return point;
+    return decode(format, value) / scale;
 }
 
 void encode(const Format& format, const Point& point, void* value) noexcept {
@@ -112,8 +112,8 @@ void add_values(const Format& format, Blend blend, const void* value, const void
     }
 }
 
-void blend_values(const Format& format, Blend blend, const void* from, const void* to, double t,
-                  void* value) noexcept {
+void blend_values(const Format& format, Blend blend, const void* from, const void* to, double t, void* value,
+                  Turn turn) noexcept {
     if (format.scalar == Scalar::i64 && blend == Blend::linear) {
         for (std::size_t i = 0; i < format.count; ++i) {
             const auto start = component<std::int64_t>(from, i);
@@ -127,10 +127,13 @@ void blend_values(const Format& format, Blend blend, const void* from, const voi
         }
         return;
     }
+    encode(format, blend_decoded(format, blend, decode(format, from), decode(format, to), t, turn), value);
+}
+
+Point blend_decoded(const Format& format, Blend blend, const Point& from, const Point& to, double t,
+                    Turn turn) noexcept {
     const double scale = full_scale(format, blend);
-    auto point = blend_points(blend, decode_scaled(format, from, scale), decode_scaled(format, to, scale), t);
-    for (double& number : point) number *= scale;
-    encode(format, point, value);
+    return blend_points(blend, from / scale, to / scale, t, turn) * scale;
 }
 
 void convert(const Format& from, const void* value, const Format& to, void* converted) noexcept {

@@ -38,6 +38,18 @@ struct Format {
     }
 };
 
+// Where a numeric format begins among the components of the whole value.
+inline std::ptrdiff_t first_component(const Format& format) noexcept {
+    return format.offset / (format.size / format.count);
+}
+
+// The numbers of a part, out of those of the whole value.
+inline Point part_of(const Point& whole, const Format& part) noexcept {
+    Point numbers{};
+    std::copy_n(whole.begin() + first_component(part), part.count, numbers.begin());
+    return numbers;
+}
+
 // Whether values of the type `given` can be converted to `format`, which is of the type `whole`.
 inline bool converts(const ValueType& given, const Format& format, const ValueType* whole) noexcept {
     return format.numeric() ? given.scalar != Scalar::custom && given.count == format.count
@@ -108,8 +120,11 @@ double full_scale(const Format& format, Blend blend) noexcept;
 Point decode_scaled(const Format& format, const void* value, double scale) noexcept;
 // Exact for 64-bit integers too.
 void add_values(const Format& format, Blend blend, const void* value, const void* offset, void* sum) noexcept;
-void blend_values(const Format& format, Blend blend, const void* from, const void* to, double t,
-                  void* value) noexcept;
+void blend_values(const Format& format, Blend blend, const void* from, const void* to, double t, void* value,
+                  Turn turn = {}) noexcept;
+// The same for values that are decoded, but not scaled.
+Point blend_decoded(const Format& format, Blend blend, const Point& from, const Point& to, double t,
+                    Turn turn = {}) noexcept;
 
 void convert(const Format& from, const void* value, const Format& to, void* converted) noexcept;
 

@@ -32,6 +32,7 @@ struct EntityRecord {
 struct Observer {
     Entity subject{};
     Ref callback = 0;
+    bool of_rests = false;
 };
 
 // All of the core that is rewound. Assigning copies it, and moving swaps it.

@@ -69,7 +69,9 @@ struct ObserverSaver final : KindSaver {
         if (codec.loading()) core().node(node).data = core().state.observers.add();
         Observer& observer = core().state.observers[core().node(node).data];
         codec("subject", observer.subject);
-        codec.object("callback", observer.callback, Use::callback(Takes::outcome));
+        if (codec.loading() || observer.of_rests) codec("of_rests", observer.of_rests);
+        codec.object("callback", observer.callback,
+                     observer.of_rests ? Use::handler(&type_of<Direction>) : Use::callback(Takes::outcome));
     }
     [[nodiscard]] bool adopts(Index /*node*/, Index part) const override {
         return core().node(part).kind == KindId::watcher;

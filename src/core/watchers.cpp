@@ -66,6 +66,15 @@ void begin_work(Core& core, NodeRef work) {
     }
 }
 
+void announce_rest(Core& core, Index play, Direction direction) {
+    for (Index at = core.node(play).first_watcher; at != 0; at = core.node(at).watchers.next) {
+        const NodeRef parent = core.at(core.node(at).parent);
+        if (parent->kind != KindId::observer || !core.state.observers[parent->data].of_rests) continue;
+        const Index news = watch(core, parent, core.at(0), Role::wake, static_cast<std::uint32_t>(direction));
+        tell(core, core.at(news), {Status::running, Reason::none});
+    }
+}
+
 Outcome outcome_of(const Core& core, Handle work) noexcept {
     const Node& node = core.node(core.state.nodes.recall(work.integer()));
     if (!is_work(node.kind)) return {};
@@ -100,9 +109,14 @@ void WatcherKind::fire(NodeRef node) {
 }
 
 void ObserverKind::notify(NodeRef node, std::uint32_t cookie, Outcome outcome) {
-    if (cookie == 0 && outcome.status != Status::running)
-        return end(core(), node, cancelled(Reason::predecessor));
     const Observer observer = core().state.observers[core().node(node).data];
+    if (observer.of_rests) {
+        if (cookie == static_cast<std::uint32_t>(Observes::rests)) return end(core(), node, succeeded);
+        const Direction direction = cookie == 0 ? Direction::forward : Direction::backward;
+        return void(core().call(observer.callback, core().context(node, observer.subject), &direction));
+    }
+    if (cookie == static_cast<std::uint32_t>(Observes::start) && outcome.status != Status::running)
+        return end(core(), node, cancelled(Reason::predecessor));
     core().call(observer.callback, core().context(node, observer.subject), &outcome);
     end(core(), node, succeeded);
 }

@@ -64,6 +64,9 @@ void withdraw_watcher(Core& core, NodeRef watcher) noexcept;
 // Marks work as begun. Its kind calls this when it first fires.
 void begin_work(Core& core, NodeRef work);
 
+// Tells the observers of a kept play that it has come to rest.
+void announce_rest(Core& core, Index play, Direction direction);
+
 // How work stands, as its handle shows it.
 Outcome outcome_of(const Core& core, Handle work) noexcept;
 
@@ -80,7 +83,8 @@ struct WatcherKind final : NodeKind {
     void fire(NodeRef node) override;
 };
 
-// The callbacks of `on_start` and `on_end`. Its one watcher's cookie is 1 for the latter.
+// The callbacks of `on_start`, `on_end` and `on_rest`. Its watcher's cookie is what it `Observes`; each rest
+// is told through a further watcher, whose cookie is the Direction.
 struct ObserverKind final : NodeKind {
     explicit ObserverKind(Core& core) noexcept : NodeKind(core, KindId::observer) {}
 

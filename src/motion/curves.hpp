@@ -39,13 +39,21 @@ TACTUS_INLINE V significant(V x) noexcept {
     return select(x >= 0x1p-24F, x, V{});
 }
 
+// `rounder` plus the whole number that is nearest to x, whichever way the processor rounds.
+template <class V>
+TACTUS_INLINE V carry_nearest(V x) noexcept {
+    const V carrier = x + rounder;
+    const V rest = x - (carrier - rounder);
+    return rest > 0.5F ? carrier + 1.0F : (rest < -0.5F ? carrier - 1.0F : carrier);
+}
+
 // The polynomials interpolate at Chebyshev nodes, in forms that are exact at the ends.
 
 // 2^(-10 u)
 template <class V>
 TACTUS_INLINE V decay(V u) noexcept {
     const V power = u * -10.0F;
-    const V carrier = power + rounder;
+    const V carrier = carry_nearest(power);
     const V rest = power - (carrier - rounder);
     return lanes::scale(
         polynomial(rest, 1.0F, 0.693147181F, 0.24022349F, 0.0555038101F, 0.00966636852F, 0.00133813025F),
@@ -54,7 +62,7 @@ TACTUS_INLINE V decay(V u) noexcept {
 
 template <class V>
 TACTUS_INLINE V cosine(V turns) noexcept {
-    const V rest = turns - ((turns + rounder) - rounder);
+    const V rest = turns - (carry_nearest(turns) - rounder);
     return polynomial(rest * rest, 1.0F, -19.7392086F, 64.939342F, -85.4543808F, 60.2027991F, -26.0995924F,
                       6.7122173F);
 }

@@ -114,7 +114,7 @@ const char* parameter_fault(const EasingData& easing) noexcept {
 }
 
 // For t between 0 and 1, and good parameters.
-double with_parameters(const EasingData& easing, double t) noexcept {
+double with_parameters(const EasingData& easing, double t, Thrown& thrown) noexcept {
     const auto mode = static_cast<EaseMode>(easing.variant);
     const double first = widen(easing.numbers[0]);
     switch (easing.curve) {
@@ -123,7 +123,7 @@ double with_parameters(const EasingData& easing, double t) noexcept {
         case Curve::back: return back(mode, first, t);
         case Curve::elastic: return elastic(mode, first, widen(easing.numbers[1]), t);
         case Curve::sampled: return sampled(easing.samples, t);
-        default: return widen(easing.function(static_cast<float>(t)));
+        default: return widen(easing.call(easing.function, static_cast<float>(t), thrown));
     }
 }
 
@@ -134,20 +134,39 @@ const char* easing_fault(const EasingData& easing) noexcept {
     return all_finite(easing.samples) ? nullptr : "a sampled easing's values must be finite";
 }
 
-}  // namespace detail
+void keep_thrown(Thrown& thrown, const char* what) noexcept {
+    thrown.caught_ = true;
+    thrown.size_ =
+        static_cast<std::uint8_t>(std::string_view(what).copy(thrown.text_.data(), thrown.text_.size()));
+}
 
-float Easing::operator()(float progress) const noexcept {
+float ease(const EasingData& easing, float progress, Thrown& thrown) noexcept {
     if (progress >= 1) return 1;
     // By its bits, since a processor that flushes denormals also compares them as zero.
     if (std::bit_cast<std::int32_t>(progress) <= 0 || std::isnan(progress)) return 0;
-    if (data_.curve == detail::Curve::named) {
+    if (easing.curve == Curve::named) {
         // An unknown easing acts as linear.
-        const bool curved = data_.variant >= 1 && data_.variant < ease_count;
-        return curved ? detail::named_curves[data_.variant - 1U](progress) : progress;
+        const bool curved = easing.variant >= 1 && easing.variant < ease_count;
+        return curved ? named_curves[easing.variant - 1U](progress) : progress;
     }
-    if (progress < detail::tiny) return 0;
-    if (detail::parameter_fault(data_) != nullptr) return progress;
-    return detail::narrow_to_float(detail::with_parameters(data_, progress));
+    if (progress < tiny) return 0;
+    if (parameter_fault(easing) != nullptr) return progress;
+    return narrow_to_float(with_parameters(easing, progress, thrown));
+}
+
+bool rises_steadily(const EasingData& easing) noexcept {
+    if (easing.curve == Curve::bezier)
+        return std::ranges::all_of(easing.numbers, [](float number) { return number >= 0 && number <= 1; });
+    if (easing.curve != Curve::named) return easing.curve == Curve::steps;
+    const auto family = static_cast<curves::Family>((easing.variant - 1) / 4);
+    return easing.variant == 0 || family <= curves::Family::quint || family == curves::Family::circ;
+}
+
+}  // namespace detail
+
+float Easing::operator()(float progress) const noexcept {
+    detail::Thrown ignored;
+    return detail::ease(data_, progress, ignored);
 }
 
 }  // namespace tactus

@@ -40,6 +40,30 @@ bool joins(std::string_view word, std::string_view first, std::string_view secon
     return word.size() == first.size() + second.size() && word.starts_with(first) && word.ends_with(second);
 }
 
+// A name without its capitals and separators, and without the word "ease".
+class Word {
+public:
+    explicit Word(std::string_view name) noexcept {
+        for (const char letter : name) {
+            if (letter == '_' || letter == '-' || letter == '.' || letter == ' ') continue;
+            if (size_ == letters_.size()) return;
+            letters_[size_++] =
+                letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+            if (!text().ends_with("ease")) continue;
+            size_ -= 4;
+            had_ease_ = true;
+        }
+    }
+
+    [[nodiscard]] std::string_view text() const noexcept { return {letters_.data(), size_}; }
+    [[nodiscard]] bool had_ease() const noexcept { return had_ease_; }
+
+private:
+    std::array<char, 24> letters_{};  // more than any easing has
+    std::size_t size_ = 0;
+    bool had_ease_ = false;
+};
+
 }  // namespace
 
 const char* to_string(Ease ease) noexcept {
@@ -48,15 +72,8 @@ const char* to_string(Ease ease) noexcept {
 }
 
 std::optional<Ease> find_ease(std::string_view name) noexcept {
-    std::array<char, 24> letters{};
-    std::size_t size = 0;
-    for (const char letter : name) {
-        if (letter == '_' || letter == '-' || letter == '.' || letter == ' ') continue;
-        if (size == letters.size()) return std::nullopt;
-        letters[size++] = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-        if (std::string_view(letters.data(), size).ends_with("ease")) size -= 4;
-    }
-    const std::string_view word(letters.data(), size);
+    const Word plain(name);
+    const std::string_view word = plain.text();
     if (word == "linear") return Ease::linear;
 
     for (std::size_t index = 0; index < families.size() * modes.size(); ++index) {
@@ -65,6 +82,17 @@ std::optional<Ease> find_ease(std::string_view name) noexcept {
             if (joins(word, family, mode) || joins(word, mode, family)) return static_cast<Ease>(index + 1);
         }
     }
+    return std::nullopt;
+}
+
+std::optional<Easing> find_easing(std::string_view name) noexcept {
+    if (const std::optional<Ease> ease = find_ease(name)) return *ease;
+    const Word word(name);
+    if (!word.had_ease()) return std::nullopt;
+    if (word.text().empty()) return Easing::ease();
+    if (word.text() == "in") return Easing::ease_in();
+    if (word.text() == "out") return Easing::ease_out();
+    if (word.text() == "inout") return Easing::ease_in_out();
     return std::nullopt;
 }
 

@@ -39,6 +39,14 @@ inline double to_double(std::uint64_t difference) noexcept {
     return std::bit_cast<double>(difference + std::bit_cast<std::uint64_t>(whole_carrier)) - whole_carrier;
 }
 
+// The nearest float to a progress, whichever way the processor rounds. Some easings leap, or are vertical, at
+// one half.
+inline float nearest_float(double progress) noexcept {
+    constexpr std::uint64_t dropped = (std::uint64_t{1} << 29) - 1;
+    const auto bits = std::bit_cast<std::uint64_t>(progress);
+    return static_cast<float>(std::bit_cast<double>((bits + (dropped / 2) + (bits >> 29 & 1U)) & ~dropped));
+}
+
 }  // namespace tactus::detail
 
 namespace tactus::detail::lanes {

@@ -49,7 +49,7 @@ TACTUS_INLINE void interleave(const Stride& first, const Stride& second, PairedS
 TACTUS_INLINE void find_progress(const Lines& lines, std::size_t base, Stride& t) noexcept {
     TACTUS_KEEP_LOOP
     for (std::size_t i = 0; i < stride; ++i)
-        t[i] = static_cast<float>(to_double(lines.now - (*lines.start)[base + i]) * (*lines.rate)[base + i]);
+        t[i] = nearest_float(to_double(lines.now - (*lines.start)[base + i]) * (*lines.rate)[base + i]);
 }
 
 TACTUS_INLINE void interleave(const Stride& first, const Stride& second, PairedStride& pairs) noexcept {

@@ -83,6 +83,9 @@ inline Point operator-(const Point& a, const Point& b) noexcept {
 inline Point operator*(const Point& p, double factor) noexcept {
     return {p[0] * factor, p[1] * factor, p[2] * factor, p[3] * factor};
 }
+inline Point operator/(const Point& p, double divisor) noexcept {
+    return {p[0] / divisor, p[1] / divisor, p[2] / divisor, p[3] / divisor};
+}
 inline double dot(const Point& a, const Point& b) noexcept {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
 }

@@ -18,12 +18,20 @@ struct Cubic {
     [[nodiscard]] Point at(double u) const noexcept { return start + (a + (b + c * u) * u) * u; }
     [[nodiscard]] Point velocity(double u) const noexcept { return a + (b * 2 + c * (3 * u)) * u; }
 
+    // A quaternion turns twice as fast as its direction does.
+    [[nodiscard]] double speed(double u, bool rotations) const noexcept {
+        if (!rotations) return length(velocity(u));
+        const Point q = at(u);
+        const double square = std::max(dot(q, q), negligible);
+        return 2 * length(velocity(u) - q * (dot(velocity(u), q) / square)) / maths::sqrt(square);
+    }
+
     // By three-point Gauss-Legendre quadrature.
-    [[nodiscard]] double length_over(double from, double width) const noexcept {
+    [[nodiscard]] double length_over(double from, double width, bool rotations) const noexcept {
         const double middle = from + width / 2;
         const double reach = width * 0.3872983346207417;
-        const double sides = length(velocity(middle - reach)) + length(velocity(middle + reach));
-        return width * (8 * length(velocity(middle)) + 5 * sides) / 18;
+        const double sides = speed(middle - reach, rotations) + speed(middle + reach, rotations);
+        return width * (8 * speed(middle, rotations) + 5 * sides) / 18;
     }
 
     // Where the curve stands still, the first derivative that is not zero gives the direction.
@@ -39,18 +47,40 @@ struct Cubic {
 
 std::size_t cubic_count(const Path& path) noexcept {
     const std::size_t gaps = path.points.size() - (path.closed ? 0 : 1);
-    return path.kind == PathKind::catmull_rom ? gaps : std::max<std::size_t>(gaps / 3, 1);
+    return path.kind != PathKind::bezier ? gaps : std::max<std::size_t>(gaps / 3, 1);
+}
+
+// The velocity at one end of `chord`, where the chord `other` meets it. Each takes the root of its length in
+// time.
+Point centripetal_velocity(const Point& chord, const Point& other) noexcept {
+    const double own = maths::sqrt(length(chord));
+    const double beside = maths::sqrt(length(other));
+    if (!(own > negligible && beside > negligible)) return chord;
+    return chord + other * (own / beside) - (chord + other) * (own / (own + beside));
 }
 
 Cubic cubic_of(const Path& path, std::size_t index) noexcept {
     const std::size_t count = path.points.size();
-    const auto point = [&](std::size_t i) -> const Point& { return path.points[i < count ? i : i - count]; };
-    if (path.kind == PathKind::catmull_rom) {
+    const auto point = [&](std::size_t i) -> const Point& {
+        if (i < count) return path.points[i];
+        return path.laps != nullptr ? path.laps[i - count] : path.points[i - count];
+    };
+    if (path.kind != PathKind::bezier) {
         const Point start = point(index);
         const Point end = point(index + 1);
         const Point chord = end - start;
-        const Point leave = path.closed || index > 0 ? (end - point(index + count - 1)) * 0.5 : chord;
-        const Point arrive = path.closed || index + 2 < count ? (point(index + 2) - start) * 0.5 : chord;
+        const bool even = path.kind == PathKind::catmull_rom;
+        Point leave = chord;
+        Point arrive = chord;
+        if (path.closed || index > 0) {
+            const Point& last = path.laps != nullptr ? path.laps[2] : path.points.back();
+            const Point& before = index > 0 ? path.points[index - 1] : last;
+            leave = even ? (end - before) * 0.5 : centripetal_velocity(chord, start - before);
+        }
+        if (path.closed || index + 2 < count) {
+            const Point& after = point(index + 2);
+            arrive = even ? (after - start) * 0.5 : centripetal_velocity(chord, after - end);
+        }
         return {start, leave, chord * 3 - leave * 2 - arrive, leave + arrive - chord * 2};
     }
     const std::size_t first = 3 * index;
@@ -90,7 +120,8 @@ PathPlace locate(const Path& path, double t) noexcept {
     const double whole = path.arc[slice + 1] - path.arc[slice];
     const auto travelled = [&](double part) {
         const double width = part * slice_width;
-        return Sample{cubic.length_over(from, width), length(cubic.velocity(from + width)) * slice_width};
+        return Sample{cubic.length_over(from, width, path.rotations),
+                      cubic.speed(from + width, path.rotations) * slice_width};
     };
     const double part = rest < whole ? solve_rising(travelled, rest, rest / whole) : 1;
     return {slice / slices, cubic, from + part * slice_width};
@@ -106,9 +137,9 @@ double on_path(const Path& path, double t) noexcept {
 
 const char* path_fault(const Path& path) noexcept {
     const std::size_t count = path.points.size();
-    if (path.kind > PathKind::catmull_rom) return "the kind of path is unknown";
+    if (path.kind > PathKind::centripetal) return "the kind of path is unknown";
     if (count < 2) return "a path needs at least 2 points";
-    if (path.kind == PathKind::catmull_rom) return nullptr;
+    if (path.kind != PathKind::bezier) return nullptr;
     if (path.closed) return count % 3 == 0 ? nullptr : "a closed Bezier path needs 3 points for each curve";
     return count <= 3 || count % 3 == 1 ? nullptr : "a Bezier path needs 2, 3 or 3n + 1 points";
 }
@@ -123,7 +154,8 @@ void measure_path(const Path& path, std::span<double> arc) noexcept {
         const Cubic cubic = cubic_of(path, index);
         for (std::size_t slice = 0; slice < slices; ++slice) {
             const std::size_t at = index * slices + slice;
-            arc[at + 1] = arc[at] + cubic.length_over(static_cast<double>(slice) * slice_width, slice_width);
+            arc[at + 1] = arc[at] + cubic.length_over(static_cast<double>(slice) * slice_width, slice_width,
+                                                      path.rotations);
         }
     }
 }
@@ -137,7 +169,7 @@ Point path_point(const Path& path, double t) noexcept {
     const Point& end = within == 0 || path.closed ? path.points.front() : path.points.back();
     if (path.closed || !(t < 0 || t > 1)) return end;
     const Point velocity = at_constant_speed(path)
-                               ? path_heading(path, within) * path.arc.back()
+                               ? path_heading(path, within) * (path.arc.back() / (path.rotations ? 2 : 1))
                                : place.cubic.velocity(place.u) * static_cast<double>(cubic_count(path));
     return end + velocity * (t - within);
 }

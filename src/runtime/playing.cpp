@@ -59,6 +59,16 @@ Started Starter::start_play(StepRef step, Entity entity, const PlayOptions& opti
     });
 }
 
+bool Starter::may_rest(Handle play, Where where) const {
+    Core& core = Internals::core(*this);
+    const Index node = core.find(play);
+    if (node == 0 ||
+        (core.node(node).kind == KindId::play && actions_of(*this).playback.strand(node).has(Strand::kept)))
+        return true;
+    return refuse(core, ErrorCode::wrong_kind, where,
+                  {"on_rest is for plays with the option keep, and not for ", describe(core, node)});
+}
+
 bool Controller::finish(Handle play, Where where) {
     const Index node = actions_of(*this).find_play(play, "finish", where);
     return node != 0 && actions_of(*this).finish(node);
@@ -79,14 +89,13 @@ bool Controller::seek(Handle play, Duration position, Where where) {
     Actions& actions = actions_of(*this);
     if (!check_time(Internals::core(*this), position, "the position", where)) return false;
     const Index node = actions.find_timeline(play, "seek", where);
-    return node != 0 && actions.seek(node, position.flicks(), actions.direction(node), where);
+    return node != 0 && actions.seek(node, position.flicks(), where);
 }
 
 bool Controller::set_direction(Handle play, Direction direction, Where where) {
     Actions& actions = actions_of(*this);
     const Index node = actions.find_timeline(play, "reversing", where);
-    return node != 0 && actions.direction(node) != direction &&
-           actions.seek(node, actions.position(node), direction, where);
+    return node != 0 && actions.turn(node, direction, where);
 }
 
 bool Controller::reverse(Handle play, Where where) {
@@ -132,9 +141,9 @@ std::array<float, 4> Controller::heading(Handle play) const {
     return way;
 }
 
-bool Controller::aim(Handle play, const Target& target, const void* goal, Where where) {
+bool Controller::aim(Handle play, const Target& target, const void* goal, Keep keep, Where where) {
     const Index node = actions_of(*this).find_play(play, "retarget", where);
-    return node != 0 && actions_of(*this).retarget(node, target, goal, where);
+    return node != 0 && actions_of(*this).retarget(node, target, goal, keep, where);
 }
 
 void Controller::read(Entity entity, const Target& target, void* value, Where where) const {

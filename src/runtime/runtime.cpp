@@ -60,14 +60,13 @@ std::uint32_t Runtime::add_function(std::string_view name, const Source& callbac
     return function;
 }
 
-Easing Runtime::register_easing(std::string_view name, float (*ease)(float), Where where) {
+void Runtime::name_easing(std::string_view name, float (*ease)(float), Where where) {
     Core& core = Internals::core(*this);
     if (ease == nullptr) {
         refuse(core, ErrorCode::bad_easing, where, {"the easing function is null"});
     } else if (check_name(core, name, where)) {
         core.names.name_easing(ease, name);
     }
-    return Easing::function(ease);
 }
 
 Signal Runtime::signal(std::string_view name, Where where) {

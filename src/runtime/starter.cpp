@@ -84,14 +84,17 @@ Handle Starter::listen(Topic topic, const Source& handler, const Entity* receive
     });
 }
 
-Handle Starter::observe(Handle work, bool end, const Source& callback, const Options& options, Where where) {
+Handle Starter::observe(Handle work, Observes what, const Source& callback, const Options& options,
+                        Where where) {
     return Internals::start(*this, {}, options, where, [&](Engine& engine, const Launch& launch) {
         Core& core = engine.core;
         if (!check_given(core, callback, where)) return Handle();
         return start_work(core, KindId::observer, launch, [&](NodeRef node) {
             const auto subject = core.id<Entity>(core.node(core.find(work)).entity);
-            node->data = core.state.observers.add({.subject = subject, .callback = core.keep(callback)});
-            watch_work(core, node, work, end ? Role::wake : Role::start, end ? 1 : 0);
+            node->data = core.state.observers.add(
+                {.subject = subject, .callback = core.keep(callback), .of_rests = what == Observes::rests});
+            watch_work(core, node, work, what == Observes::start ? Role::start : Role::wake,
+                       static_cast<std::uint32_t>(what));
         });
     });
 }

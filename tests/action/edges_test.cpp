@@ -70,10 +70,10 @@ TEST_F(Edges, ASpringGoesRoundTheWayThatATweenDoes) {
 }
 
 TEST_F(Edges, AMotionMustFitItsValue) {
-    using Four = std::array<float, 4>;
-    Four rotation{0, 0, 0, 1};
-    const auto turn = rt.property<Four>("turn", [&](tc::Key) { return &rotation; }, tc::Blend::quaternion);
-    refused(tc::to(turn, rotation).jump(rotation).over(1s), ErrorCode::bad_definition, "a rotation cannot");
+    refused(tc::to(place, {1, 1}).blend(tc::Blend::premultiplied).over(1s), ErrorCode::bad_value,
+            "4 components");
+    refused(tc::spring(x, 1).blend(tc::Blend::quaternion), ErrorCode::bad_value, "4 components");
+    refused(tc::bezier(x, {0.0F, 1.0F}).centripetal().over(1s), ErrorCode::bad_path, "only a spline");
 
     Shade shade;
     const auto find_shade = [&](tc::Key) { return &shade; };

@@ -150,6 +150,7 @@ TEST_F(Motions, ARetargetedTweenDoesNotJumpAndEndsOnTime) {
     rt.update(500ms);
     EXPECT_TRUE(rt.retarget(play, x, 200));
     EXPECT_FALSE(rt.retarget(play, score, 200));
+    EXPECT_THAT(take_errors(), ElementsAre(ErrorCode::wrong_state));
     EXPECT_EQ(x_after(0s), 50);
     EXPECT_EQ(x_after(250ms), 125);
     EXPECT_EQ(x_after(250ms), 200);

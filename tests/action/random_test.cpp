@@ -192,5 +192,27 @@ TEST(RandomActions, ReversingRetraces) {
     });
 }
 
+TEST(RandomActions, NoValueJumpsAtARetargetOrAtALaterTurn) {
+    for_seeds([](std::uint64_t seed) {
+        Solo solo(seed, {.overlap = false});
+        Dice dice(~seed);
+        const auto expect_no_jump = [&](const auto& call) {
+            const Numbers before = solo.numbers();
+            call();
+            solo.rt.update(0s);
+            EXPECT_THAT(solo.numbers(), testing::Pointwise(testing::DoubleNear(1e-4), before));
+        };
+        // Off the grid, since at the instant of a leap the two directions show its two sides.
+        const tc::Duration step =
+            (solo.rt.length(solo.play).value_or(0s) / 12) + tc::Duration::from_flicks(1237);
+        for (int round = 0; round < 16; ++round) {
+            solo.rt.update(step + tc::Duration::from_flicks(dice.below(1000)));
+            if (solo.rt.at_rest(solo.play)) return;
+            expect_no_jump([&] { solo.retarget(solo.rt, solo.play); });
+            if (dice.below(5) == 0) expect_no_jump([&] { solo.rt.reverse(solo.play); });
+        }
+    });
+}
+
 }  // namespace
 }  // namespace action_test

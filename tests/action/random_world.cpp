@@ -85,12 +85,14 @@ private:
         if (kind == 7 || kind == 8) return tc::AnyStep(tc::mark(names.at(next_name_++ % names.size())));
         if (kind == 9 || lanes.empty()) return tc::wait(dice_.time(5));
         const int lane = dice_.pick(lanes);
-        tc::AnyStep move = motion_of(lane / 2);
+        tc::AnyStep move = motion_of(lane / 2, allowed);
+        if (dice_.below(12) == 0) move = tc::at(dice_.time(4), move, tc::Meanwhile::show_start);
         if (lane % 2 == 0 && dice_.below(3) != 0) return move;
         return move.on(world_.entities.at(static_cast<std::size_t>(lane % 2)));
     }
 
-    tc::AnyStep motion_of(int property) {
+    tc::AnyStep motion_of(int property, const Allowed& allowed) {
+        may_shift_ = allowed.waits;
         const auto number = [&] { return dice_.number(); };
         switch (property) {
             case 0: return motion<float>(world_.x_, number);
@@ -109,7 +111,8 @@ private:
         const tc::Duration time = dice_.time(6);
         tc::Easing ease = static_cast<tc::Ease>(dice_.below(tc::ease_count));
         if (dice_.below(6) == 0) ease = tc::Easing::bezier(0.3F, -0.5F, 0.6F, 1.2F);
-        switch (dice_.below(16)) {
+        if (may_shift_ && dice_.below(6) == 0) return tc::shift(target, a).over(time).ease(ease);
+        switch (dice_.below(18)) {
             case 0: return tc::set(target, a);
             case 1: return tc::by(target, a).over(time).ease(ease);
             case 2: return tc::from(target, a).over(time).ease(ease);
@@ -123,7 +126,9 @@ private:
             case 10: return tc::blink(target, a, 2).over(time);
             case 11: return tc::shake(target, a).over(time);
             case 12: return tc::punch(target, a).over(time).ease(ease);
-            case 13:
+            case 13: return tc::spring(target, a, {.frequency = 5}).velocity(b).inherit_velocity();
+            case 14: return tc::spline(target, {a, b, value()}).centripetal().closed().over(time);
+            case 15:
                 if constexpr (std::is_arithmetic_v<T>) return tc::flipbook(target, 3, 9).over(time);
                 [[fallthrough]];
             default: return tc::to(target, a).over(time).ease(ease);
@@ -134,6 +139,7 @@ private:
     World& world_;
     Dice& dice_;
     std::size_t next_name_ = 0;
+    bool may_shift_ = false;  // which no timeline may
 };
 
 World::World()
@@ -189,9 +195,7 @@ void World::meddle(tc::Controller& controller) {
         case 3:
         case 4: controller.resume(play); break;
         case 5: controller.set_speed(play, random.uniform(0.3F, 3)); break;
-        case 6:
-            random.chance(0.5) ? controller.retarget(play, place_, {1, 1}) : controller.retarget(play, x_, 2);
-            break;
+        case 6: retarget(controller, play); break;
         case 7: controller.deliver(entity, go_); break;
         case 8:
             if (is_timeline) controller.seek(play, 100ms * random.between(0, 15));
@@ -201,6 +205,20 @@ void World::meddle(tc::Controller& controller) {
             break;
         default: break;
     }
+}
+
+void World::retarget(tc::Controller& controller, tc::Handle play) {
+    tc::Random random = rt.random();
+    const tc::Keep keep = random.chance(0.3) ? tc::Keep::speed : tc::Keep::end_time;
+    const float goal = random.uniform(-10, 10);
+    const std::array taken{controller.retarget(play, x_, goal, keep),
+                           controller.retarget(play, angle_, goal * 18, keep),
+                           controller.retarget(play, place_, {goal, 1}, keep),
+                           controller.retarget(play, place_.component(1), goal, keep),
+                           controller.retarget(play, score_, static_cast<int>(goal), keep)};
+    const std::vector<ErrorCode> errors = take_errors();
+    EXPECT_EQ(std::ssize(errors), controller.alive(play) ? std::ranges::count(taken, false) : 0);
+    EXPECT_THAT(errors, testing::Each(testing::AnyOf(ErrorCode::wrong_state, ErrorCode::wrong_kind)));
 }
 
 Numbers World::values() {

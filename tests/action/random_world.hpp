@@ -61,6 +61,8 @@ public:
     tc::AnyStep action(Dice& dice, const Allowed& allowed);
     // Does something to one of the game's plays, as the runtime's random stream says.
     void meddle(tc::Controller& controller);
+    // Gives whatever the play moves a random goal.
+    void retarget(tc::Controller& controller, tc::Handle play);
     // What the fields hold, which must be what `value` gives. A destroyed entity's are left out.
     Numbers numbers();
 

@@ -110,6 +110,23 @@ void motions(Stage& s) {
     s.rt.retarget(led, s.place, {-6, 1, 0});
 }
 
+void blended_motions(Stage& s) {
+    const auto play = [&](const auto& step) { return tc::Handle(s.rt.play(step, s.next())); };
+    play(tc::spline(s.number, {330.0F, 20.0F, 170.0F}).blend(Blend::degrees).closed().over(2900ms));
+    play(tc::spring(s.colour, {10, 200, 255, 40}, {.frequency = 0.7}).blend(Blend::oklab));
+    play(
+        tc::to(s.colour, {10, 200, 255, 4}).from({250, 20, 3, 255}).blend(Blend::premultiplied).over(2500ms));
+    play(tc::parallel(
+        tc::spline(s.turn, {{0, 0, 0, 1}, {0.5, 0.5, -0.5, 0.5}, {0, 0.6F, 0, -0.8F}}).at_speed(1.5),
+        tc::shake(s.turn, {0.6F, 0, 0, 0.8F}).over(2400ms), tc::shift(s.turn, {0, 0, 0.6F, -0.8F}).over(1s)));
+    play(tc::parallel(tc::spline(s.place, {{0, 0, 0}, {1, 4, 0}, {1, 4.5, 1}}).centripetal().over(2s),
+                      tc::at(1s, tc::spring(s.place, {1, 2, 3}).inherit_velocity())));
+    const std::array aimed{play(tc::to(s.place, {5, 0, 2}).at_speed(2).ease(Ease::sine_in)),
+                           play(tc::to(s.place, {5, 0, 2}).at_speed(2).ease(Ease::elastic_out))};
+    s.rt.update(300ms);
+    for (const tc::Handle one : aimed) s.rt.retarget(one, s.place, {-3, 1, 0}, tc::Keep::speed);
+}
+
 void structure(Stage& s) {
     const auto hop = tc::sequence(tc::by(s.number, 1.1F).over(170ms).ease(Ease::back_out), tc::call(s.stir),
                                   tc::mark("hop"), tc::wait(60ms));
@@ -229,10 +246,13 @@ void Stage::run_to(tc::Duration time) {
 }
 
 std::span<const Scenario> scenarios() {
-    static constexpr std::array all{
-        Scenario{"easings", easings, true},     Scenario{"motions", motions, true},
-        Scenario{"structure", structure, true}, Scenario{"behaviour", behaviour, true},
-        Scenario{"tasks", tasks, false},        Scenario{"crowd", crowd, true}};
+    static constexpr std::array all{Scenario{"easings", easings, true},
+                                    Scenario{"motions", motions, true},
+                                    Scenario{"blended_motions", blended_motions, true},
+                                    Scenario{"structure", structure, true},
+                                    Scenario{"behaviour", behaviour, true},
+                                    Scenario{"tasks", tasks, false},
+                                    Scenario{"crowd", crowd, true}};
     return all;
 }
 

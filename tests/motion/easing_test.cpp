@@ -274,6 +274,19 @@ TEST(Easing, BadParametersAreNamedAndHarmless) {
     EXPECT_EQ(detail::easing_fault(detail::Inner::of(Easing::steps(1 << 24))), nullptr);
 }
 
+TEST(Easing, HasTheKeywordsOfCss) {
+    const auto half_way = [](std::string_view name) {
+        return find_easing(name).value_or(Easing::steps(1))(0.5F);
+    };
+    EXPECT_NEAR(half_way("ease"), 0.8024, 1e-4);
+    EXPECT_NEAR(half_way("ease-in"), 0.3154, 1e-4);
+    EXPECT_NEAR(half_way("easeOut"), 0.6846, 1e-4);
+    EXPECT_NEAR(find_easing("ease_in_out").value_or(Ease::linear)(0.25F), 0.1292, 1e-4);
+    EXPECT_EQ(half_way("easeInQuad"), 0.25F);
+    for (const char* name : {"", "in", "in-out", "ease-out-in", "ease-ni"})
+        EXPECT_FALSE(find_easing(name)) << name;
+}
+
 TEST(Easing, IsFoundByName) {
     for (int i = 0; i < ease_count; ++i)
         EXPECT_EQ(find_ease(to_string(static_cast<Ease>(i))), static_cast<Ease>(i));

@@ -152,6 +152,28 @@ TEST(Paths, CatmullRomPassesThroughItsPoints) {
     EXPECT_THAT(path_heading(closed, 1), is_near(path_heading(closed, 0)));
 }
 
+TEST(Paths, ACentripetalSplineDoesNotTurnBackBetweenClosePoints) {
+    const std::vector<Point> points{{0, 0}, {10, 10}, {10.5, 10}, {10.5, 10}, {20.5, 0}};
+    const auto goes_back = [&](PathKind kind) {
+        const Path path{kind, false, points};
+        for (std::size_t i = 0; i < points.size(); ++i)
+            EXPECT_THAT(path_point(path, static_cast<double>(i) / 4), is_near(points[i]));
+        bool back = false;
+        for (int i = 0; i < 400; ++i)
+            back = back || path_point(path, (i + 1) / 400.0)[0] < path_point(path, i / 400.0)[0];
+        return back;
+    };
+    EXPECT_TRUE(goes_back(PathKind::catmull_rom));
+    EXPECT_FALSE(goes_back(PathKind::centripetal));
+
+    const std::vector<Point> square{{0, 0}, {4, 0}, {4, 4}, {0, 4}};
+    for (const double t : {0.1, 0.4, 0.95})
+        EXPECT_THAT(path_point({PathKind::centripetal, true, square}, t),
+                    is_near(path_point({PathKind::catmull_rom, true, square}, t)));
+    const Path uneven{PathKind::centripetal, false, points};
+    EXPECT_THAT(path_heading(uneven, 0.25 - 1e-9), is_near(path_heading(uneven, 0.25), 1e-5));
+}
+
 TEST(Paths, RunAtConstantSpeedWhenMeasured) {
     for (const bool closed : {false, true}) {
         const MeasuredPath curve(PathKind::catmull_rom, closed, {{0, 0}, {3, 0}, {10, 6}, {2, 20}, {-4, 6}});

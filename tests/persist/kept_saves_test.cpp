@@ -367,12 +367,12 @@ struct Version1 {
 };
 
 TEST(KeptSaves, Version1GoesOnAsItDid) {
+    std::vector<std::string> events;  // it outlives the world, whose exit hooks add to it
     world::World world({.tasks = true});
     Version1 kept{world.data};
     ASSERT_STREQ(world.rt.load_file(path_of("version1"), kept).message.c_str(), "");
 
     // An event is the time on its own clock in flicks, the slot of its work, and the number that it noted.
-    std::vector<std::string> events;
     world.on_note = [&](const tc::Context& ctx, std::uint64_t what) {
         events.push_back(line_of(ctx.now().flicks(), ctx.handle().integer() & 0xFFFF'FFFFU, what));
     };

@@ -32,7 +32,8 @@ namespace release {
     ROW(own_easings, 55)     ROW(at_speed, 55)        ROW(springs, 50)         ROW(paths, 50) \
     ROW(offsets, 50)         ROW(follow, 40)          ROW(pointers, 30)        ROW(null_accessors, 25) \
     ROW(yoyos, 60)           ROW(seeking, 55)         ROW(finishing, 55)       ROW(retargeting, 50) \
-    ROW(exact_values, 60)    ROW(root_pauses_in_callbacks, 100)
+    ROW(exact_values, 60)    ROW(root_pauses_in_callbacks, 100) \
+    ROW(blinks, 100)         ROW(motions_with_blends, 100)
 // clang-format on
 
 #define RELEASE_ENUMERATOR(name, percent) name,

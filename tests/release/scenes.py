@@ -12,7 +12,7 @@ FEATURES = {
     "runaways": 5, "snapshots": 15, "parameters": 60, "blends": 60, "own_easings": 60, "at_speed": 60,
     "springs": 60, "paths": 60, "offsets": 60, "follow": 50, "yoyos": 60, "seeking": 60, "finishing": 60,
     "machines": 70, "regions": 60, "histories": 60, "finals": 60, "state_bodies": 75, "deferrals": 50,
-    "eventless": 40, "state_changes": 60,
+    "eventless": 40, "state_changes": 60, "blinks": 100, "motions_with_blends": 100,
 }
 
 LENGTH = 6  # of a scene, in seconds
@@ -110,6 +110,8 @@ class Author(random.Random):
             keys["from"] = self.goal(size)
         if self.has("blends", 0.4):
             keys["blend"] = self.choice(["standard", "linear", *BLENDS[size]])
+            if end == "by" and "quaternion" in keys["blend"] and not self.has("motions_with_blends"):
+                del keys["blend"]
         if self.has("paths", 0.15) and "quaternion" not in keys.get("blend", ""):
             keys.update(jump=self.goal(size), **self.sometimes(0.5, hops=self.randint(1, 3)))
         return {**keys, **self.pace()}
@@ -168,7 +170,8 @@ class Author(random.Random):
         return {"play": name, **({"with": given} if given else {})}
 
     def verbs(self, depth: int, timeline: bool) -> list[str]:
-        verbs = ["tween"] * 5 + ["mark", "mark", "wait", "wait", "send", "set", "keyframes", "flipbook", "blink"]
+        verbs = ["tween"] * 5 + ["mark", "mark", "wait", "wait", "send", "set", "keyframes", "flipbook"]
+        verbs += ["blink"] if self.has("blinks") else []
         verbs += ["spring"] * self.has("springs") + ["bezier", "spline"] * self.has("paths")
         verbs += ["additive", "shake", "punch"] * self.has("offsets")
         verbs += ["named"] * 2 * bool(self.timelines if timeline else self.actions)

@@ -77,8 +77,9 @@ tc::AnyStep some_line(World& w, Target target) {
     const T value = some_value<T>(w);
     auto line = w.dice.one_in(8) ? tc::from(target, value) : tc::to(target, value);
     if constexpr (tc::Numeric<T>) {
-        if (w.dice.one_in(4)) line = tc::by(target, value);
-        if (w.sometimes(paths, 10)) {
+        const bool may_add = !std::same_as<T, Rotation> || w.has(motions_with_blends);
+        if (may_add && w.dice.one_in(4)) line = tc::by(target, value);
+        if (may_add && w.sometimes(paths, 10)) {
             const int hops = w.dice.between(1, 3);
             line = line.jump(some_value<T>(w), hops);
         }
@@ -111,15 +112,18 @@ tc::AnyStep some_offset(World& w, Target target) {
 }
 
 template <class T, class Target>
-tc::AnyStep some_motion(World& w, Target target, bool timeline) {
+tc::AnyStep some_motion(World& w, Target target, bool timeline, tc::Blend blend = tc::Blend::standard) {
     if constexpr (tc::Numeric<T>) {
-        if (w.sometimes(springs, 8)) {
+        const bool any = blend == tc::Blend::standard || w.has(motions_with_blends);
+        const bool is_angle = blend == tc::Blend::degrees || blend == tc::Blend::radians;
+        if ((any || is_angle) && w.sometimes(springs, 8)) {
             const tc::SpringOptions options{w.dice.among({2.0, 5.0, 11.5}),
                                             w.dice.among({0.3, 0.8, 1.0, 1.0, 2.5})};
             return tc::spring(target, some_value<T>(w), options);
         }
-        if (w.sometimes(paths, 8)) return some_path<T>(w, target);
-        if (w.sometimes(offsets, 6)) return some_offset<T>(w, target);
+        if (any && w.sometimes(paths, 8)) return some_path<T>(w, target);
+        if ((any || blend != tc::Blend::quaternion) && w.sometimes(offsets, 6))
+            return some_offset<T>(w, target);
     }
     if (!timeline && w.sometimes(follow, 6)) {
         if constexpr (std::same_as<T, Point>) {
@@ -131,7 +135,7 @@ tc::AnyStep some_motion(World& w, Target target, bool timeline) {
         }
     }
     if (w.dice.one_in(14)) return tc::set(target, some_value<T>(w));
-    if (w.dice.one_in(20)) {
+    if (w.sometimes(blinks, 20)) {
         const int times = w.dice.between(1, 4);
         return timed(w, tc::blink(target, some_value<T>(w), times));
     }
@@ -147,7 +151,7 @@ tc::AnyStep some_motion(World& w, Target target, bool timeline) {
     return some_line<T>(w, target);
 }
 
-// Calls `function` with some property, or some component of one.
+// Calls `function` with some property and its blend, or with some component of one.
 template <class F>
 void with_property(World& w, const tc::Controller& caller, F function) {
     const int count = w.sometimes(all_values, 2) ? property_fields : common_fields;
@@ -156,9 +160,10 @@ void with_property(World& w, const tc::Controller& caller, F function) {
         const tc::Property<T> property = caller.find_property<T>(field.name);
         if constexpr (tc::Numeric<T> && !std::is_arithmetic_v<T>) {
             if (w.dice.one_in(4))
-                return function(property.component(w.dice.below(tc::ValueTraits<T>::count)));
+                return function(property.component(w.dice.below(tc::ValueTraits<T>::count)),
+                                tc::Blend::standard);
         }
-        function(property);
+        function(property, field.blend);
     });
 }
 
@@ -213,13 +218,14 @@ tc::AnyStep some_tween(World& w, bool timeline) {
                                 : some_motion<Point>(w, &body.loose_point, timeline);
     }
     tc::AnyStep step;
-    with_property(w, w.rt,
-                  [&]<class T>(tc::Property<T> property) { step = some_motion<T>(w, property, timeline); });
+    with_property(w, w.rt, [&]<class T>(tc::Property<T> property, tc::Blend blend) {
+        step = some_motion<T>(w, property, timeline, blend);
+    });
     return step;
 }
 
 void set_or_retarget(World& w, tc::Controller& caller) {
-    with_property(w, caller, [&]<class T>(tc::Property<T> property) {
+    with_property(w, caller, [&]<class T>(tc::Property<T> property, tc::Blend /*blend*/) {
         const T value = some_value<T>(w);
         if (!w.has(retargeting) || w.dice.one_in(4))
             return print("set", caller.set(w.some_entity(), property, value));
@@ -231,7 +237,9 @@ void set_or_retarget(World& w, tc::Controller& caller) {
 
 void print_exact_value(World& w, tc::Controller& caller, tc::Entity entity) {
     if (!entity) entity = w.some_entity();
-    with_property(w, caller, [&](auto property) { print("value", entity, caller.value(entity, property)); });
+    with_property(w, caller, [&](auto property, tc::Blend /*blend*/) {
+        print("value", entity, caller.value(entity, property));
+    });
     // The field itself shows whether anything was written in mid-update.
     const Body& body = w.data.bodies[caller.key(entity)];
     print("fields", body.x, body.alpha, body.position);

@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+import random
 import re
 import unittest
 
@@ -36,10 +37,11 @@ class Manual(ToolTest):
 
 
 @unittest.skipUnless(importlib.util.find_spec("jsonschema"), "needs the jsonschema module")
-class Schema(unittest.TestCase):
+class Schema(ToolTest):
     def setUp(self) -> None:
         from jsonschema import Draft7Validator
 
+        super().setUp()
         Draft7Validator.check_schema(SCHEMA)
         self.validator = Draft7Validator(SCHEMA)
 
@@ -53,6 +55,21 @@ class Schema(unittest.TestCase):
         scenes += [{"machines": {"m": {"defer": ["a", {"on": ["b"], **outranks}], "defer_all": outranks}}}]
         for content in scenes:
             self.validator.validate(content)
+
+    def test_an_easing_fits_if_and_only_if_the_reader_knows_it(self) -> None:
+        dice = random.Random(1)
+        words = ["ease", "Ease", "in", "In", "out", "OUT", "quad", "Quadratic", "sine", "Sinusoidal", "linear", "circ", "x"]
+        names = {"", "ease", "ease-in-out", "ease-out-in", "in", "qu ad_in", "Quart.In", "quintic_out", "exponentialIn"}
+        while len(names) < 600:
+            names.add(dice.choice(["", "_", "-", " "]).join(dice.choices(words, k=dice.randint(1, 4))))
+        refused = self.unknown_easings(sorted(names))
+        self.assertLess(len(refused), len(names) - 40)
+        pattern = type(self.validator)(SCHEMA["definitions"]["easing"])
+        self.assertEqual({name for name in names if not pattern.is_valid(name)}, refused)
+
+    def unknown_easings(self, names: list[str]) -> set[str]:
+        errors = self.tool("check", self.write(scene(*(play(0, tween("x", 1, 1, ease=n)) for n in names))), status=2)
+        return set(re.findall(r'easing[^"\n]*"([^"]*)"', errors.stderr))
 
     def test_bad_steps_do_not(self) -> None:
         for step in (

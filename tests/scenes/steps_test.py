@@ -77,6 +77,24 @@ class Tweens(ToolTest):
             ({"additive": "p", "by": [2, 2], "time": 1}, "3 5", "2 4"),
             ({"punch": "p", "by": [2, 2], "time": 1, "swings": 2}, "2 4", "2 4"),
             ({"spring": "p", "to": [3, 4], "frequency": 1}, "2.82103 4", "3 4"),
+            ({"spring": "p", "to": [2, 4], "frequency": 1, "velocity": [0, 10]}, "2 4.21607", "2 4"),
+            ({"shift": "p", "by": [0, 2], "speed": 2}, "2 5", "2 6"),
+            ({"spline": "p", "points": [[350, 0], [30, 0]], "time": 1, "blend": "degrees"}, "10 0", "30 0"),
+            (
+                {"spline": "p", "points": [[0, 0], [4, 0], [5, 0]], "time": 2, "centripetal": True},
+                "2.16667 0",
+                "5 0",
+            ),
+            (tween("p", [3, 4], 1, ease="ease"), "2.8024 4", "3 4"),
+            ({"play": tween("p", "current", 1, **{"from": [0, 1]}), "at": 1, "show_start": True}, "0 1", "2 4"),
+            (
+                par(
+                    tween("p", [12, 4], 1),
+                    {"play": {"spring": "p", "to": [4, 4], "frequency": 1, "inherit_velocity": True}, "at": 0.2},
+                ),
+                "4.45551 4",
+                "4 4",
+            ),
         ]:
             with self.subTest(step):
                 self.expect(

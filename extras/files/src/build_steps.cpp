@@ -34,16 +34,16 @@ Arg<T> argument(const Operand& given, const Scope& scope) {
 }
 
 template <class S>
-S eased(const S& step, const Move& move) {
-    return step.ease(move.samples.empty() ? move.easing : Easing::sampled(move.samples));
+S shaped(const S& step, const Move& move) {
+    return step.ease(move.samples.empty() ? move.easing : Easing::sampled(move.samples)).blend(move.blend);
 }
 
 template <class S>
 S paced(const S& travel, const StepModel& step, const Scope& scope) {
     const Move& move = *step.move;
-    return eased(move.speed ? travel.at_speed(argument<double>(move.speed, scope))
-                            : travel.over(argument<Duration>(step.time, scope)),
-                 move);
+    return shaped(move.speed ? travel.at_speed(argument<double>(move.speed, scope))
+                             : travel.over(argument<Duration>(step.time, scope)),
+                  move);
 }
 
 template <class T>
@@ -54,7 +54,7 @@ tactus::detail::TweenBuilder<T> straight(Property<T> property, const Move& move,
                                             : move.shape == Shape::by ? by(property, goal)
                                                                       : to(property, goal);
     if (move.jump) tween = tween.jump(argument<T>(move.jump, scope), move.count.value_or(1));
-    return tween.from(start).blend(move.blend);
+    return tween.from(start);
 }
 
 template <class T>
@@ -72,7 +72,7 @@ tactus::detail::WobbleBuilder<T> wobble(Property<T> property, const Move& move, 
 int guess_size(const Move& move, const Scope& scope) {
     if (move.component) return 4;
     if (!move.points.empty()) return move.points.front().size;
-    for (const Operand* given : {&move.to, &move.from, &move.jump}) {
+    for (const Operand* given : {&move.to, &move.from, &move.jump, &move.velocity}) {
         if (const Operand& value = scope.resolve(*given); value.form == Form::numbers) return value.size;
     }
     return 4;
@@ -112,7 +112,13 @@ AnyStep Builder::build_move(Property<T> property, const StepModel& step, const S
         case Shape::by:
         case Shape::back: return paced(straight(property, move, scope), step, scope);
         case Shape::set: return set(property, argument<T>(move.to, scope));
-        case Shape::spring: return spring(property, argument<T>(move.to, scope), move.spring);
+        case Shape::spring: {
+            const auto pull = spring(property, argument<T>(move.to, scope), move.spring)
+                                  .velocity(argument<T>(move.velocity, scope))
+                                  .blend(move.blend);
+            return move.inherit_velocity ? pull.inherit_velocity() : pull;
+        }
+        case Shape::shift: return paced(shift(property, argument<T>(move.to, scope)), step, scope);
         case Shape::follow: return paced(follow(property, entity(scope.resolve(move.leader))), step, scope);
         case Shape::flipbook:
             if constexpr (std::is_same_v<T, float>) {
@@ -127,10 +133,11 @@ AnyStep Builder::build_move(Property<T> property, const StepModel& step, const S
             const std::span<const T> points = keep(std::move(list));
             auto path = move.shape == Shape::bezier ? bezier(property, points) : spline(property, points);
             if (move.closed) path = path.closed();
+            if (move.centripetal) path = path.centripetal();
             if (move.constant_speed) path = path.constant_speed();
             return paced(move.relative ? path.relative() : path, step, scope);
         }
-        default: return eased(wobble(property, move, argument<T>(move.to, scope)).over(time), move);
+        default: return shaped(wobble(property, move, argument<T>(move.to, scope)).over(time), move);
     }
 }
 
@@ -163,6 +170,7 @@ AnyStep Builder::build_body(const StepModel& step, const Scope& scope) {
         case Type::mark: return mark(step.name);
         case Type::wrapper:
         case Type::reference: return std::move(children.front());
+        case Type::later: return at(time, std::move(children.front()), Meanwhile::show_start);
         case Type::timeout: return children.front().timeout(time);
         case Type::sequence: return sequence_of(keep(std::move(children)));
         case Type::parallel: return parallel_of(keep(std::move(children)));

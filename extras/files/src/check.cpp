@@ -28,7 +28,7 @@ struct Extent {
 };
 
 bool fits_timeline(const StepModel& step) noexcept {
-    if (step.move) return step.move->shape != Move::Shape::follow;
+    if (step.move) return step.move->shape != Move::Shape::follow && step.move->shape != Move::Shape::shift;
     return step.type != Type::wait_for && step.type != Type::timeout && step.type != Type::race &&
            step.type != Type::fallback;
 }
@@ -62,7 +62,7 @@ public:
         if (step.type == Type::repeat && step.mode != RepeatMode::restart && !extent.timeline) {
             report_.error(step.at,
                           "only a timeline can go back and forth: it cannot hold wait_for, timeout, race, "
-                          "fallback or follow");
+                          "fallback, follow or shift");
         }
         extent.timeline = extent.timeline && fits_timeline(step);
         extent.state = inner_too_large ? Extent::State::too_large : Extent::State::measured;
@@ -217,7 +217,7 @@ private:
             report_.error(known->at, "sizes differ: expected " + describe_size(*size) + ", not " +
                                          describe_size(known->size));
         };
-        for (const Operand* given : {&move.to, &move.from, &move.jump}) value(*given);
+        for (const Operand* given : {&move.to, &move.from, &move.jump, &move.velocity}) value(*given);
         for (const Operand& point : move.points) value(point);
         if (size) check_blend(move, *size);
     }
@@ -225,10 +225,12 @@ private:
     void check_blend(const Move& move, int size) {
         const bool colour = move.blend == Blend::linear_light || move.blend == Blend::oklab;
         const bool rotation = move.blend == Blend::quaternion || move.blend == Blend::quaternion_w_first;
-        if (size >= (rotation ? 4 : colour ? 3 : 1)) return;
-        report_.error(move.property.at,
-                      std::string(colour ? "a colour blend needs 3 or 4" : "a quaternion blend needs 4") +
-                          " numbers, not " + describe_size(size));
+        const bool weighted = move.blend == Blend::premultiplied;
+        if (size >= (rotation || weighted ? 4 : colour ? 3 : 1)) return;
+        report_.error(move.property.at, std::string(colour     ? "a colour blend needs 3 or 4"
+                                                    : weighted ? "a blend weighted by alpha needs 4"
+                                                               : "a quaternion blend needs 4") +
+                                            " numbers, not " + describe_size(size));
     }
 
     [[nodiscard]] std::string describe(std::string_view property, std::string_view entity) const {

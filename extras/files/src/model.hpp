@@ -64,7 +64,8 @@ struct Move {
         spring,
         follow,
         bezier,
-        spline
+        spline,
+        shift
     };
 
     Shape shape = Shape::to;
@@ -73,6 +74,7 @@ struct Move {
     Operand to{};  // or an offset
     Operand from{};
     Operand jump{};
+    Operand velocity{};
     Operand speed{};
     Operand leader{};
     std::vector<Operand> points{};
@@ -85,12 +87,15 @@ struct Move {
     bool closed = false;
     bool constant_speed = false;
     bool relative = false;
+    bool centripetal = false;
+    bool inherit_velocity = false;
 };
 
 using StepIndex = std::uint32_t;
 
 struct StepModel {
     // A `wrapper` has one child, and only gives it an entity or arguments. A `reference` is one to an action.
+    // `later` is `at` with Meanwhile::show_start.
     enum class Type : std::uint8_t {
         faulty,
         move,
@@ -100,6 +105,7 @@ struct StepModel {
         mark,
         wrapper,
         reference,
+        later,
         timeout,
         sequence,
         parallel,

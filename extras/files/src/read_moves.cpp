@@ -16,9 +16,9 @@ std::optional<int> read_count(const Values& values, const Json* json, std::int64
 }
 
 Easing read_named_easing(const Values& values, const Json& json) {
-    if (const auto ease = find_ease(json.text)) return *ease;
+    if (const auto ease = find_easing(json.text)) return *ease;
     // Other libraries' spellings are offered too, so that a slip in one of those finds its mark.
-    std::vector<std::string> names;
+    std::vector<std::string> names{"ease", "ease-in", "ease-out", "ease-in-out"};
     for (int index = 0; index < ease_count; ++index) {
         const std::string name = to_string(static_cast<Ease>(index));
         names.push_back(name);
@@ -65,11 +65,15 @@ void read_tween(const Values& values, Fields& fields, Move& move) {
     move.jump =
         values.operand(hops != nullptr ? fields.required("jump") : fields.optional("jump"), Role::value);
     move.count = read_count(values, hops);
+}
+
+void read_blend(const Values& values, Fields& fields, Move& move) {
     // In the order of Blend.
-    const auto blend = values.choice(
-        fields.optional("blend"), "blend",
-        {"standard", "linear", "linear_light", "oklab", "degrees", "degrees_increasing", "degrees_decreasing",
-         "radians", "radians_increasing", "radians_decreasing", "quaternion", "quaternion_w_first"});
+    const auto blend =
+        values.choice(fields.optional("blend"), "blend",
+                      {"standard", "linear", "linear_light", "oklab", "degrees", "degrees_increasing",
+                       "degrees_decreasing", "radians", "radians_increasing", "radians_decreasing",
+                       "quaternion", "quaternion_w_first", "premultiplied"});
     move.blend = static_cast<Blend>(blend.value_or(0));
 }
 
@@ -77,6 +81,7 @@ void read_path(const Values& values, Fields& fields, Move& move) {
     move.closed = values.flag(fields.optional("closed"));
     move.constant_speed = values.flag(fields.optional("constant_speed"));
     move.relative = values.flag(fields.optional("relative"));
+    if (move.shape == Shape::spline) move.centripetal = values.flag(fields.optional("centripetal"));
     const Json* points = fields.required("points");
     if (!values.is(points, Json::Type::array)) return;
     for (const Json& point : points->items) {
@@ -162,6 +167,7 @@ std::unique_ptr<Move> read_move(const Values& values, Fields& fields, const Json
     move->component = read_component(values, fields.optional("component"));
 
     const std::string_view key = verb.key;
+    if (key != "set" && key != "flipbook" && key != "blink") read_blend(values, fields, *move);
     if (key == "tween") {
         read_tween(values, fields, *move);
         read_pace(values, fields, *move, time);
@@ -176,6 +182,12 @@ std::unique_ptr<Move> read_move(const Values& values, Fields& fields, const Json
                                .value_or(spring.frequency);
         spring.damping =
             values.number(fields.optional("damping"), 1 / max_factor, max_factor).value_or(spring.damping);
+        move->velocity = values.operand(fields.optional("velocity"), Role::value);
+        move->inherit_velocity = values.flag(fields.optional("inherit_velocity"));
+    } else if (key == "shift") {
+        move->shape = Shape::shift;
+        move->to = values.operand(fields.required("by"), Role::value);
+        read_pace(values, fields, *move, time);
     } else if (key == "follow") {
         move->shape = Shape::follow;
         move->leader = values.operand(fields.required("leader"), Role::entity);

@@ -14,7 +14,7 @@ using Type = StepModel::Type;
 constexpr auto verbs = std::to_array<std::string_view>(
     {"tween",    "set",      "wait",   "wait_for", "send",    "mark",      "sequence", "parallel",
      "race",     "fallback", "repeat", "play",     "stagger", "keyframes", "flipbook", "blink",
-     "additive", "shake",    "punch",  "spring",   "follow",  "bezier",    "spline"});
+     "additive", "shake",    "punch",  "spring",   "follow",  "bezier",    "spline",   "shift"});
 
 // Up to here, a double holds every whole number.
 constexpr std::int64_t max_passes = std::int64_t{1} << 53;
@@ -88,7 +88,9 @@ private:
             read_repeat(fields, verb, step);
         } else if (key == "play") {
             step.type = Type::wrapper;
-            step.children = {delayed(read(verb), values_.operand(fields.optional("at"), Role::time))};
+            const bool shows_start = values_.flag(fields.optional("show_start"));
+            step.children = {
+                delayed(read(verb), values_.operand(fields.optional("at"), Role::time), shows_start)};
         } else if (key == "stagger") {
             read_stagger(fields, verb, step);
         } else if (key == "keyframes") {
@@ -112,8 +114,10 @@ private:
         step.mode = static_cast<RepeatMode>(mode.value_or(0));
     }
 
-    StepIndex delayed(StepIndex step, const Operand& offset) {
+    StepIndex delayed(StepIndex step, const Operand& offset, bool shows_start) {
         if (!offset) return step;
+        if (shows_start)
+            return add({.type = Type::later, .at = offset.at, .time = offset, .children = {step}});
         const StepIndex wait = add({.type = Type::wait, .at = offset.at, .time = offset});
         return add({.type = Type::sequence, .at = offset.at, .children = {wait, step}});
     }
@@ -122,6 +126,7 @@ private:
         step.type = Type::parallel;
         const StepIndex shared = read(verb);
         const Duration gap = values_.time(fields.required("gap"));
+        const bool shows_start = values_.flag(fields.optional("show_start"));
         for (const Json& item : values_.list(fields.required("entities"))) {
             const Duration offset = gap * step.children.size();
             if (!offset.valid() || scene_.steps.size() > max_file_steps) {
@@ -133,7 +138,8 @@ private:
                                        .at = item.at,
                                        .entity = values_.operand(&item, Role::entity),
                                        .children = {shared}});
-            step.children.push_back(offset == Duration() ? one : delayed(one, seconds(offset, item.at)));
+            step.children.push_back(
+                offset == Duration() ? one : delayed(one, seconds(offset, item.at), shows_start));
         }
     }
 

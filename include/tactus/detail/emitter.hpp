@@ -35,7 +35,19 @@ enum class Op : std::uint8_t {
 };
 
 // These numbers are in saves: add to the end, with a row in src/action/traits.hpp.
-enum class Motion : std::uint8_t { line, jump, bezier, spline, spring, follow, blink, offset, shake, punch };
+enum class Motion : std::uint8_t {
+    line,
+    jump,
+    bezier,
+    spline,
+    spring,
+    follow,
+    blink,
+    offset,
+    shake,
+    punch,
+    shift
+};
 
 // What a tween's `to` means.
 enum class Aim : std::uint8_t { absolute, relative, current };
@@ -56,6 +68,8 @@ struct TweenShape {
     Blend blend = Blend::standard;
     bool closed = false;
     bool constant_speed = false;
+    bool centripetal = false;
+    bool inherits_velocity = false;
     double count = 0;  // hops, blinks or swings; a spring's frequency; a line's pages, if it is a flipbook
     double damping = 0;
     std::uint64_t seed = 0;  // zero draws one
@@ -66,11 +80,12 @@ struct TweenSpec {
     const TweenShape* shape = nullptr;
     Input to{};
     Input from{};
-    Input time{};    // a Duration
-    Input speed{};   // a double
-    Input height{};  // of a jump
-    Input leader{};  // the Entity to follow
-    Source goal{};   // or the callback to follow
+    Input time{};      // a Duration
+    Input speed{};     // a double
+    Input height{};    // of a jump
+    Input velocity{};  // with which a spring starts
+    Input leader{};    // the Entity to follow
+    Source goal{};     // or the callback to follow
     const void* points = nullptr;
     std::size_t point_count = 0;
 };
@@ -110,6 +125,8 @@ struct Binding {
     const Binding* outer = nullptr;
 };
 
+struct StepRef;
+
 class Emitter {
 public:
     virtual void tween(const TweenSpec& spec) noexcept = 0;
@@ -118,6 +135,8 @@ public:
     virtual bool open(const StepSpec& spec) noexcept = 0;
     virtual void close() noexcept = 0;
     virtual void action(std::uint32_t program) noexcept = 0;
+    // Adds a tween for each start value with which `step` begins, which shows that for `time`.
+    virtual void starts_of(const StepRef& /*step*/, const Input& /*time*/) noexcept {}
 
     Input entity{};  // what the steps now being emitted act on, if not the play's own
     const Binding* bindings = nullptr;
