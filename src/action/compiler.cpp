@@ -47,6 +47,8 @@ TACTUS_NOINLINE Operand Compiler::add_parameter(Slot slot, std::string_view name
     }
     if (slots_.size() == max_parameters)
         reject(ErrorCode::limit_reached, "an action has at most 1,024 parameters");
+    if (slot.use == Slot::Use::message)
+        slot.earlier_message = std::exchange(last_message_, static_cast<std::uint32_t>(slots_.size() + 1));
     return add_slot(slot);
 }
 
@@ -80,7 +82,6 @@ TACTUS_NOINLINE void Compiler::add_message(const StepSpec& spec, Instruction& st
         const Binding* binding = find_binding(bindings, spec.name);
         if (binding == nullptr) {
             step.value = add_parameter({.use = Slot::Use::message, .subject = step.subject}, spec.name);
-            traits_ |= Program::binds_messages;
         } else if (binding->type == nullptr || !same_type(binding->type, type)) {
             return reject(misfit.code, misfit.text, spec.name);
         }
@@ -176,6 +177,7 @@ Program Compiler::lay_out(TextId name) noexcept {
                    .locals_size = parameters_size_,
                    .slots = in_constants + static_cast<Operand>(constants_.size() * 8),
                    .slot_count = static_cast<std::uint32_t>(slots_.size()),
+                   .last_message = last_message_,
                    .name = name != 0 ? name : sole_name_,
                    .users = 1,
                    .traits = traits_};

@@ -123,6 +123,7 @@ private:
     std::uint32_t last_endless_ = 0;
     std::uint32_t owning_tweens_ = 0;  // those that are not additive
     std::uint32_t parameters_size_ = 0;
+    std::uint32_t last_message_ = 0;
     TextId sole_name_ = 0;  // of a defined action that is the whole of this one
     bool taken_ = false;
     std::array<std::byte, 256> arguments_;

@@ -67,12 +67,9 @@ void Plays::stop(NodeRef node) {
 void Playback::drop_program(Strand& root) const noexcept {
     if (root.program == 0) return;
     const auto& program = core.object<Program>(root.program);
-    if (program.has(Program::binds_messages)) {
-        const Script bound = script(root);
-        for (const Slot& slot : bound.slots()) {
-            if (slot.use == Slot::Use::message) core.discard(bound.get<Ref>(slot.operand));
-        }
-    }
+    const Script bound = script(root);
+    for (std::uint32_t at = program.last_message; at != 0; at = bound.slots()[at - 1].earlier_message)
+        core.discard(load_value<Ref>(bound.local(bound.slots()[at - 1].operand)));
     if (program.locals_at == Program::locals_apart) core.discard(root.locals_apart());
     release_program(core, root.program);
 }

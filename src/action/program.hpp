@@ -95,6 +95,7 @@ struct Slot {
     Format format{value_type<double>};
     std::uint32_t subject = 0;  // a property, or a message's type
     Operand operand = 0;
+    std::uint32_t earlier_message = 0;  // see Program::last_message
 
     [[nodiscard]] PropertyId property() const noexcept { return PropertyId(subject); }
     [[nodiscard]] TypeId message_type() const noexcept { return TypeId(subject); }
@@ -111,7 +112,6 @@ struct alignas(8) Program {
         has_objects = 16,
         has_details = 32,
         measured_by_values = 64,  // a length depends on where a tween starts
-        binds_messages = 128,
     };
     static constexpr std::uint8_t locals_apart = 0xFF;
 
@@ -119,6 +119,7 @@ struct alignas(8) Program {
     std::uint32_t locals_size = 0;
     Operand slots = 0;
     std::uint32_t slot_count = 0;
+    std::uint32_t last_message = 0;  // the slots of messages are a list, in which they count from 1
     std::uint32_t first_values = 0;  // how many steps keep one
     TextId name = 0;
     std::uint32_t users = 0;  // not counted for a defined one

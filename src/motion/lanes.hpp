@@ -39,8 +39,7 @@ inline double to_double(std::uint64_t difference) noexcept {
     return std::bit_cast<double>(difference + std::bit_cast<std::uint64_t>(whole_carrier)) - whole_carrier;
 }
 
-// The nearest float to a progress, whichever way the processor rounds. Some easings leap, or are vertical, at
-// one half.
+// The nearest float to a progress, whichever way the processor rounds.
 inline float nearest_float(double progress) noexcept {
     constexpr std::uint64_t dropped = (std::uint64_t{1} << 29) - 1;
     const auto bits = std::bit_cast<std::uint64_t>(progress);

@@ -18,6 +18,19 @@ TACTUS_INLINE V load(const float* floats) noexcept {
 using Stride = std::array<float, stride>;
 using PairedStride = std::array<float, 2 * stride>;
 
+TACTUS_INLINE double progress_of(const Lines& lines, std::size_t row) noexcept {
+    return to_double(lines.now - (*lines.start)[row]) * (*lines.rate)[row];
+}
+
+// These leap, or are vertical, at one half, so there the last bit of a progress shows.
+constexpr bool is_abrupt_half_way(Ease ease) noexcept {
+    return ease == Ease::circ_in_out || ease == Ease::expo_out_in || ease == Ease::elastic_out_in;
+}
+
+TACTUS_NOINLINE void find_nearest_progress(const Lines& lines, std::size_t base, Stride& t) noexcept {
+    for (std::size_t i = 0; i < stride; ++i) t[i] = nearest_float(progress_of(lines, base + i));
+}
+
 #ifdef TACTUS_SSE2_INTRINSICS
 
 // The two loops that the other compilers are trusted to vectorise.
@@ -48,8 +61,7 @@ TACTUS_INLINE void interleave(const Stride& first, const Stride& second, PairedS
 
 TACTUS_INLINE void find_progress(const Lines& lines, std::size_t base, Stride& t) noexcept {
     TACTUS_KEEP_LOOP
-    for (std::size_t i = 0; i < stride; ++i)
-        t[i] = nearest_float(to_double(lines.now - (*lines.start)[base + i]) * (*lines.rate)[base + i]);
+    for (std::size_t i = 0; i < stride; ++i) t[i] = static_cast<float>(progress_of(lines, base + i));
 }
 
 TACTUS_INLINE void interleave(const Stride& first, const Stride& second, PairedStride& pairs) noexcept {
@@ -113,10 +125,11 @@ TACTUS_INLINE bool write_strides(const Lines& lines, const Upcoming& upcoming) n
     const Lines own = lines;
     const std::size_t count = own.count;
     const Upcoming ahead = upcoming;
+    const bool abrupt = is_abrupt_half_way(own.ease);
     alignas(32) std::array<Stride, block_rows / stride> progress;
     const auto ease = [&](std::size_t base) {
         Stride& t = progress[base / stride];
-        find_progress(own, base, t);
+        abrupt ? find_nearest_progress(lines, base, t) : find_progress(own, base, t);
         if (count - base < stride) {
             for (std::size_t i = 0; i < stride; ++i) t[i] = base + i < count ? t[i] : 0;
         }
