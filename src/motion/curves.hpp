@@ -44,7 +44,7 @@ template <class V>
 TACTUS_INLINE V carry_nearest(V x) noexcept {
     const V carrier = x + rounder;
     const V rest = x - (carrier - rounder);
-    return rest > 0.5F ? carrier + 1.0F : (rest < -0.5F ? carrier - 1.0F : carrier);
+    return select(rest > 0.5F, carrier + 1.0F, select(rest < -0.5F, carrier - 1.0F, carrier));
 }
 
 // The polynomials interpolate at Chebyshev nodes, in forms that are exact at the ends.
