@@ -15,10 +15,10 @@ set(tactus_sources
     src/action/program.cpp
     src/action/program_save.cpp
     src/action/properties.cpp
-    src/action/repetition_save.cpp
     src/action/replay.cpp
     src/action/retargets.cpp
     src/action/rows.cpp
+    src/action/shared_fields.cpp
     src/action/springs.cpp
     src/action/strand_save.cpp
     src/action/travel.cpp
@@ -46,8 +46,10 @@ set(tactus_sources
     src/core/starting.cpp
     src/core/timeline.cpp
     src/core/watchers.cpp
+    src/core/work_budget.cpp
     src/machine/backlog.cpp
     src/machine/changes.cpp
+    src/machine/chart_save.cpp
     src/machine/deferring.cpp
     src/machine/compile.cpp
     src/machine/counterparts.cpp
@@ -63,6 +65,7 @@ set(tactus_sources
     src/message/listeners.cpp
     src/message/message_save.cpp
     src/message/message_store.cpp
+    src/message/standing.cpp
     src/motion/blend.cpp
     src/motion/easing.cpp
     src/motion/easing_names.cpp
@@ -74,9 +77,9 @@ set(tactus_sources
     src/persist/cues.cpp
     src/persist/file.cpp
     src/persist/loader.cpp
-    src/persist/overload.cpp
     src/persist/state_walk.cpp
     src/persist/walk_counters.cpp
+    src/persist/walk_free_slots.cpp
     src/persist/walk_links.cpp
     src/persist/walk_nodes.cpp
     src/persist/wire_difference.cpp
@@ -87,6 +90,7 @@ set(tactus_sources
     src/process/process_save.cpp
     src/process/processes.cpp
     src/process/timers.cpp
+    src/runtime/changed_bodies.cpp
     src/runtime/context.cpp
     src/runtime/controller.cpp
     src/runtime/inspect.cpp
@@ -97,6 +101,7 @@ set(tactus_sources
     src/runtime/runtime.cpp
     src/runtime/saving.cpp
     src/runtime/scope.cpp
+    src/runtime/scope_claims.cpp
     src/runtime/snapshot.cpp
     src/runtime/starter.cpp
     src/runtime/update.cpp

@@ -239,6 +239,9 @@ public:
     Transition pop(Where where = Where::here()) const;
     /// Does what `Context::go_back` does, after the effects.
     Transition back(Where where = Where::here()) const;
+    /// Names a timeout, among those of its state. A running one then keeps its time when a patch changes its
+    /// length or its target.
+    Transition named(std::string_view name, Where where = Where::here()) const;
 
 private:
     friend class State;

@@ -285,6 +285,26 @@ public:
     /// The signal or registered type called `name`, or a null one.
     [[nodiscard]] Signal find_signal(std::string_view name) const noexcept;
 
+    // ---- Between updates
+
+    /// Calls `callback` when the update that is under way ends, or else the next. It may take the `Runtime&`,
+    /// and may do what other callbacks cannot, such as saving and loading. It is neither saved nor rewound,
+    /// and a restore or a load forgets it.
+    template <class F>
+    void after_update(F callback) {
+        static_assert(std::invocable<F&, Runtime&> || std::invocable<F&>,
+                      "tactus: after_update() needs a function of (tactus::Runtime&), or of nothing");
+        auto call = [callback =
+                         std::move(callback)]([[maybe_unused]] const detail::RuntimeRef& given) mutable {
+            if constexpr (std::invocable<F&, Runtime&>) {
+                callback(*given.runtime);
+            } else {
+                callback();
+            }
+        };
+        add_after_update(detail::moved(call));
+    }
+
     // ---- Cues
 
     /// Leaves a note for presentation, such as a sound to play, which `Runtime::take_cues` reports once
@@ -323,6 +343,7 @@ private:
     [[nodiscard]] std::uint32_t property_id(std::string_view name,
                                             const detail::ValueType& type) const noexcept;
     void add_cue(const detail::Letter& letter, Entity entity, Where where);
+    void add_after_update(const detail::Source& callback);
     bool aim(Handle play, const detail::Target& target, const void* goal, Keep keep, Where where);
     void read(Entity entity, const detail::Target& target, void* value, Where where) const;
     bool write(Entity entity, const detail::Target& target, const void* value, Where where);

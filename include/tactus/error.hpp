@@ -41,7 +41,7 @@ enum class ErrorCode : std::uint8_t {
     not_a_timeline,     ///< The action cannot be sought, reversed or yoyoed.
     missing_target,     ///< An accessor returned null.
     limit_reached,      ///< A stated limit was passed.
-    runaway,            ///< Work kept making more work at one instant, and was cut.
+    runaway,            ///< Work kept making more work at one instant or in one update, and was cut.
     exception,          ///< A callback threw.
     inside_callback,    ///< `update`, `snapshot`, `restore`, `save` or `load` was called from a callback.
     cannot_capture,     ///< Some work cannot go into a snapshot or a save.

@@ -79,6 +79,12 @@ public:
     constexpr MessageId() noexcept {}
 };
 
+/// A listener that is part of the runtime's definitions, from `Runtime::add_listener`.
+class StandingListener : public detail::Id<StandingListener> {
+public:
+    constexpr StandingListener() noexcept {}
+};
+
 /// Whatever can own things: an entity, work, a clock, or what `owner()` of a scope or context gives.
 class Owner : public detail::Id<Owner> {
 public:
@@ -111,7 +117,7 @@ enum class Reason : std::uint8_t {
     predecessor,    ///< The work that it was chained to did not succeed.
     timed_out,      ///< Its timeout passed.
     error,          ///< The error hook was told why.
-    save_mismatch,  ///< A save held it, but the game no longer knows it.
+    save_mismatch,  ///< A save held it, but the game no longer knows it; or it was transient.
 };
 
 /// How work ended.

@@ -43,7 +43,7 @@ enum class GraphFormat : std::uint8_t { graphviz, mermaid };
 namespace detail {
 
 // A change of state that is asked for in code. These numbers are in saves.
-enum class Change : std::uint8_t { go, back, push, pop, forget };
+enum class Change : std::uint8_t { go, back, push, pop, forget, restart_body };
 
 }  // namespace detail
 }  // namespace tactus

@@ -35,6 +35,7 @@ struct Options {
     Owner owner{};  ///< By default the scope or context that starts it; else its entity; else the runtime.
     Clock clock{};  ///< By default the owner's.
     std::string_view tag{};  ///< For `Select::tagged`. Each different tag is kept for the runtime's life.
+    bool transient = false;  ///< A save leaves it out, with all that it owns.
 };
 
 /// How to play an action.
@@ -45,6 +46,7 @@ struct PlayOptions {
     double speed = 1;        ///< As for `Controller::set_speed`.
     bool carry_on = false;   ///< If a newer tween takes a property, only that step stops writing.
     bool keep = false;  ///< A timeline rests at its ends, to be sought or reversed, until it is cancelled.
+    bool transient = false;  ///< As in `Options`.
 };
 
 /// How to ask for an answer.
@@ -54,6 +56,7 @@ struct RequestOptions {
     Owner owner{};               ///< As in `Options`.
     Clock clock{};               ///< As in `Options`.
     std::string_view tag{};      ///< As in `Options`.
+    bool transient = false;      ///< As in `Options`.
 };
 
 /// When a repeating timer fires.

@@ -120,6 +120,9 @@ public:
     /// Checks `chart` and keeps it, which uses it up. If its name is in use, running machines move over to it
     /// through the agenda, staying in their states by name; the type of their data cannot change.
     Machine define(const Chart& chart, Where where = Where::here());
+    /// Starts again each running body of a state whose action is no longer the one that the state would play,
+    /// through the agenda, and counts them. Call it after defining actions or charts again, or after a load.
+    std::size_t restart_changed_bodies();
     /// Appends a drawing of the chart of `machine` to `text`, such as a `std::string`. False if it is null.
     template <class Text>
     bool write_graph(Machine machine, GraphFormat format, Text& text) const {
@@ -166,6 +169,28 @@ public:
         detail::need_callback<F, std::string_view>();
         set_mark_hook(detail::moved(hook));
     }
+    /// Replaces the hook that each successful load ends with, which may take the `const LoadReport&`.
+    template <class F>
+    void on_load(F hook) {
+        detail::need_callback<F, LoadReport>();
+        set_load_hook(detail::moved(hook));
+    }
+    /// Calls `handler` for each message of the type that it takes, whether that is published or reaches any
+    /// entity, which is then the context's. It is never saved or rewound, and no load removes it. It comes
+    /// after all other listeners, and never counts as handling a message.
+    template <class F>
+    StandingListener add_listener(F handler, Where where = Where::here()) {
+        return add_standing(detail::handled_topic<F>(), detail::moved(handler), where);
+    }
+    /// The same, for `signal`.
+    template <class F>
+        requires(!std::same_as<F, Where>)
+    StandingListener add_listener(Signal signal, F handler, Where where = Where::here()) {
+        detail::need_callback<F>();
+        return add_standing(signal, detail::moved(handler), where);
+    }
+    /// Undoes `add_listener`. False if it was removed already.
+    bool remove_listener(StandingListener listener);
     /// Tells `tracer` all that happens, until it is removed. Without one, tracing costs a branch.
     void add_tracer(Tracer& tracer);
     /// Undoes `add_tracer`.
@@ -183,18 +208,29 @@ public:
     /// Replaces `bytes` with all that `hash` covers, for `first_difference`. It cannot be loaded.
     template <ByteBuffer Bytes>
     Result dump(Bytes& bytes, GameData game = {}, Where where = Where::here()) {
-        return write_state(detail::ByteSink(bytes), game, true, where);
+        return write_dump(detail::ByteSink(bytes), game, where);
     }
     /// Replaces `bytes` with a save of the runtime and of `game`. It fails, listing them, if there are
     /// coroutines, pointer targets, or functions and types without a name.
     template <ByteBuffer Bytes>
     [[nodiscard]] Result save(Bytes& bytes, GameData game = {}, Where where = Where::here()) {
-        return write_state(detail::ByteSink(bytes), game, false, where);
+        return write_save(detail::ByteSink(bytes), game, {}, where);
+    }
+    /// The same, with a small `header` for `read_save_header`, such as a title, a date and a picture.
+    template <ByteBuffer Bytes, Visitable Header>
+    [[nodiscard]] Result save(Bytes& bytes, GameData game, Header header, Where where = Where::here()) {
+        return write_save(detail::ByteSink(bytes), game, header, where);
     }
     /// Saves to a file, whose path is UTF-8. Whatever happens, that holds the old save or the new one.
     [[nodiscard]] Result save_file(std::string_view path, GameData game = {}, Where where = Where::here());
+    /// The same, with a header.
+    template <Visitable Header>
+    [[nodiscard]] Result save_file(std::string_view path, GameData game, Header header,
+                                   Where where = Where::here()) {
+        return write_save_file(path, game, header, where);
+    }
     /// Replaces all of the runtime's state, and the fields of `game`, with a save's. Define and register
-    /// everything first. It runs no hooks and writes no property.
+    /// everything first. It runs no hook but that of `on_load`, and writes no property.
     [[nodiscard]] LoadReport load(std::span<const std::byte> bytes, GameData game = {},
                                   OnMismatch policy = OnMismatch::refuse, Where where = Where::here());
     /// Loads from a file.
@@ -231,7 +267,11 @@ private:
     bool draw_chart(Machine machine, GraphFormat format, detail::Each<std::string_view> append) const;
     bool add_type(std::string_view name, const detail::Type& type, Where where);
     std::uint32_t add_function(std::string_view name, const detail::Source& callback, Where where);
-    Result write_state(detail::ByteSink bytes, GameData game, bool as_dump, Where where);
+    Result write_dump(detail::ByteSink bytes, GameData game, Where where);
+    Result write_save(detail::ByteSink bytes, GameData game, GameData header, Where where);
+    Result write_save_file(std::string_view path, GameData game, GameData header, Where where);
+    StandingListener add_standing(detail::Topic topic, const detail::Source& handler, Where where);
+    void set_load_hook(const detail::Source& hook);
     void report_cues(detail::Each<Cue> function, Where where);
     void set_error_hook(const detail::Source& hook);
     void set_mark_hook(const detail::Source& hook);

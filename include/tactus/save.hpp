@@ -32,20 +32,40 @@ struct Result {
 /// What a load does about a type, function, property or state that the game no longer has.
 enum class OnMismatch : std::uint8_t {
     refuse,  ///< The load fails with `save_mismatch`, and changes nothing.
-    drop,    ///< What needs it is dropped; a machine that lost a state starts again.
+    drop,    ///< What needs it is dropped; a machine leaves a state that is gone.
 };
 
 /// Something that a load did not bring back as it was.
 struct Loss {
-    bool restarted = false;    ///< Otherwise it was dropped.
+    bool restarted = false;    ///< It goes on from a start or a default state. Otherwise it was dropped.
     Handle work{};             ///< Null for a message.
     Entity entity{};           ///< The work's entity, or the message's receiver.
     std::pmr::string cause{};  ///< Such as: the game has no type "Fuse"
 };
 
+/// Something that a load decided, to fit a save to a changed game. It never refuses the load.
+struct Adjustment {
+    enum class Kind : std::uint8_t {
+        timeout_dropped,    ///< An active state no longer has a timeout that was running.
+        timeout_started,    ///< An active state has gained a timeout, which starts now.
+        body_started,       ///< It has gained a body, or now waits for one that had ended.
+        transitions_asked,  ///< Its chart has changed, so its `always` and `when` transitions are asked.
+        exit_skipped,       ///< A redefinition before the save removed an active state, and its code with it.
+        field_unread,       ///< The save has a field that no `visit` read.
+        field_defaulted,    ///< The save lacks a field, which keeps its value or takes its default.
+    };
+
+    Kind kind = Kind::timeout_dropped;
+    Handle work{};            ///< The machine. Null for a field, which is listed once for all objects.
+    Entity entity{};          ///< The machine's.
+    std::pmr::string text{};  ///< Such as: state "active" gains a timeout of 30 s to "failed"
+};
+
 /// How a load went, and what it changed to fit the game.
 struct LoadReport : Result {
-    std::pmr::vector<Loss> losses{};  ///< What was dropped or started again.
+    std::pmr::vector<Loss> losses{};             ///< What was dropped or started again.
+    std::pmr::vector<Adjustment> adjustments{};  ///< What was decided without a loss.
+    std::uint32_t game_version = 0;              ///< The save's; 0 if release 0.1.0 wrote it.
 };
 
 namespace detail {
@@ -101,6 +121,16 @@ concept ByteBuffer = requires(T& bytes) {
     bytes.resize(std::size_t{});
     requires sizeof(*bytes.data()) == 1;
 };
+
+/// Reads the header that was given to `Runtime::save`, and nothing else of the save. If it has none, `header`
+/// stays as it is. It needs no runtime, and changes nothing if it fails.
+[[nodiscard]] Result read_save_header(
+    std::span<const std::byte> bytes, GameData header,
+    std::pmr::memory_resource* memory = std::pmr::new_delete_resource()) noexcept;
+/// The same, from the start of a file, whose path is UTF-8.
+[[nodiscard]] Result read_save_header_file(
+    std::string_view path, GameData header,
+    std::pmr::memory_resource* memory = std::pmr::new_delete_resource()) noexcept;
 
 /// The first field that differs between two saves, or two dumps, with both values; empty if none does.
 [[nodiscard]] std::pmr::string first_difference(

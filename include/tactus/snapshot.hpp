@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <memory_resource>
 #include <optional>
 #include <span>
@@ -64,11 +65,16 @@ class SnapshotRing {
 public:
     /// Holds `frames` consecutive frames, and at least one.
     SnapshotRing(Runtime& runtime, std::size_t frames) noexcept
-        : runtime_(&runtime), places_(frames > 0 ? frames : 1, detail::memory_of(runtime)) {}
+        : runtime_(&runtime),
+          places_(std::allocate_shared<Places>(std::pmr::polymorphic_allocator<>(detail::memory_of(runtime)),
+                                               frames > 0 ? frames : 1)) {}
+    SnapshotRing(SnapshotRing&&) noexcept = default;
+    SnapshotRing& operator=(SnapshotRing&&) noexcept = default;
+    ~SnapshotRing() = default;
 
     /// Keeps the runtime and `game` as `frame`, in the place of the frame that is `capacity()` older.
     Result store(std::int64_t frame, const Game& game, Where where = Where::here()) {
-        Place& place = places_[position(frame)];
+        Place& place = (*places_)[position(frame)];
         Result result = runtime_->snapshot(place.snapshot, where);
         if (result) {
             place.frame = frame;
@@ -78,7 +84,9 @@ public:
     }
     /// Puts the runtime and `game` back as they were at `frame`. It fails if that is not held.
     Result restore(std::int64_t frame, Game& game, Where where = Where::here()) {
-        const Place& place = places_[position(frame)];
+        // Restoring may end the work that owns this ring.
+        const std::shared_ptr<Places> kept = places_;
+        const Place& place = (*kept)[position(frame)];
         if (!holds(frame) || !place.game) return detail::lacks_frame(*runtime_, frame, where);
         Result result = runtime_->restore(place.snapshot, where);
         if (result) game = *place.game;
@@ -100,11 +108,11 @@ public:
 
     /// Whether `frame` can be restored.
     [[nodiscard]] bool holds(std::int64_t frame) const noexcept {
-        const Place& place = places_[position(frame)];
+        const Place& place = (*places_)[position(frame)];
         return place.frame == frame && !place.snapshot.empty();
     }
     /// How many frames it has room for.
-    [[nodiscard]] std::size_t capacity() const noexcept { return places_.size(); }
+    [[nodiscard]] std::size_t capacity() const noexcept { return places_ != nullptr ? places_->size() : 0; }
 
 private:
     struct Place {
@@ -112,18 +120,20 @@ private:
         Snapshot snapshot;
         std::optional<Game> game;
     };
+    using Places = std::pmr::vector<Place>;
 
     [[nodiscard]] std::size_t position(std::int64_t frame) const noexcept {
-        const auto count = static_cast<std::int64_t>(places_.size());
+        const auto count = static_cast<std::int64_t>(capacity());
         return static_cast<std::size_t>(((frame % count) + count) % count);
     }
 
     Runtime* runtime_;
-    std::pmr::vector<Place> places_;
+    std::shared_ptr<Places> places_;
 };
 
 /// Calls `step()`, rewinds the runtime and `game`, and calls it again. If the two runs end differently, it
-/// fails with `out_of_sync`, naming the first field that differs. Either way the game has made one step.
+/// fails with `out_of_sync`, naming the first field that differs. So it does if two tweens of different
+/// entities or properties write to one field. Either way the game has made one step.
 template <Visitable Game, std::invocable F>
 Result check_sync(Runtime& runtime, Game& game, F step, Where where = Where::here()) {
     SnapshotRing<Game> ring(runtime, 1);

@@ -14,12 +14,18 @@
 namespace tactus {
 
 class Chart;
+class Runtime;
 class Started;
 
 namespace detail {
 
 struct Engine;
 struct Internals;
+
+// A callback's argument is const, and the runtime behind this one is not.
+struct RuntimeRef {
+    Runtime* runtime;
+};
 
 // On whose behalf a call is made.
 struct Origin {
@@ -222,15 +228,16 @@ private:
 /// The handle of work that has just been started, to which more can be added. Keep it as a `Handle`.
 class Started : public Handle {
 public:
-    /// Starts `next` when this has succeeded, with the same entity, owner, clock and tag, and returns it. If
-    /// this ends otherwise, `next` is cancelled. It is a step, a process, a task's function, or a callback.
+    /// Starts `next` when this has succeeded, with the same entity and options, and returns it. If this ends
+    /// otherwise, `next` is cancelled. It is a step, a process, a task's function, or a callback.
     template <class Next>
     Started then(Next next, Where where = Where::here()) const {
         if (!*this) return *this;
         Starter starter(origin_);
-        const Options options{.owner = owner_, .clock = clock_};
+        const Options options{.owner = owner_, .clock = clock_, .transient = transient_};
         if constexpr (Step<Next>) {
-            return follow(starter.play(next, entity_, {.owner = owner_, .clock = clock_}, where));
+            return follow(starter.play(next, entity_,
+                                       {.owner = owner_, .clock = clock_, .transient = transient_}, where));
         } else if constexpr (detail::Process<Next>) {
             return follow(starter.attach(std::move(next), entity_, options, where));
         } else if constexpr (detail::TaskFunction<Next>) {
@@ -246,19 +253,19 @@ public:
     /// As `Starter::on_start`, for the owner that was named or else the starter's. Returns this.
     template <class F>
     Started on_start(F callback, Where where = Where::here()) const {
-        if (*this) Starter(origin_).on_start(*this, std::move(callback), {.owner = owner_}, where);
+        if (*this) Starter(origin_).on_start(*this, std::move(callback), for_callbacks(), where);
         return *this;
     }
     /// As `Starter::on_end`, for the owner that was named or else the starter's. Returns this.
     template <class F>
     Started on_end(F callback, Where where = Where::here()) const {
-        if (*this) Starter(origin_).on_end(*this, std::move(callback), {.owner = owner_}, where);
+        if (*this) Starter(origin_).on_end(*this, std::move(callback), for_callbacks(), where);
         return *this;
     }
     /// As `Starter::on_rest`, for the owner that was named or else the starter's. Returns this.
     template <class F>
     Started on_rest(F callback, Where where = Where::here()) const {
-        if (*this) Starter(origin_).on_rest(*this, std::move(callback), {.owner = owner_}, where);
+        if (*this) Starter(origin_).on_rest(*this, std::move(callback), for_callbacks(), where);
         return *this;
     }
 
@@ -267,8 +274,17 @@ private:
     friend struct detail::Internals;
     friend struct detail::Inner;
 
-    Started(Handle work, const detail::Origin& origin, Entity entity, Owner owner, Clock clock) noexcept
-        : Handle(work), origin_(origin), entity_(entity), owner_(owner), clock_(clock) {}
+    Started(Handle work, const detail::Origin& origin, Entity entity, Owner owner, Clock clock,
+            bool transient) noexcept
+        : Handle(work),
+          origin_(origin),
+          entity_(entity),
+          owner_(owner),
+          clock_(clock),
+          transient_(transient) {}
+    [[nodiscard]] Options for_callbacks() const noexcept {
+        return {.owner = owner_, .transient = transient_};
+    }
     [[nodiscard]] const detail::Origin& inner() const noexcept { return origin_; }
     [[nodiscard]] Started follow(const Started& next) const;
 
@@ -276,6 +292,7 @@ private:
     Entity entity_;
     Owner owner_;
     Clock clock_;
+    bool transient_;
 };
 
 template <class S>
@@ -285,7 +302,7 @@ Started Starter::play(const S& step, Entity entity, const PlayOptions& options, 
         "tactus: play() takes an action or a step. A process goes to attach(), a task's function to "
         "spawn(), a machine to start(), and a name to find_action()");
     if constexpr (Step<S>) return start_play(detail::StepRef(step), entity, options, where);
-    return {{}, origin_, entity, {}, {}};
+    return {{}, origin_, entity, {}, {}, false};
 }
 
 template <class S>

@@ -2,6 +2,7 @@
 
 #include <tactus/detail/push_macros.hpp>
 
+#include <tactus/detail/archive.hpp>
 #include <tactus/ids.hpp>
 #include <tactus/time.hpp>
 
@@ -18,35 +19,6 @@ namespace tactus {
 class Visitor;
 
 namespace detail {
-
-// The primitives behind a Visitor. A reader leaves a field alone, and returns false, if it is absent.
-// The elements of a list have empty names.
-class Archive {
-public:
-    explicit Archive(bool reads) noexcept : reads_(reads) {}
-    Archive(const Archive&) = delete;
-    Archive& operator=(const Archive&) = delete;
-
-    [[nodiscard]] bool reads() const noexcept { return reads_; }
-
-    virtual bool integer(std::string_view name, std::int64_t& value) = 0;
-    virtual bool real(std::string_view name, float& value) = 0;
-    virtual bool real(std::string_view name, double& value) = 0;
-    // A reader points `value` into its input.
-    virtual bool text(std::string_view name, std::string_view& value) = 0;
-    // `close` follows each record or list that opened.
-    virtual bool open_record(std::string_view name) = 0;
-    virtual bool open_list(std::string_view name, std::size_t& size) = 0;
-    virtual void close() = 0;
-    // The field holds what its type cannot.
-    virtual void mismatch(std::string_view name) = 0;
-
-protected:
-    ~Archive() = default;
-
-private:
-    bool reads_;
-};
 
 template <class T>
 concept HasVisit = requires(T& value, Visitor& visitor) { value.visit(visitor); };
@@ -129,6 +101,17 @@ public:
         if (!field(name, value)) value = fallback;
         return *this;
     }
+
+    /// Says that the next field used to be called `name`, which older saves may still use:
+    ///
+    ///     v.formerly("hp")("health", health);
+    Visitor& formerly(std::string_view name) {
+        archive_->formerly(name);
+        return *this;
+    }
+
+    /// The `Config::game_version` of the save that is being loaded; otherwise the runtime's.
+    [[nodiscard]] std::uint32_t version() const noexcept { return archive_->version(); }
 
     /// Whether fields are being written to, from a save.
     [[nodiscard]] bool loading() const noexcept { return archive_->reads(); }

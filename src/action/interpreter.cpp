@@ -5,8 +5,6 @@ namespace {
 
 // Finishing and seeking are spared the usual limit, but must still end.
 constexpr std::uint32_t max_passes_at_once = 20'000'000;
-// Enough that the next play to be cut is most likely a busy one too.
-constexpr std::int64_t passes_after_cut = 1000;
 
 }  // namespace
 
@@ -207,7 +205,7 @@ TACTUS_NOINLINE Progress Interpreter::repeat(Index node, Index child, Progress r
         const bool enough = step.object != 0 && ask(step);
         if (interrupted()) return Progress::gone;
         if (enough) break;
-        if (!count_pass(passes == endless)) return Progress::gone;
+        if (!count_pass(passes == endless, step.end - own.pc)) return Progress::gone;
         if (step.mode == RepeatMode::restart) {
             strand(child).pc = own.pc + 1;
             result = run(child);
@@ -224,16 +222,15 @@ TACTUS_NOINLINE Progress Interpreter::repeat(Index node, Index child, Progress r
 }
 
 // False if the play has been cut.
-TACTUS_NOINLINE bool Interpreter::count_pass(bool endless_repeat) {
+TACTUS_NOINLINE bool Interpreter::count_pass(bool endless_repeat, std::uint32_t steps) {
     const bool limited = (mode_ == Mode::live && !root_.has(Strand::finishing)) || endless_repeat;
     if (++instant_passes_ >= core_.config.max_chain_depth && limited) {
         fail(core_, play_, ErrorCode::runaway, {"it made ", instant_passes_, " passes without waiting"});
         return false;
     }
-    if (root_.has(Strand::loaded) && core_.chain.depth != 0 && --core_.loaded_passes_left < 0) {
-        core_.loaded_passes_left = passes_after_cut;
-        fail(core_, play_, ErrorCode::runaway,
-             {"it came from a save, and makes too many passes in one update"});
+    if (core_.chain.depth != 0 && !core_.budget.spend(steps) &&
+        !core_.budget.overdraw(play_, steps, core_.now(0))) {
+        fail(core_, play_, ErrorCode::runaway, {WorkBudget::excuse});
         return false;
     }
     if (++all_passes_ < max_passes_at_once) return true;

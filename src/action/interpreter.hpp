@@ -155,7 +155,7 @@ private:
     Progress child_ended(Index node, Index child, Progress result);
     Progress try_next(Index node, Index child, Progress result);
     Progress repeat(Index node, Index child, Progress result);
-    bool count_pass(bool endless_repeat);
+    bool count_pass(bool endless_repeat, std::uint32_t steps);
 
     // leaves.cpp: steps without children
     Progress begin_leaf(Index node, Strand& own, const Instruction& step);

@@ -37,7 +37,6 @@ struct Strand {
         stilled = 128,     // its count stands still, at minus `origin`
         busy = 256,        // an interpreter for it is on the stack
         travelling = 512,  // that interpreter moves its count by itself
-        loaded = 1024,     // it came from a save, which may be forged
         has_read = 2048,   // see `first_read`
         locals_are_apart = 4096,
         retargeted = 8192,         // it remembers some runs: see retargets.hpp

@@ -19,10 +19,22 @@ std::string_view bytes_of(const Program& program) noexcept {
 
 }  // namespace
 
-bool operator==(const Program& one, const Program& other) noexcept {
-    return one.name == other.name && one.step_count == other.step_count && bytes_of(one) == bytes_of(other) &&
+bool equal_but_for_objects(const Program& one, const Program& other) noexcept {
+    const auto same_step = [](Instruction a, const Instruction& b) {
+        a.object = b.object;
+        return std::memcmp(&a, &b, sizeof a) == 0;
+    };
+    const std::size_t steps_size = one.step_count * sizeof(Instruction);
+    return one.name == other.name && std::ranges::equal(one.all_steps(), other.all_steps(), same_step) &&
+           bytes_of(one).substr(steps_size) == bytes_of(other).substr(steps_size) &&
            std::ranges::equal(Script(one, nullptr).slots(), Script(other, nullptr).slots(), {}, &Slot::name,
                               &Slot::name);
+}
+
+bool operator==(const Program& one, const Program& other) noexcept {
+    return equal_but_for_objects(one, other) &&
+           std::ranges::equal(one.all_steps(), other.all_steps(), {}, &Instruction::object,
+                              &Instruction::object);
 }
 
 std::uint64_t hash_of(const Program& program) noexcept {

@@ -139,6 +139,7 @@ static_assert(sizeof(Instruction) % 8 == 0);
 
 // By name and contents. A user's object equals only itself.
 bool operator==(const Program& one, const Program& other) noexcept;
+bool equal_but_for_objects(const Program& one, const Program& other) noexcept;
 std::uint64_t hash_of(const Program& program) noexcept;
 
 // A program together with a play's locals.

@@ -75,9 +75,9 @@ private:
     // An absent input has no field. `constant(bytes)` visits one that is no parameter.
     template <class Constant>
     void input(std::string_view name, Input& input, Constant constant) {
-        if (!codec_.loading() && !input.given()) return;
+        if (!codec_.has(name, input.given())) return;
         codec_.record(name, [&] {
-            codec_.text("parameter", input.parameter);
+            if (codec_.has("parameter", !input.parameter.empty())) codec_.text("parameter", input.parameter);
             if (!input.parameter.empty()) return;
             if (codec_.loading()) input.data = (storage_[used_++] = {}).data();
             constant(const_cast<void*>(input.data));
@@ -158,8 +158,7 @@ private:
         codec_("damping", shape.damping)("seed", shape.seed);
         input("height", spec.height, value);
         input("velocity", spec.velocity, value);
-        if (codec_.loading() || shape.centripetal) codec_("centripetal", shape.centripetal);
-        if (codec_.loading() || shape.inherits_velocity) codec_("inherits_velocity", shape.inherits_velocity);
+        codec_.flag("centripetal", shape.centripetal).flag("inherits_velocity", shape.inherits_velocity);
         input<Entity>("leader", spec.leader);
         scratch_.points.clear();
         scratch_.points.append({static_cast<const std::byte*>(spec.points), spec.point_count * format.size});

@@ -15,6 +15,5 @@ void visit_value(Codec& codec, std::string_view name, const ValueType& type, con
 void visit_program(Codec& codec, Core& core, Properties& properties, CompilerScratch& scratch, Ref& ref);
 
 void visit_locals(Codec& codec, const Playback& playback, Strand& root);
-bool play_repeats_too_often(const Playback& playback, Strand& root, double seconds, RepetitionMemo& memo);
 
 }  // namespace tactus::detail

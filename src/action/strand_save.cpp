@@ -14,7 +14,7 @@ constexpr Flicks most_elapsed = max_flicks / 2;
 void visit_run(Codec& codec, const Properties& properties, const Instruction& step, TweenRun& run) {
     codec.time("start", run.start, -most_elapsed, most_elapsed);
     codec.time("length", run.length);
-    codec("backward", run.backward)("mirrored", run.mirrored)("plain", run.plain);
+    codec.flag("backward", run.backward).flag("mirrored", run.mirrored).flag("plain", run.plain);
     if (step.pointer != 0) return;
     const auto value = [&](std::string_view name, Value& own) {
         visit_value(codec, name, *properties[step.property()].access.type, step.format, own.data());
@@ -23,7 +23,7 @@ void visit_run(Codec& codec, const Properties& properties, const Instruction& st
     value("to", run.to);
     if (step.motion == Motion::shake) codec("seed", run.seed);
     if (step.motion == Motion::spring || step.follows) codec("velocity", run.velocity);
-    if (traits_of(step.motion).retargets && (codec.loading() || run.retargeted)) {
+    if (traits_of(step.motion).retargets && codec.has("waypoint", run.retargeted)) {
         codec.record("waypoint", [&] {
             run.retargeted = true;
             codec.time("phase", run.waypoint.phase, 0, run.length);
@@ -31,7 +31,7 @@ void visit_run(Codec& codec, const Properties& properties, const Instruction& st
             value("value", run.waypoint.value);
         });
     }
-    if (step.format.numeric() && !step.additive() && (codec.loading() || run.shifted)) {
+    if (step.format.numeric() && !step.additive() && codec.has("shift", run.shifted)) {
         codec.record("shift", [&] {
             run.shifted = true;
             codec("by", run.shift);
@@ -54,12 +54,7 @@ public:
     [[nodiscard]] bool adopts(Index node, Index index) const override;
     void visit_tables(Codec& codec) override;
     void link_tables(Codec& codec) override;
-    [[nodiscard]] Ref shared_by(Index node) const override { return playback_.strand(node).program; }
     void visit_shared(Ref& program, Codec& codec) override;
-    [[nodiscard]] bool repeats_too_often(Index node, double seconds, RepetitionMemo& memo) const override {
-        return id_ == KindId::play &&
-               play_repeats_too_often(playback_, playback_.strand(node), seconds, memo);
-    }
 
 private:
     bool visit_play(Index node, Codec& codec);
@@ -101,13 +96,13 @@ bool StrandSaver::visit_play(Index node, Codec& codec) {
     codec("options", flags);
     codec.time("elapsed", elapsed, -most_elapsed, most_elapsed);
     if (codec.loading()) {
-        root.flags = (flags & play_flags) | Strand::stilled | Strand::loaded;
+        root.flags = (flags & play_flags) | Strand::stilled;
         root.origin = -elapsed;
         ++core().object<Program>(program).users;
         playback_.set_program(root, program);
     }
     visit_locals(codec, playback_, root);
-    if (codec.loading() || root.has(Strand::retargeted)) visit_retargets(node, codec);
+    if (codec.has("retargets", root.has(Strand::retargeted))) visit_retargets(node, codec);
     return true;
 }
 
@@ -159,9 +154,9 @@ void StrandSaver::visit(Index index, Codec& codec) {
     }
     codec.node("target", strand.target);
     if (!codec.ok()) return;
-    if (codec.loading() || (!strand.writes() && strand.log != 0))
+    if (codec.has("log", !strand.writes() && strand.log != 0))
         codec.record("log", [&] { visit_log(index, codec); });
-    if (!codec.loading() && !strand.writes()) return;
+    if (!codec.has("run", strand.writes())) return;
     codec.record("run", [&] {
         if (!codec.require(!may_be_done && script[strand.pc].op == Op::tween,
                            "a step that is no tween has a run"))
@@ -205,7 +200,7 @@ void StrandSaver::visit_log(Index node, Codec& codec) {
             visit_run(codec, playback_.properties, step, core().object<TweenRun>(event.run));
         };
         if (event.what == LogEvent::What::begin) return run();
-        if (codec.loading() || event.run != 0) codec.record("changed", run);
+        if (codec.has("changed", event.run != 0)) codec.record("changed", run);
     });
     codec.time("start", log().start, -most_elapsed, most_elapsed);
     codec.time("length", log().length, 0, most_elapsed);

@@ -1,7 +1,5 @@
 #include "core/codec.hpp"
 
-#include "core/report.hpp"
-
 namespace tactus::detail {
 namespace {
 
@@ -39,45 +37,23 @@ void Codec::out_of_range(std::string_view name) {
     corrupt(join(core_.memory, {name.empty() ? "an element" : name, " is out of range"}));
 }
 
-std::int64_t Codec::whole(std::string_view name, std::int64_t value, std::int64_t low, std::int64_t high) {
-    archive_.integer(name, value);
-    if (!loading() || (value >= low && value <= high)) return value;
-    out_of_range(name);
-    return low;
-}
-
-// Ordinary numbers count up from 1 in a save, and urgent ones down from -1.
-void Codec::seq(std::string_view name, std::uint64_t& value) {
-    const auto saved = [](std::uint64_t seq) {
-        return seq >= first_ordinary_seq ? static_cast<std::int64_t>(seq - first_ordinary_seq + 1)
-                                         : -static_cast<std::int64_t>(seq);
-    };
-    const Timeline& timeline = core_.timeline();
-    const std::int64_t number =
-        whole(name, saved(value), saved(timeline.next_urgent_seq) + 1, saved(timeline.next_seq) - 1);
-    value = number > 0 ? first_ordinary_seq + static_cast<std::uint64_t>(number - 1)
-                       : static_cast<std::uint64_t>(-number);
-}
-
 void Codec::order(std::string_view name, std::uint64_t& value) {
     seq(name, value);
     if (loading()) link_in_order(value);
 }
 
 void Codec::interned(std::string_view name, TextId& value) {
+    if (!has(name, value != 0)) return;
     std::string_view view = core_.names.text(value);
     text(name, view);
     if (loading()) value = core_.names.intern(view);
 }
 
 void Codec::kept_text(std::string_view name, Ref& value) {
+    if (!has(name, value != 0)) return;
     std::string_view view = core_.text(value);
     text(name, view);
     if (loading()) value = core_.keep_text(view);
-}
-
-void Codec::node(std::string_view name, Index& value) {
-    number(name, value.number, 0, core_.state.nodes.slots.size() - 1);
 }
 
 bool Codec::expect(Index node, KindId kind) {
@@ -98,8 +74,9 @@ bool Codec::type(std::string_view name, TypeId& value, Remedy remedy) {
     std::string_view type_name = names.text(info.name);
     bool is_signal = info.type == nullptr;
     record(name, [&] {
-        if (!loading()) return text(is_signal ? "signal" : "type", type_name);
-        is_signal = !archive_.text("type", type_name) && archive_.text("signal", type_name);
+        if (!loading()) return known_text(is_signal ? "signal" : "type", info.name);
+        is_signal = comes_next("signal");
+        text(is_signal ? "signal" : "type", type_name);
     });
     if (!loading()) {
         if (for_save() && info.name == 0)
@@ -121,7 +98,14 @@ bool Codec::contents(const Type& type, void* object, Remedy remedy) {
     return changeable(&type, remedy, [&] { type.visit(object, visitor_); });
 }
 
+bool Codec::begin_changeable(const Type* type) {
+    if (!check_fields()) return false;
+    take_notes(type != nullptr ? core_.names.type_name(*type) : "an animated value");
+    return true;
+}
+
 bool Codec::still_fits(const Type* type, Remedy remedy) {
+    take_notes({});
     const std::string_view why = take_mismatch();
     if (why.empty()) return true;
     const std::string_view name = type != nullptr ? core_.names.type_name(*type) : "a property's type";
@@ -146,17 +130,15 @@ bool Codec::object(std::string_view name, Ref& value, const Use& use, Remedy rem
     return loaded && require(value != 0 || use.optional, "an object is missing");
 }
 
-void Codec::write_object(Ref value) {
+TACTUS_INLINE void Codec::write_object(Ref value) {
     if (value == 0 || (purpose_ == Purpose::check_snapshot && value >= permanent_bit)) return;
     const Registry& names = core_.names;
-    if (const TextId function = names.function_name(value)) {
-        std::string_view name = names.text(function);
-        return text("function", name);
-    }
+    if (const TextId function = value >= permanent_bit ? names.function_name(value) : 0)
+        return known_text("function", function);
     const Type& type = *core_.type_of(value);
-    std::string_view name = names.text(names.type(names.find_type(type)).name);
-    text("type", name);
-    if (!for_save() || !name.empty()) {
+    const TextId name = names.type(names.find_type(type)).name;
+    known_text("type", name);
+    if (!for_save() || name != 0) {
         contents(type, core_.object(value));
     } else if (type.invoke != nullptr) {
         obstacle("its function has no name from Runtime::function or register_type");
@@ -168,8 +150,8 @@ void Codec::write_object(Ref value) {
 bool Codec::load_object(Ref& value, const Use& use, Remedy remedy) {
     const Registry& names = core_.names;
     std::string_view name;
-    const bool is_object = archive_.text("type", name);
-    if (!is_object && !archive_.text("function", name)) return true;
+    const bool is_object = comes_next("type");
+    if (!archive_.text(is_object ? "type" : "function", name)) return true;
     const Ref function = is_object ? 0 : names.find_function(name);
     const Type* type = function != 0 ? core_.type_of(function) : nullptr;
     if (is_object) type = names.type(names.find_type(name)).type;

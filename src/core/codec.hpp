@@ -7,15 +7,16 @@
 // slot, reference, text id, address, site or frame number may reach a hash. Rebuild the rest in `link`.
 //
 // A load goes: every kind's `visit_tables`; `visit` of each node, parents first; `adopts` of each part's
-// parent; `link` of each node; every kind's `link_tables`. It runs first on scratch states, which are thrown
-// away without any `stop` or `release`, and then for real; so it must change nothing but the states listed in
-// persist/parts.hpp, and after `corrupt` or `unknown` it may return with its data half made.
+// parent; `link` of each node; every kind's `link_tables`. It fills blank states, which take the place of the
+// live ones if all goes well, and are otherwise thrown away without any `stop` or `release`. So it must
+// change nothing but the states listed in persist/parts.hpp, and after `corrupt` or `unknown` it may return
+// with its data half made.
 //
 // A save may be forged. Whatever the running code takes for granted must be checked here: each range, each
 // index into a program or chart, each cookie, and that a part which must exist does. A value that is out of
 // range is reported, and replaced by one in range.
 
-#include "core/core.hpp"
+#include "core/report.hpp"
 
 namespace tactus::detail {
 
@@ -24,9 +25,10 @@ enum class Purpose : std::uint8_t { save, load, hash, check_snapshot, check_save
 // What a load that may drop things does about one that the game no longer has. What is dropped, and the work
 // and parts beneath it, are loaded as KindId::lost without being visited, and then end quietly.
 enum class Remedy : std::uint8_t {
-    drop_work,     // the work that the node is, or is part of
-    drop_node,     // this part alone
-    restart_work,  // see `restarting`
+    drop_work,      // the work that the node is, or is part of
+    drop_node,      // this part alone
+    restart_work,   // see `restarting`
+    leave_to_kind,  // the work is listed as a loss, and its kind makes up for it
 };
 
 // What a user's object must be fit for.
@@ -51,13 +53,20 @@ struct Use {
     [[nodiscard]] constexpr Use or_none() const noexcept { return {as, takes, type, result_size, true}; }
 };
 
+// A slot of a node or a message that is not in use. Its generation and its place in line are logical state.
+struct FreeSlot {
+    std::uint32_t slot = 0;
+    std::uint32_t generation = 0;
+    Outcome outcome{};  // of the work that it held
+};
+
 // The tables of one walk. They keep their room, so that hashing allocates nothing once warm.
 struct CodecRoom {
-    explicit CodecRoom(Memory& memory) noexcept : memo(memory), clock_numbers(memory), things(memory) {}
+    explicit CodecRoom(Memory& memory) noexcept : memo(memory), clock_numbers(memory), free_slots(memory) {}
 
     FlatMap<KeyPair, std::uint32_t> memo;
     Vec<std::uint32_t> clock_numbers;  // by ClockIndex; when loading, the two are equal
-    Vec<Index> things;                 // scratch for `table`
+    Vec<FreeSlot> free_slots;
 };
 
 class Codec : Fixed {
@@ -67,6 +76,8 @@ public:
     [[nodiscard]] bool hashing() const noexcept { return purpose_ == Purpose::hash; }
     // Only obstacles matter, and `visit_tables` may not have run: `Config::require` checks new work alone.
     [[nodiscard]] bool checking() const noexcept { return purpose_ >= Purpose::check_snapshot; }
+    // Of the save that is being loaded; otherwise the newest.
+    [[nodiscard]] std::uint32_t format() const noexcept { return format_; }
     // False once the save is known to be corrupt.
     [[nodiscard]] bool ok() const noexcept { return ok_; }
 
@@ -74,14 +85,23 @@ public:
 
     // Anything Visitable, unchecked: flags, counters, and ids that may be stale.
     template <class T>
-    Codec& operator()(std::string_view name, T& value) {
+    TACTUS_INLINE Codec& operator()(std::string_view name, T& value) {
         visitor_(name, value);
         return *this;
     }
+    // Whether to visit a field that is left out where it is not `needed`. A load looks only at the next
+    // field.
+    [[nodiscard]] TACTUS_INLINE bool has(std::string_view name, bool needed) const {
+        return loading() ? comes_next(name) : needed;
+    }
+    // One that is left out while it is false.
+    TACTUS_INLINE Codec& flag(std::string_view name, bool& value) {
+        return has(name, value) ? (*this)(name, value) : *this;
+    }
     // A node's label, which is a number or an enum from `first` to `last`.
     template <class T>
-    void label(std::string_view name, Node& node, NodeLabel<T> access, std::type_identity_t<T> last,
-               std::type_identity_t<T> first = {}) {
+    TACTUS_INLINE void label(std::string_view name, Node& node, NodeLabel<T> access,
+                             std::type_identity_t<T> last, std::type_identity_t<T> first = {}) {
         T value = access(node);
         number(name, value, first, last);
         access.set(node, value);
@@ -90,16 +110,21 @@ public:
 
     // An integer or enum from `low` to `high`.
     template <class T>
-    void number(std::string_view name, T& value, std::type_identity_t<T> low, std::type_identity_t<T> high) {
-        value = static_cast<T>(whole(name, static_cast<std::int64_t>(value), static_cast<std::int64_t>(low),
-                                     static_cast<std::int64_t>(high)));
+    TACTUS_INLINE void number(std::string_view name, T& value, std::type_identity_t<T> low,
+                              std::type_identity_t<T> high) {
+        auto wide = static_cast<std::int64_t>(value);
+        archive_.integer(name, wide);
+        if (!loading()) return;
+        const bool fits = wide >= static_cast<std::int64_t>(low) && wide <= static_cast<std::int64_t>(high);
+        if (!fits) out_of_range(name);
+        value = fits ? static_cast<T>(wide) : low;
     }
     template <class Enum>
-    void choice(std::string_view name, Enum& value, Enum last) {
+    TACTUS_INLINE void choice(std::string_view name, Enum& value, Enum last) {
         number(name, value, Enum{}, last);
     }
     // A span, or a clock's reading.
-    void time(std::string_view name, Flicks& value, Flicks low = 0, Flicks high = max_flicks) {
+    TACTUS_INLINE void time(std::string_view name, Flicks& value, Flicks low = 0, Flicks high = max_flicks) {
         number(name, value, low, high);
     }
     // By default, any finite number.
@@ -112,18 +137,37 @@ public:
         value = low;
     }
     // Zero, or a sequence number that has been issued.
-    void seq(std::string_view name, std::uint64_t& value);
+    TACTUS_INLINE void seq(std::string_view name, std::uint64_t& value) {
+        const Timeline& timeline = core_.timeline();
+        std::int64_t saved = saved_seq(value);
+        number(name, saved, saved_seq(timeline.next_urgent_seq) + 1, saved_seq(timeline.next_seq) - 1);
+        if (loading())
+            value = saved > 0 ? first_ordinary_seq + static_cast<std::uint64_t>(saved - 1)
+                              : static_cast<std::uint64_t>(-saved);
+    }
     // The same; and nodes that visit one are linked in that order, after all that visit none.
     void order(std::string_view name, std::uint64_t& value);
     // A loaded text points into the save.
     void text(std::string_view name, std::string_view& value) { archive_.text(name, value); }
+    // The same, when not loading, for a text whose `hash_of` is known.
+    TACTUS_INLINE void known_text(std::string_view name, std::string_view value, std::uint64_t hash) {
+        auto bits = static_cast<std::int64_t>(hash);
+        archive_.hashes() ? archive_.integer(name, bits) : archive_.text(name, value);
+    }
+    TACTUS_INLINE void known_text(std::string_view name, TextId value) {
+        known_text(name, core_.names.text(value), core_.names.hash(value));
+    }
+    // These two are left out while they are empty.
     void interned(std::string_view name, TextId& value);
     // From Core::keep_text.
     void kept_text(std::string_view name, Ref& value);
+    // To save or hash them, fill this and call `free_slots`, which fills it when loading.
+    [[nodiscard]] Vec<FreeSlot>& free_slots() noexcept { return room_.free_slots; }
+    virtual void free_slots(std::string_view name) = 0;
 
     // Calls `fields()` inside a record. False if the save lacks it.
     template <class Fields>
-    bool record(std::string_view name, Fields fields) {
+    TACTUS_INLINE bool record(std::string_view name, Fields fields) {
         if (!archive_.open_record(name)) return false;
         fields();
         archive_.close();
@@ -148,7 +192,9 @@ public:
     // ---- References
 
     // A node's slot, or zero. What it holds is known only in `link`: use `expect` there.
-    void node(std::string_view name, Index& value);
+    TACTUS_INLINE void node(std::string_view name, Index& value) {
+        number(name, value.number, 0, core_.state.nodes.slots.size() - 1);
+    }
     // Whether the node is alive and of that kind; else the save is corrupt. Any work may have become `lost`.
     bool expect(Index node, KindId kind);
     // For `link`: whether `node` is sure to end no later than `other`, its entity or one that it is tied to.
@@ -166,15 +212,15 @@ public:
     // `type` is null for a property's value.
     template <class Fields>
     bool changeable(const Type* type, Remedy remedy, Fields fields) {
-        if (loading() && !check_fields()) return false;
+        if (loading() && !begin_changeable(type)) return false;
         fields();
         return !loading() || still_fits(type, remedy);
     }
 
     // ---- Things that several nodes share, saved once each
 
-    // For `visit_tables`: lists the distinct `shared_by(node)` of the nodes of a kind, through its
-    // `visit_shared`. An `unknown` in there is passed on to each node that uses the thing.
+    // For `visit_tables`: the distinct things that the nodes of a kind pass to `shared`, each through that
+    // kind's `visit_shared`. An `unknown` in there is passed on to each node that uses the thing.
     virtual void table(std::string_view name, KindId users) = 0;
     // For `visit`: a thing of its kind's table, or zero. When checking, this calls `visit_shared` instead.
     // False if it could not be loaded.
@@ -189,17 +235,23 @@ public:
 
     // ---- Faults
 
+    // A name from the save, cut short and made printable.
+    [[nodiscard]] std::pmr::string quoted(std::string_view name) const;
     // No run could have made this save. Ignored unless loading.
-    void corrupt(std::string_view why);
+    TACTUS_RARE void corrupt(std::string_view why);
     // Returns `sound`; if that is false, the save is corrupt.
     bool require(bool sound, std::string_view why) {
         if (!sound) corrupt(why);
         return sound;
     }
     // When loading: the game has no `what` ("type", "state") called `name`.
-    void unknown(std::string_view what, std::string_view name, Remedy remedy = Remedy::drop_work);
+    TACTUS_RARE void unknown(std::string_view what, std::string_view name, Remedy remedy = Remedy::drop_work);
     // The same, for any other way in which the game has changed.
     virtual void mismatch(std::string_view why, Remedy remedy) = 0;
+    // For `link`: tells the report of a decision about the work that is being linked.
+    virtual void adjust(Adjustment::Kind kind, Pieces text) = 0;
+    // When loading: whether the save is large enough to justify this much more memory; else it is corrupt.
+    virtual bool afford(std::uint64_t bytes) = 0;
     // After a mismatch in the table of messages: one is dropped, and so is the request that it belongs to.
     virtual void drop_message(Entity receiver, Owner asker) = 0;
     // The node cannot go into a snapshot (Purpose::check_snapshot), or a save (save and check_save); say
@@ -220,14 +272,23 @@ public:
     [[nodiscard]] virtual bool restarting() const = 0;
 
 protected:
-    Codec(Core& core, Purpose purpose, Archive& archive, CodecRoom& room) noexcept
-        : core_(core), archive_(archive), room_(room), visitor_(archive), purpose_(purpose) {}
+    Codec(Core& core, Purpose purpose, Archive& archive, CodecRoom& room, std::uint32_t format) noexcept
+        : core_(core),
+          archive_(archive),
+          room_(room),
+          visitor_(archive),
+          format_(format),
+          purpose_(purpose) {}
     ~Codec() = default;
 
     // Makes the save corrupt if a field of the library's own did not suit its type. Returns `ok()`.
     bool check_fields();
+    bool begin_changeable(const Type* type);
     bool still_fits(const Type* type, Remedy remedy);
 
+    [[nodiscard]] virtual bool comes_next(std::string_view name) const = 0;
+    // The fields from here on are the game's, of what is called `subject`; if that is empty, the library's.
+    virtual void take_notes(std::string_view subject) = 0;
     virtual void refuse_save(std::string_view why) = 0;
     // Why a field did not suit its type since the last call; empty if all did.
     virtual std::string_view take_mismatch() = 0;
@@ -238,13 +299,17 @@ protected:
     CodecRoom& room_;
 
 private:
-    std::int64_t whole(std::string_view name, std::int64_t value, std::int64_t low, std::int64_t high);
-    [[nodiscard]] std::pmr::string quoted(std::string_view name) const;
-    void out_of_range(std::string_view name);
+    // Ordinary numbers count up from 1 in a save, and urgent ones down from -1.
+    static std::int64_t saved_seq(std::uint64_t seq) noexcept {
+        return seq >= first_ordinary_seq ? static_cast<std::int64_t>(seq - first_ordinary_seq + 1)
+                                         : -static_cast<std::int64_t>(seq);
+    }
+    TACTUS_RARE void out_of_range(std::string_view name);
     bool load_object(Ref& value, const Use& use, Remedy remedy);
     void write_object(Ref value);
 
     Visitor visitor_;
+    std::uint32_t format_;
     Purpose purpose_;
     bool ok_ = true;
 };

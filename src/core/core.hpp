@@ -8,12 +8,13 @@
 #include "core/registry.hpp"
 #include "core/runtime_memory.hpp"
 #include "core/timeline.hpp"
+#include "core/work_budget.hpp"
 
 #include <tactus/runtime.hpp>
 
 namespace tactus::detail {
 
-// Where work was started, and its tag: see Registry::label.
+// Where work was started, and its tag: see Registry::number_of.
 inline constexpr NodeLabel<std::uint32_t> site_and_tag{is_work};
 
 // The `data` of an entity. Its node has its key.
@@ -226,15 +227,15 @@ struct Core : Fixed {
     std::array<NodeKind*, kind_count> kinds{};  // null for those of a layer that was never used
 
     ChainGuard chain;
+    WorkBudget budget{memory};
     Census peak;
-    std::int64_t loaded_passes_left = 0;  // in this update, for all the actions that came from a save
-    Flicks update_ends_at = 0;            // on the root clock
-    Index ticking = 0;                    // the process that is running without a Pin, and counts as pinned
-    std::uint32_t callers = 0;            // with the next, not zero while any user code may be on the stack
-    std::uint32_t clean_ups = 0;          // that are on the stack
-    bool quiet = false;                   // what ends now runs no hooks
-    bool closing = false;                 // the runtime is being destroyed, so no property is written
-    bool reporting = false;               // the error hook is running
+    Flicks update_ends_at = 0;    // on the root clock
+    Index ticking = 0;            // the process that is running without a Pin, and counts as pinned
+    std::uint32_t callers = 0;    // with the next, not zero while any user code may be on the stack
+    std::uint32_t clean_ups = 0;  // that are on the stack
+    bool quiet = false;           // what ends now runs no hooks
+    bool closing = false;         // the runtime is being destroyed, so no property is written
+    bool reporting = false;       // the error hook is running
     std::uint32_t last_serial = 0;
     Ref error_hook = 0;
     Ref mark_hook = 0;

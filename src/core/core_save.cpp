@@ -1,5 +1,6 @@
 // Saving and loading the core's own kinds.
 
+#include "core/owners.hpp"
 #include "core/saver.hpp"
 #include "core/watchers.hpp"
 
@@ -32,15 +33,31 @@ struct ClockSaver final : KindSaver {
     }
 };
 
+struct ScopeSaver final : KindSaver {
+    using KindSaver::KindSaver;
+
+    void visit(Index index, Codec& codec) override {
+        Node& node = core().node(index);
+        ScopeLabel label = scope_label(node);
+        codec.interned("name", label.name);
+        codec.flag("transient", label.transient);
+        scope_label.set(node, label);
+        if (!codec.hashing()) codec("rank", node.scope.rank);
+    }
+};
+
 struct WatcherSaver final : KindSaver {
     using KindSaver::KindSaver;
 
     void visit(Index node, Codec& codec) override {
         WatcherLabel label = label_of(core().node(node));
         codec.choice("role", label.role, Role::start);
-        codec.number("cookie", label.cookie, 0, max_cookie);
-        codec.choice("status", label.seen.status, Status::expired);
-        codec.choice("reason", label.seen.reason, Reason::save_mismatch);
+        if (codec.has("cookie", label.cookie != 0)) codec.number("cookie", label.cookie, 0, max_cookie);
+        if (codec.loading()) label.seen = {};
+        if (codec.has("status", label.seen != Outcome{})) {
+            codec.choice("status", label.seen.status, Status::expired);
+            codec.choice("reason", label.seen.reason, Reason::save_mismatch);
+        }
         label_of.set(core().node(node), label);
     }
     void link(Index node, Codec& codec) override {
@@ -69,7 +86,7 @@ struct ObserverSaver final : KindSaver {
         if (codec.loading()) core().node(node).data = core().state.observers.add();
         Observer& observer = core().state.observers[core().node(node).data];
         codec("subject", observer.subject);
-        if (codec.loading() || observer.of_rests) codec("of_rests", observer.of_rests);
+        codec.flag("of_rests", observer.of_rests);
         codec.object("callback", observer.callback,
                      observer.of_rests ? Use::handler(&type_of<Direction>) : Use::callback(Takes::outcome));
     }
@@ -101,7 +118,8 @@ Ticker& visit_ticker(Core& core, Index node, Codec& codec) {
 }
 
 void add_savers(Savers& savers, Core& core) {
-    for (const KindId kind : {KindId::scope, KindId::lost}) savers.add<KindSaver>(kind, core);
+    savers.add<KindSaver>(KindId::lost, core);
+    savers.add<ScopeSaver>(KindId::scope, core);
     savers.add<EntitySaver>(KindId::entity, core);
     savers.add<ClockSaver>(KindId::clock, core);
     savers.add<WatcherSaver>(KindId::watcher, core);

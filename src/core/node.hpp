@@ -22,6 +22,14 @@ class LabelBits {
     std::uint32_t bits_ = 0;
 };
 
+// See runtime/scope_claims.cpp.
+struct ScopeNumbers {
+    static constexpr std::uint32_t never_claimed = UINT32_MAX;
+
+    std::uint32_t rank;    // as of the last save or load
+    std::uint32_t loaded;  // how far above its own the serials go of the children that are the runtime's
+};
+
 struct Node {
     enum Flag : std::uint8_t {
         paused = 1,      // by a call on this very node
@@ -52,6 +60,7 @@ struct Node {
         Flicks due = 0;         // while `seq` is not zero
         Links<Index> watchers;  // of a watcher, until its target ends
         Key key;                // of an entity
+        ScopeNumbers scope;
     };
     std::uint64_t seq = 0;  // of its one agenda entry, or zero
 
@@ -116,6 +125,8 @@ struct Nodes {
     static constexpr Index root{1U};
     // Owns every scope, so that a rollback can find them.
     static constexpr Index scopes{2U};
+    // How many slots are never handed out: those two, and slot zero.
+    static constexpr std::uint32_t fixed = 3;
     // How many slots of ended entities, clocks and work wait before one is used again.
     static constexpr std::uint32_t quarantine = 1024;
 

@@ -59,6 +59,18 @@ Clock visible_clock(const Core& core, ClockIndex clock) noexcept {
     return core.id<Clock>(clocks[clock].node);
 }
 
+void give_up_loaded(Core& core, Index scope) noexcept {
+    Nodes& nodes = core.state.nodes;
+    Node& giver = nodes[scope];
+    const std::uint32_t loaded = std::exchange(giver.scope.loaded, 0);
+    while (giver.first_child != 0 && nodes[giver.first_child].serial - giver.serial <= loaded) {
+        const Index child = giver.first_child;
+        unlink(giver.first_child, child, nodes.siblings());
+        link_last(nodes[Nodes::root].first_child, child, nodes.siblings());
+        nodes[child].parent = Nodes::root;
+    }
+}
+
 // What happens to an entity most often reaches its machine.
 void EntityKind::prefetch(Fetched<const Node*> nodes) const noexcept {
     const NodeKind* machine_kind = core().kinds[static_cast<std::size_t>(KindId::machine)];

@@ -38,11 +38,33 @@ struct ClockKind final : NodeKind {
     [[nodiscard]] std::string_view name(Index node) const override;
 };
 
-// Its `data` is the ticket of its Scope object; zero if it has none, as after a load.
+struct ScopeLabel {
+    ScopeLabel(TextId text, bool left_out) noexcept : name(text), transient(left_out) {}
+    explicit ScopeLabel(std::uint32_t bits) noexcept : name(bits >> 1), transient((bits & 1U) != 0) {}
+    explicit operator std::uint32_t() const noexcept { return name.number << 1 | (transient ? 1U : 0U); }
+
+    TextId name;
+    bool transient;
+};
+inline constexpr NodeLabel<ScopeLabel> scope_label{KindId::scope};
+
+// Whether a save leaves it out by its own wish.
+inline bool is_transient(const Core& core, const Node& node) noexcept {
+    if (node.kind == KindId::scope) return scope_label(node).transient;
+    return is_work(node.kind) && core.names.label(site_and_tag(node)).transient;
+}
+
+// Gives the runtime what a scope without a name owned when it was loaded.
+void give_up_loaded(Core& core, Index scope) noexcept;
+
+// Its `data` is the ticket of its Scope object, or zero if it has none.
 struct ScopeKind final : NodeKind {
     explicit ScopeKind(Core& core) noexcept : NodeKind(core, KindId::scope) {}
 
     Index owner_for(NodeRef node, std::uint32_t /*part*/) override { return node; }
+    [[nodiscard]] std::string_view name(Index node) const override {
+        return core().names.text(scope_label(core().node(node)).name);
+    }
 };
 
 // It has no data, and lasts only until the end of a load.

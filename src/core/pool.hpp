@@ -40,6 +40,10 @@ public:
         return I(size_++);
     }
 
+    void grow_to(std::uint32_t count, const T& item) {
+        reserve(count);
+        while (size_ < count) at(size_++) = item;
+    }
     void reserve(std::size_t count) {
         while (pages_.size() * page_size < count) add_page();
     }

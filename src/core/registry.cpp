@@ -18,6 +18,7 @@ std::string_view spelled_name(const char* spelling) noexcept {
 
 Registry::Registry(Memory& memory) : library(memory), texts_(memory) {
     texts_.push_back("");
+    hashes_.push_back(hash_of(texts_.back()));
     labels_.push_back({});
     types_.push_back({});
 }
@@ -29,14 +30,15 @@ TACTUS_NOINLINE TextId Registry::intern(std::string_view text) {
     text.copy(copy, text.size());
     const auto id = static_cast<TextId>(texts_.size());
     texts_.push_back({copy, text.size()});
+    hashes_.push_back(hash_of(text));
     text_ids_.set(texts_.back(), id);
     return id;
 }
 
-TACTUS_RARE std::uint32_t Registry::add_label(Where where, TextId tag) {
+TACTUS_RARE std::uint32_t Registry::add_label(Label label) {
     const auto id = static_cast<std::uint32_t>(labels_.size());
-    labels_.push_back({where, tag});
-    label_ids_.set(key_of(where, tag), id);
+    labels_.push_back(label);
+    label_ids_.set(key_of(label), id);
     return id;
 }
 

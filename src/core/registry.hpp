@@ -19,10 +19,11 @@ struct TypeInfo {
     TextId name = 0;
 };
 
-// Where work was started, and its tag.
+// Where work was started, and with which options.
 struct Label {
     Where where{};
     TextId tag = 0;
+    bool transient = false;
 };
 
 // The type's own name, out of the compiler's spelling of a function.
@@ -39,10 +40,11 @@ public:
     [[nodiscard]] TextId find_text(std::string_view text) const noexcept { return text_ids_.find(text); }
     // It stays where it is.
     [[nodiscard]] std::string_view text(TextId id) const noexcept { return texts_[id]; }
+    [[nodiscard]] std::uint64_t hash(TextId id) const noexcept { return hashes_[id]; }
 
-    std::uint32_t label(Where where, TextId tag) {
-        const std::uint32_t known = label_ids_.find(key_of(where, tag));
-        return known != 0 ? known : add_label(where, tag);
+    std::uint32_t number_of(const Label& label) {
+        const std::uint32_t known = label_ids_.find(key_of(label));
+        return known != 0 ? known : add_label(label);
     }
     [[nodiscard]] const Label& label(std::uint32_t id) const noexcept { return labels_[id]; }
 
@@ -91,15 +93,17 @@ private:
     static std::uint64_t address(const void* pointer) noexcept {
         return reinterpret_cast<std::uintptr_t>(pointer);
     }
-    static KeyPair key_of(Where where, TextId tag) noexcept {
-        return {address(where.file), std::uint64_t{where.line} << 32 | tag.number};
+    static KeyPair key_of(const Label& label) noexcept {
+        return {address(label.where.file),
+                std::uint64_t{label.where.line} << 32 | label.tag.number << 1 | (label.transient ? 1U : 0U)};
     }
-    std::uint32_t add_label(Where where, TextId tag);
+    std::uint32_t add_label(Label label);
     TypeId add_type(const Type& type);
     // The number that another module's table for this type has, or zero.
     [[nodiscard]] TypeId find_twin(const Type& type) const noexcept;
 
     Vec<std::string_view> texts_;
+    Vec<std::uint64_t> hashes_{texts_.memory()};  // of those
     FlatMap<std::string_view, TextId> text_ids_{texts_.memory()};
     Vec<Label> labels_{texts_.memory()};
     FlatMap<KeyPair, std::uint32_t> label_ids_{texts_.memory()};

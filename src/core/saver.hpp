@@ -9,23 +9,6 @@
 
 namespace tactus::detail {
 
-// How often a node can fire by itself: `count` times, at least `period` apart.
-struct Repetition {
-    static constexpr std::int64_t most = 1'000'000;  // that a save may ask for within a second
-
-    Flicks period = 0;
-    std::int64_t count = 0;
-
-    // Whether that is too often, if its clock moves on by so many seconds.
-    [[nodiscard]] bool too_often(double seconds) const noexcept {
-        return count > most &&
-               seconds * flicks_per_second > static_cast<double>(most) * static_cast<double>(period);
-    }
-};
-
-// What one search for such nodes has found out about the things that they share.
-using RepetitionMemo = FlatMap<std::uint64_t, Flicks>;
-
 class KindSaver : Fixed {
 public:
     explicit KindSaver(Core& core) noexcept : core_(core) {}
@@ -41,14 +24,8 @@ public:
     // Visits what the kind keeps apart from its nodes, before any node; and finishes it after all are linked.
     virtual void visit_tables(Codec& /*codec*/) {}
     virtual void link_tables(Codec& /*codec*/) {}
-    // For Codec::table: the thing that a node shares with others, or zero; and its fields. Loading sets it.
-    [[nodiscard]] virtual Ref shared_by(Index /*node*/) const { return {}; }
+    // For Codec::table: the fields of a thing that nodes share. Loading sets it.
     virtual void visit_shared(Ref& /*thing*/, Codec& /*codec*/) {}
-    // For refusing a save that would keep an update busy without end.
-    [[nodiscard]] virtual bool repeats_too_often(Index /*node*/, double /*seconds*/,
-                                                 RepetitionMemo& /*memo*/) const {
-        return false;
-    }
 
 protected:
     [[nodiscard]] Core& core() const noexcept { return core_; }

@@ -14,6 +14,7 @@ struct Launch {
     Clock clock{};
     std::string_view tag{};
     Where where{};
+    bool transient = false;
 };
 
 struct Place {
@@ -42,8 +43,8 @@ void tie_to_entity(Core& core, Index index, Index entity);
 TACTUS_INLINE NodeRef add_work(Core& core, KindId kind, const Place& place, const Launch& launch) {
     TACTUS_ASSERT(place.owner != 0);
     const NodeRef work = core.add_node(kind, place.owner, place.entity, place.clock);
-    site_and_tag.set(*work.node,
-                     core.names.label(launch.where, launch.tag.empty() ? 0 : core.names.intern(launch.tag)));
+    const TextId tag = launch.tag.empty() ? 0 : core.names.intern(launch.tag);
+    site_and_tag.set(*work.node, core.names.number_of({launch.where, tag, launch.transient}));
     if (place.entity != 0 && place.entity != place.owner->entity) tie_to_entity(core, work, place.entity);
     return work;
 }

@@ -72,6 +72,15 @@ public:
         TACTUS_ASSERT(count <= size());
         end_ = begin_ + count;
     }
+    // Items may be written from the place that this returns, and then counted by `end_at`.
+    TACTUS_INLINE T* room_for(std::size_t count) {
+        if (static_cast<std::size_t>(limit_ - end_) < count) grow(size() + count);
+        return end_;
+    }
+    void end_at(T* end) noexcept {
+        TACTUS_ASSERT(end >= begin_ && end <= limit_);
+        end_ = end;
+    }
     void reserve(std::size_t count) {
         if (count > capacity()) grow(count);
     }

@@ -17,6 +17,7 @@ bool concerns_other_region(const Definition& chart, StateSet left, StateId from)
 }  // namespace
 
 TACTUS_NOINLINE void Macrostep::change(const NamedRequest& request) {
+    if (request.change == Change::restart_body) return restart_body(request.target);
     const std::string_view name = core_.names.text(request.target);
     const StateId target = chart().counterpart_of(name);
     if (target == 0 && has_target(request.change))
@@ -41,6 +42,7 @@ void Macrostep::apply(Request request) {
             break;
         case Change::pop: pop(request.from); break;
         case Change::forget: machines_.forget_pushes(machine_); break;
+        case Change::restart_body: break;
     }
     if (targets.empty()) return;
     const StateId top = sets_.nearest_domain(targets);
@@ -50,6 +52,19 @@ void Macrostep::apply(Request request) {
     // Leaving may have changed what a history remembers.
     const StateList wanted = has_target(request.change) ? StateList(&request.target, 1) : StateList(targets);
     for (const StateId id : list_entries(top, wanted)) enter(id);
+}
+
+// The state does not hear of the old body's end.
+void Macrostep::restart_body(TextId state_name) {
+    const StateId id = chart().counterpart_of(core_.names.text(state_name));
+    const bool active = (id != 0 || state_name == 0) && sets_.active().has(id);
+    const Index watcher = active && chart()[id].body ? body_watcher(core_, owner_of(id)) : 0;
+    const Index body = watcher != 0 ? target_of(core_.node(watcher)) : 0;
+    if (body == 0) return;
+    end(core_, watcher);
+    end(core_, body);
+    start_body(id);
+    if (has_requests()) finish();
 }
 
 void Macrostep::push(StateId domain) {

@@ -24,6 +24,16 @@ constexpr Occasion occasion_of(Trigger trigger) noexcept {
     }
 }
 
+constexpr std::uint8_t awaited_by(Trigger trigger) noexcept {
+    switch (trigger) {
+        case Trigger::success: return body_success;
+        case Trigger::failure: return body_failure;
+        case Trigger::end: return body_success | body_failure;
+        case Trigger::final: return completion;
+        default: return 0;
+    }
+}
+
 class ChartCompiler {
 public:
     ChartCompiler(const Draft& draft, Definition& chart, Each<Error> report)
@@ -43,7 +53,9 @@ public:
         for (StateId id = 0; id < chart_.size(); ++id) fill_state(id);
         for (StateId id = 0; id < chart_.size(); ++id) add_default_entry(id);
         add_transitions();
-        if (sound_) compile_routes(chart_);
+        if (!sound_) return;
+        compile_routes(chart_);
+        chart_.shape = shape_of(chart_, core_.names);
     }
 
 private:
@@ -168,6 +180,8 @@ private:
         state.update = add_calls(Said::update, subject, id);
         const Calls bodies = add_calls(Said::body, subject, id);
         if (!bodies.empty()) state.body = bodies.front();
+        state.plays = drafted(id).plays;
+        state.plays_name = drafted(id).plays_name;
         if (bodies.size() > 1)
             contradiction(said(Said::body, subject)[1]->where, id,
                           {"it has a body already; start more from an enter hook"});
@@ -347,11 +361,13 @@ private:
         added.effects = add_calls(Said::effect, index, source);
         for (const Call& chooser : add_calls(Said::chooser, index, source)) added.chooser = &chooser;
         add_change(added, index);
+        add_name(added, index);
         check_trigger(added, declared.where);
         for (const Said kind : {Said::guard, Said::effect}) {
             for (const Clause* clause : said(kind, index)) check_argument(added, *clause);
         }
 
+        chart_.states[source].awaited |= awaited_by(added.trigger);
         if (added.trigger == Trigger::timeout) chart_.states[source].plain = false;
         if (occasion_of(added.trigger) == Occasion::any_time) chart_.has_eventless = true;
         if (added.trigger == Trigger::condition) chart_.has_conditions = chart_.has_frames = true;
@@ -369,6 +385,23 @@ private:
                 transition.change = change;
                 if (kind == Said::push) transition.pushed = look_up(*clause, transition.source);
             }
+        }
+    }
+
+    void add_name(TransitionDef& transition, std::uint32_t index) {
+        const StateId id = transition.source;
+        for (const Clause* clause : said(Said::name, index)) {
+            const KeyPair key{id, clause->value};
+            if (transition.trigger != Trigger::timeout || transition.name != 0) {
+                contradiction(clause->where, id, {"only a timeout can have a name, and only one"});
+            } else if (clause->value == 0) {
+                mistake(ErrorCode::bad_value, clause->where, id, {"a timeout's name is empty"});
+            } else if (timeout_names_.find(key) != 0) {
+                mistake(ErrorCode::duplicate_name, clause->where, id,
+                        {"two of its timeouts are called \"", text(TextId(clause->value)), "\""});
+            }
+            transition.name = TextId(clause->value);
+            timeout_names_.set(key, 1);
         }
     }
 
@@ -411,6 +444,7 @@ private:
     Vec<StateId> ids_{core_.memory};            // of each drafted state
     Vec<std::uint32_t> drafted_{core_.memory};  // the other way round
     Vec<const Clause*> clauses_{core_.memory};
+    FlatMap<KeyPair, std::uint32_t> timeout_names_{core_.memory};  // by state and name
     bool sound_ = true;
 };
 

@@ -44,6 +44,7 @@ struct alignas(64) TransitionDef {
     StateList entries{};  // all the states that it enters, in order
     StateList targets{};
     StateId pushed = 0;
+    TextId name = 0;  // of a timeout
     Duration time{};
     const Call* chooser = nullptr;  // of the time
 };
@@ -69,6 +70,9 @@ struct Deferrals {
 
 enum class Form : std::uint8_t { leaf, final, compound, parallel, shallow_history, deep_history };
 
+// The ends that a state has transitions for, as bits. These numbers are in saves.
+enum AwaitedEnd : std::uint8_t { body_success = 1, body_failure = 2, completion = 4 };
+
 struct alignas(64) StateDef {
     StateId parent = no_state;
     StateId end = 0;           // of its subtree
@@ -79,8 +83,9 @@ struct alignas(64) StateDef {
     Form form = Form::leaf;
     bool follows_region = false;  // its parent is parallel, and it is not the first child
     bool plain = false;           // entering it runs its hooks, and no more
-    StateRange below{};           // its descendants
-    StateRange below_region{};    // those of its `region`
+    std::uint8_t awaited = 0;
+    StateRange below{};         // its descendants
+    StateRange below_region{};  // those of its `region`
     // Where to look for the first to try while it is an active leaf.
     const TransitionDef* on_message = nullptr;
     const TransitionDef* at_any_time = nullptr;
@@ -89,7 +94,9 @@ struct alignas(64) StateDef {
     Calls exit{};
     Calls update{};
     Call body{};
-    StateList initial{};  // empty for a leaf
+    Ref plays = 0;          // the program of its body, if that is a step
+    TextId plays_name = 0;  // the action of its body, if that goes by name
+    StateList initial{};    // empty for a leaf
     Deferrals deferred{};
     Deferrals outranking{};  // those of them that its ancestors may not take
     TextId name = 0;
@@ -149,8 +156,14 @@ struct Definition {
     bool has_conditions = false;
     bool has_frames = false;  // an update hook or a condition
 
-    bool replaced = false;  // a newer chart has its name
+    // A hash of all that a save can tell it from another chart by. It is in saves.
+    std::uint64_t shape = 0;
+    std::uint32_t number = 0;  // among the charts of its runtime, from one
+    bool replaced = false;     // a newer chart has its name
+    bool patched = false;      // it is an outline from a save of the game before a change: see chart_save.hpp
 };
+
+std::uint64_t shape_of(const Definition& chart, const Registry& names) noexcept;
 
 // Gives `append` a drawing of the chart, a line at a time.
 void draw(const Core& core, const Definition& chart, GraphFormat format, Each<std::string_view> append);

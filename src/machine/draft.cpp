@@ -153,4 +153,9 @@ Transition Transition::back(Where where) const {
     return *this;
 }
 
+Transition Transition::named(std::string_view name, Where where) const {
+    draft_->add_name(Clause::Kind::name, transition_, name, where);
+    return *this;
+}
+
 }  // namespace tactus

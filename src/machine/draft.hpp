@@ -14,6 +14,8 @@ struct DraftState {
     bool final = false;
     bool shallow = false;
     bool deep = false;
+    Ref plays = 0;
+    TextId plays_name = 0;
 
     [[nodiscard]] bool is_history() const noexcept { return shallow || deep; }
 };
@@ -52,6 +54,7 @@ struct Clause {
         push,
         pop,
         back,
+        name,
     };
 
     Kind kind = Kind::enter;

@@ -1,13 +1,18 @@
-// Machines in saves and hashes. Charts and states go by name, so a load may meet a chart that has changed. If
-// an active state has no counterpart, the machine starts again, with its data. If it only lacks some states,
-// it enters them through the agenda. States that are merely remembered are forgotten if they are gone.
+// Machines in saves and hashes. States go by name.
+//
+// A save of version 1 has no outlines, so its machines are put straight into the game's charts. If an active
+// state has no counterpart there, the machine starts again, with its data. If it only lacks some states, it
+// enters them through the agenda. States that are merely remembered are forgotten if they are gone.
 
-#include "core/saver.hpp"
-#include "machine/counterparts.hpp"
-#include "machine/machines.hpp"
+#include "machine/chart_save.hpp"
 
 namespace tactus::detail {
 namespace {
+
+// The size of an outline is the save's to choose, and each machine has a share of it.
+bool afford_words(Codec& codec, const Definition& chart, std::uint32_t words) {
+    return !chart.replaced || codec.afford(words * sizeof(StateSet::Word));
+}
 
 // Visits the sets of one instance.
 struct SetCodec {
@@ -16,9 +21,9 @@ struct SetCodec {
     const Definition& chart;
 
     // When loading, it becomes the counterpart, and this returns the name that was read.
-    std::string_view state(std::string_view field, StateId& id) const {
-        std::string_view name = codec.loading() ? std::string_view() : core.names.text(chart[id].name);
-        codec.text(field, name);
+    TACTUS_INLINE std::string_view state(std::string_view field, StateId& id) const {
+        std::string_view name;
+        codec.loading() ? codec.text(field, name) : codec.known_text(field, chart[id].name);
         if (codec.loading()) id = chart.counterpart_of(name);
         return name;
     }
@@ -27,13 +32,12 @@ struct SetCodec {
     template <class Add>
     void members(std::string_view field, StateSet set, StateId top, Add add) const {
         const StateId end = chart[top].end;
-        std::size_t count = 0;
-        if (!codec.loading()) set.each(top + 1, end, [&](StateId /*member*/) { ++count; });
-        StateId id = top;
-        codec.list(field, count, [&](std::size_t /*position*/) {
-            if (!codec.loading()) id = set.first(id + 1, end);
+        // A list that is written holds whatever its elements write.
+        codec.list(field, 1, [&](std::size_t /*position*/) {
+            if (!codec.loading()) return set.each(top + 1, end, [&](StateId member) { state({}, member); });
+            StateId id = 0;
             const std::string_view name = state({}, id);
-            if (codec.loading()) add(id, name);
+            add(id, name);
         });
     }
 
@@ -66,6 +70,7 @@ struct SetCodec {
         if (chart.has_histories() && !codec.loading()) {
             for (StateId id = next_parent(0); id < chart.size(); id = next_parent(id)) ++count;
         }
+        if (!codec.has("histories", count != 0)) return;
         StateId parent = 0;
         codec.records("histories", count, [&](std::size_t /*position*/) {
             if (!codec.loading()) parent = next_parent(parent);
@@ -77,9 +82,11 @@ struct SetCodec {
     // Newest first.
     void pushes(Machines& machines, Index machine) const {
         Ref newest = machines.state.pushes.find(machine);
+        if (!codec.has("pushes", newest != 0)) return;
         Ref* link = &newest;
         codec.list("pushes", machines.count_pushes(machine), [&](std::size_t position) {
             if (!codec.require(position < Chart::max_pushes, "a machine has too many pushes")) return;
+            if (codec.loading() && !afford_words(codec, chart, chart.set_words)) return;
             if (codec.loading()) *link = machines.make_pushed(chart);
             auto& pushed = core.object<Pushed>(*link);
             below({}, pushed.states(), 0);
@@ -113,19 +120,24 @@ StateId noted_keeper(const Codec& codec, Index deferral) noexcept {
     return codec.recall(KindId::deferral, deferral) - 1;
 }
 
-bool is_body_watcher(const Node& part) noexcept {
-    return part.kind == KindId::watcher && label_of(part).role == Role::wake && label_of(part).cookie == 0;
-}
-
 struct MachineSaver final : KindSaver {
     MachineSaver(Core& core, Machines& layer) noexcept : KindSaver(core), machines(layer) {}
 
     void visit(Index node, Codec& codec) override;
     [[nodiscard]] bool adopts(Index node, Index part) const override;
     void link(Index index, Codec& codec) override;
+    void visit_tables(Codec& codec) override {
+        charts.begin_walk();
+        codec.table("charts", KindId::machine);
+    }
+    void visit_shared(Ref& thing, Codec& codec) override { charts.visit(thing, codec); }
+    void link_tables(Codec& /*codec*/) override { charts.wake_patched(); }
+    // Null if it could not be loaded.
+    const Definition* visit_chart(Index node, Codec& codec);
 
     Machines& machines;
     Workspace space{core().memory};
+    ChartSaver charts{core(), machines};
 };
 
 struct PartSaver final : KindSaver {
@@ -134,21 +146,32 @@ struct PartSaver final : KindSaver {
     void visit(Index index, Codec& codec) override;
     [[nodiscard]] bool adopts(Index node, Index part) const override;
     void link(Index index, Codec& codec) override;
+    void link_activation(Index index, Codec& codec) const;
 
     Machines& machines;
 };
 
-void MachineSaver::visit(Index node, Codec& codec) {
-    const Definition* chart = codec.loading() ? nullptr : machines.instance(node).chart;
-    std::string_view chart_name = codec.loading() ? std::string_view() : machines.name(node);
-    codec.text("chart", chart_name);
-    if (codec.loading() && (chart = machines.newest(machines.find(chart_name))) == nullptr)
-        return codec.unknown("machine", chart_name);
+const Definition* MachineSaver::visit_chart(Index node, Codec& codec) {
+    if (codec.format() == 1) {
+        std::string_view name;
+        codec.text("chart", name);
+        const Definition* chart = machines.newest(machines.find(name));
+        if (chart == nullptr) codec.unknown("machine", name);
+        return chart;
+    }
+    Ref thing = codec.loading() ? 0 : as_thing(*machines.instance(node).chart);
+    const bool found = codec.shared("chart", thing) && codec.require(thing != 0, "a machine has no chart");
+    return found ? &charts.chart_of(thing) : nullptr;
+}
 
+void MachineSaver::visit(Index node, Codec& codec) {
+    const Definition* const chart = visit_chart(node, codec);
+    if (chart == nullptr) return;
     Ref object = codec.loading() ? 0 : machines.instance(node).data;
     if (chart->data != nullptr && !codec.object("data", object, Use::data(chart->data).or_none())) return;
     if (codec.checking()) return;
     if (codec.loading()) {
+        if (!afford_words(codec, *chart, chart->instance_words())) return;
         machines.add_instance(node, *chart);
         machines.instance(node).data = object != 0 ? object : core().keep({.type = chart->data});
         if (codec.restarting()) return;
@@ -157,8 +180,9 @@ void MachineSaver::visit(Index node, Codec& codec) {
     const Configuration sets = machines.configuration(machines.instance(node));
     const SetCodec fields{core(), codec, *chart};
     fields.active(sets, space);
-    fields.members("previous", sets.previous(), 0,
-                   [&](StateId id, std::string_view) { inherit_previous(sets, id); });
+    if (codec.has("previous", sets.previous().any(1, chart->size())))
+        fields.members("previous", sets.previous(), 0,
+                       [&](StateId id, std::string_view) { inherit_previous(sets, id); });
     fields.histories(sets);
     fields.pushes(machines, node);
     machines.backlog(machines.instance(node)).each([&](Index deferral, StateId keeper) {
@@ -205,7 +229,8 @@ void MachineSaver::link(Index index, Codec& codec) {
     }
     loaded.behind =
         !begun || node.seq != 0 || recalls || !whole(sets) || (sets.chart().has_frames && loaded.poll == 0);
-    if (begun && loaded.behind && node.seq == 0) core().schedule(index, 0);
+    if (begun && loaded.behind && node.seq == 0 && !sets.chart().patched) core().schedule(index, 0);
+    if (begun && sets.chart().replaced) charts.foretell(index, codec);
 }
 
 void PartSaver::visit(Index index, Codec& codec) {
@@ -222,7 +247,8 @@ void PartSaver::visit(Index index, Codec& codec) {
         activated_state.set(node, id);
         if (id == 0) return codec.unknown("state", state_name, Remedy::restart_work);
         Flicks passed = codec.loading() ? 0 : node.due;
-        codec.time("passed", passed);
+        if (codec.has("passed", passed != 0)) codec.time("passed", passed);
+        if (codec.loading()) link_activation(index, codec);
         if (codec.require(node.seq == 0, "a state is on the agenda")) node.due = passed;
     } else if (node.kind == KindId::deferral) {
         bool kept = noted_keeper(codec, index) != no_state;
@@ -232,17 +258,30 @@ void PartSaver::visit(Index index, Codec& codec) {
         note_keeper(codec, index, kept && !gone ? keeper : no_state);
     } else {
         NamedRequest request = NamedRequest::of(node);
-        codec.choice("change", request.change, Change::forget);
+        codec.choice("change", request.change, Change::restart_body);
         for (const auto& [field, text] : {std::pair("to", &request.target), {"from", &request.from}}) {
             std::string_view state_name = codec.loading() ? std::string_view() : core().names.text(*text);
             codec.text(field, state_name);
             if (!codec.loading()) continue;
-            *text = (*chart)[chart->counterpart_of(state_name)].name;
-            if (*text == 0 && text == &request.target && has_target(request.change))
+            const Definition& newest = machines.newest(*chart);
+            const StateId counterpart = newest.counterpart_of(state_name);
+            *text = codec.format() == 1 ? newest[counterpart].name : core().names.intern(state_name);
+            const bool was_there = codec.format() == 1 || chart->patched;
+            if (counterpart == 0 && was_there && text == &request.target && has_target(request.change))
                 codec.unknown("state", state_name, Remedy::drop_node);
         }
         request.put_in(node);
     }
+}
+
+// This does not wait for `link`, so that the machine's finds its activations.
+void PartSaver::link_activation(Index index, Codec& codec) const {
+    const Node& node = core().node(index);
+    const Configuration sets = machines.configuration(machines.instance(node.parent));
+    const StateId id = activated_state(node);
+    if (codec.require(sets.active().has(id) && sets.activation(id) == 0,
+                      "a state owns work though it is not active, or is there twice"))
+        sets.set_activation(id, index);
 }
 
 bool PartSaver::adopts(Index node, Index part) const {
@@ -255,19 +294,13 @@ bool PartSaver::adopts(Index node, Index part) const {
 void PartSaver::link(Index index, Codec& codec) {
     Node& node = core().node(index);
     if (node.kind == KindId::state_timer) node.data = core().node(core().work_of(index)).data;
-    if (node.kind == KindId::activation) {
-        const Configuration sets = machines.configuration(machines.instance(node.parent));
-        const StateId id = activated_state(node);
-        if (codec.require(sets.active().has(id) && sets.activation(id) == 0,
-                          "a state owns work though it is not active, or is there twice"))
-            sets.set_activation(id, index);
-    } else if (node.kind == KindId::deferral) {
+    if (node.kind == KindId::deferral) {
         const Node& held = core().node(node.first_child);
         const bool lone = held.siblings.next == 0 && held.seq == 0 && held.kind == KindId::held;
         if (!codec.require(lone && node.seq == 0, "a deferral does not hold one message")) return;
         const TypeId type = machines.messages.held_delivery(node.first_child).type;
         machines.backlog(machines.instance(node.parent)).add(index, type, noted_keeper(codec, index));
-    } else {
+    } else if (node.kind != KindId::activation) {
         codec.require(node.first_child == 0, "a timeout or a change of state owns something");
     }
 }

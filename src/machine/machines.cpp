@@ -51,7 +51,7 @@ Machine Machines::define(Draft& draft) {
     Definition compiled(core().memory);
     auto tell = [this](const Error& error) { refuse(core(), error.code, error.where, {error.message}); };
     if (!compile_for_use(draft, compiled, Each<Error>(tell))) return {};
-    Definition& chart = keep(std::move(compiled), draft);
+    Definition& chart = keep_once(std::move(compiled), draft);
     draft.defined = true;
     if (const std::uint32_t family = families_.find(chart.name)) {
         std::exchange(newest_[family - 1], &chart)->replaced = true;
@@ -65,12 +65,19 @@ Machine Machines::define(Draft& draft) {
     return Inner::make<Machine>(family);
 }
 
+Definition& Machines::keep(Definition&& chart) {
+    Definition& kept = charts_.emplace_front(std::move(chart));
+    by_number_.push_back(&kept);
+    kept.number = static_cast<std::uint32_t>(by_number_.size());
+    return kept;
+}
+
 // If a chart was made from the same source before, that one serves again, and the draft frees its callbacks.
-Definition& Machines::keep(Definition&& chart, Draft& draft) {
+Definition& Machines::keep_once(Definition&& chart, Draft& draft) {
     const TextId origin = origin_of(draft);
     if (const std::uint32_t known = sources_.find(origin)) return *with_source_[known - 1];
     draft.callbacks.clear();
-    Definition& kept = charts_.emplace_front(std::move(chart));
+    Definition& kept = keep(std::move(chart));
     if (origin == 0) return kept;
     with_source_.push_back(&kept);
     sources_.set(origin, static_cast<std::uint32_t>(with_source_.size()));
@@ -160,10 +167,14 @@ bool Machines::ask(StateRef ref, Change change, std::string_view state_name, Whe
     if (ref.machine->has(Node::chained))
         return refuse(core(), ErrorCode::wrong_state, where,
                       {describe(core(), ref.machine), " waits for its predecessor"});
-    const Index node = core().add_part(KindId::change, ref.machine);
-    NamedRequest{change, chart[target].name, (*asked.chart)[ref.state].name}.put_in(core().node(node));
-    core().schedule(node, 0);
+    ask_through_agenda(ref.machine, {change, chart[target].name, (*asked.chart)[ref.state].name});
     return true;
+}
+
+void Machines::ask_through_agenda(Index machine, const NamedRequest& request) {
+    const Index node = core().add_part(KindId::change, machine);
+    request.put_in(core().node(node));
+    core().schedule(node, 0);
 }
 
 bool Machines::is_in(Index machine, std::string_view state_name, Where where) {

@@ -14,8 +14,8 @@
 //   change        under the machine, for a change that was asked for while no transition was under way.
 
 #include "machine/backlog.hpp"
+#include "machine/counterparts.hpp"
 #include "machine/draft.hpp"
-#include "machine/routes.hpp"
 #include "message/messages.hpp"
 
 #include <forward_list>
@@ -140,6 +140,7 @@ struct Workspace {
     Vec<StateId> spare{marks.memory()};
     Vec<Request> requests{marks.memory()};
     Vec<StateId> completed{marks.memory()};
+    TimeoutMatch timeouts{marks.memory()};
     Workspace* next_free = nullptr;
 };
 
@@ -160,11 +161,20 @@ public:
         return chart.replaced ? *newest(Inner::make<Machine>(families_.find(chart.name))) : chart;
     }
 
+    // Keeps a chart for the runtime's life, and gives it its number.
+    Definition& keep(Definition&& chart);
+    [[nodiscard]] const Definition& numbered(std::uint32_t number) const noexcept {
+        return *by_number_[number - 1];
+    }
+    // Has the machines of that name move to its newest chart, through the agenda.
+    void wake_family(TextId chart_name);
+
     // ---- Instances
 
     Handle start(const Launch& launch, Machine machine, const Source& data);
 
     bool ask(StateRef ref, Change change, std::string_view state_name, Where where);
+    void ask_through_agenda(Index machine, const NamedRequest& request);
     [[nodiscard]] bool is_in(Index machine, std::string_view state_name, Where where);
 
     // An object for a caller that must be given some data.
@@ -232,13 +242,13 @@ private:
         void fire(NodeRef node) override;
     };
 
-    Definition& keep(Definition&& chart, Draft& draft);
-    void wake_family(TextId chart_name);
+    Definition& keep_once(Definition&& chart, Draft& draft);
     template <class Edit>
     void edit_family(Index machine, Edit edit);
     bool refuse_unknown(const Definition& chart, std::string_view state_name, Where where);
 
     std::pmr::forward_list<Definition> charts_{&core().memory};
+    Vec<const Definition*> by_number_{core().memory};
     Vec<Definition*> newest_{core().memory};                         // by family, less one
     FlatMap<std::uint64_t, std::uint32_t> families_{core().memory};  // by name
     FlatMap<std::uint64_t, Ref> stand_ins_{core().memory};           // by type

@@ -260,7 +260,9 @@ void Macrostep::enter(StateId id) {
 
 TACTUS_NOINLINE TACTUS_FLATTEN void Macrostep::start_work(const StateDef& state, StateId id) {
     start_body(id);
-    arm_timeouts(id, 0);
+    std::uint32_t place = 0;
+    for (const TransitionDef& timeout : chart().transitions_of(id, Occasion::timeout))
+        arm_timeout(id, timeout, place++);
     if (ended()) return;
     if (state.form == Form::final) note_completions(id);
     const Flicks passed = state.update.empty() || id == 0 ? 0 : time_owed(core_, instance_.poll);
@@ -275,25 +277,23 @@ void Macrostep::start_body(StateId id) {
     if (!ended()) watch_work(core_, activation(id), body);
 }
 
-void Macrostep::arm_timeouts(StateId id, std::size_t first) {
-    const std::span<const TransitionDef> timeouts = chart().transitions_of(id, Occasion::timeout);
-    for (std::size_t i = first; i < timeouts.size() && !ended(); ++i) {
-        Duration time = timeouts[i].time;
-        if (timeouts[i].chooser != nullptr) {
-            Context choosing = context(id, id);
-            (*timeouts[i].chooser)(choosing, nullptr, &time);
-            if (ended()) return;
-            if (!time.valid() || time.flicks() < 0)
-                return fail(core_, machine_, ErrorCode::bad_time,
-                            {"the timeout chosen for \"", core_.names.text(chart()[id].name), "\" is ",
-                             time.valid() ? "negative" : "NaN or too long"});
-        }
-        if (time == forever) continue;
-        const NodeRef timer = core_.add_part(KindId::state_timer, activation(id));
-        timeout_number.set(*timer.node, static_cast<std::uint32_t>(i));
-        timer->data = node_.data;
-        core_.schedule(timer, time.flicks());
+void Macrostep::arm_timeout(StateId id, const TransitionDef& timeout, std::uint32_t place) {
+    if (ended()) return;
+    Duration time = timeout.time;
+    if (timeout.chooser != nullptr) {
+        Context choosing = context(id, id);
+        (*timeout.chooser)(choosing, nullptr, &time);
+        if (ended()) return;
+        if (!time.valid() || time.flicks() < 0)
+            return fail(core_, machine_, ErrorCode::bad_time,
+                        {"the timeout chosen for \"", core_.names.text(chart()[id].name), "\" is ",
+                         time.valid() ? "negative" : "NaN or too long"});
     }
+    if (time == forever) return;
+    const NodeRef timer = core_.add_part(KindId::state_timer, activation(id));
+    timeout_number.set(*timer.node, place);
+    timer->data = node_.data;
+    core_.schedule(timer, time.flicks());
 }
 
 TACTUS_NOINLINE void Macrostep::note_completions(StateId final_state) {

@@ -44,6 +44,10 @@ private:
     Workspace& borrow_space();
     void return_space() noexcept;
     NodeRef activation(StateId id) { return machines_.activation({machine_, &node_}, sets_, id); }
+    // The same, but zero if the state owns nothing yet.
+    [[nodiscard]] Index owner_of(StateId id) const noexcept {
+        return id != 0 ? sets_.activation(id) : machine_;
+    }
 
     // macrostep.cpp
     bool allows(const TransitionDef& transition, const void* argument);
@@ -66,7 +70,7 @@ private:
     void start_work(const StateDef& state, StateId id);
     void enter(StateId id);
     void start_body(StateId id);
-    void arm_timeouts(StateId id, std::size_t first);
+    void arm_timeout(StateId id, const TransitionDef& timeout, std::uint32_t place);
     void note_completions(StateId final_state);
     void settle();
     void finish();
@@ -89,6 +93,7 @@ private:
 
     // changes.cpp
     void apply(Request request);
+    void restart_body(TextId state_name);
     void push(StateId domain);
     void pop(StateId from);
 
@@ -96,7 +101,8 @@ private:
     bool make_up();
     void migrate(const Definition& next);
     void switch_chart(const Definition& next, StateList counterparts);
-    void refit(const Definition& old, StateId was, StateId id);
+    void refit(const StatePair& state);
+    void note_missed_completions(const Definition& old, StateList olds, StateList counterparts);
     void enter_missing();
 
     Machines& machines_;

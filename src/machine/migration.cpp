@@ -1,10 +1,9 @@
-// Bringing a machine up to date with its chart: when it begins, when the chart is defined again, and after a
-// load into a changed game.
+// Bringing a machine up to date with its chart: when it begins, and when that has a successor. A load
+// into a changed game puts it in an outline of its old chart, so that is the same case.
 //
-// States that carry over keep their work and their timeouts, and run no hooks. The others are left, with the
-// old chart's hooks. Then whatever the new chart needs besides is entered.
+// States that carry over keep their work and the timeouts that they still have, and run no hooks. The others
+// are left, with the old chart's hooks. Then whatever the new chart needs besides is entered.
 
-#include "machine/counterparts.hpp"
 #include "machine/macrostep.hpp"
 
 namespace tactus::detail {
@@ -37,23 +36,17 @@ void Macrostep::migrate(const Definition& next) {
     const Definition& old = chart();
     Vec<StateId>& olds = space().targets;
     Vec<StateId>& counterparts = space().spare;
-    olds.clear();
-    counterparts.clear();
-    sets_.active().each(1, old.size(), [&](StateId id) {
-        olds.push_back(id);
-        counterparts.push_back(next.counterpart_of(core_.names.text(old[id].name)));
-    });
-    keep_compatible(next, counterparts, space().marks);
-
+    list_counterparts(core_.names, sets_, next, olds, counterparts, space().marks);
     for (std::size_t i = olds.size(); i-- > 0 && !ended();) {
         if (counterparts[i] == 0) leave(olds[i]);
     }
     if (ended()) return;
     switch_chart(next, counterparts);
-    if (sets_.active().has(0)) refit(old, 0, 0);
+    if (sets_.active().has(0)) refit({old, 0, next, 0});
     for (std::size_t i = 0; i < olds.size() && !ended(); ++i) {
-        if (counterparts[i] != 0) refit(old, olds[i], counterparts[i]);
+        if (counterparts[i] != 0) refit({old, olds[i], next, counterparts[i]});
     }
+    note_missed_completions(old, olds, counterparts);
 }
 
 // Runs no user code.
@@ -98,20 +91,47 @@ void Macrostep::switch_chart(const Definition& next, StateList counterparts) {
         request.target = renumber(request.target);
     }
     space().requests.erase_if([](const Request& one) { return has_target(one.change) && one.target == 0; });
+    // A hook may have defined the chart again while it was moving to the last one.
+    for (StateId& id : space().completed) id = renumber(id);
 }
 
-// Timeouts are matched by their place in the list: armed ones keep their time, and new ones start now.
-void Macrostep::refit(const Definition& old, StateId was, StateId id) {
-    const std::size_t timeouts = chart().transitions_of(id, Occasion::timeout).size();
-    if (const Index owner = id != 0 ? sets_.activation(id) : machine_) {
+// chart_save.cpp foretells this for a load's report.
+void Macrostep::refit(const StatePair& state) {
+    const StateId id = state.id;
+    const StateDef& before = state.old[state.was];
+    TimeoutMatch& match = space().timeouts;
+    match.find(core_.names, state);
+    if (const Index owner = owner_of(id)) {
         if (id != 0 && chart()[id].update.empty()) core_.node(owner).due = 0;
         each_child(owner, KindId::state_timer, [&](Index timer) {
-            if (timeout_number(core_.node(timer)) >= timeouts) end(core_, timer);
+            const std::uint32_t place = match.place_of(timeout_number(core_.node(timer)));
+            place != TimeoutMatch::none ? timeout_number.set(core_.node(timer), place) : end(core_, timer);
         });
     }
-    if (!old[was].body) start_body(id);
-    arm_timeouts(id, old.transitions_of(was, Occasion::timeout).size());
-    if (chart()[id].form == Form::final && old[was].form != Form::final) note_completions(id);
+    if (needs_body(core_, state, owner_of(id))) start_body(id);
+    const std::span<const TransitionDef> timeouts = chart().transitions_of(id, Occasion::timeout);
+    for (std::uint32_t place = 0; place < timeouts.size(); ++place) {
+        if (match.is_gained(place)) arm_timeout(id, timeouts[place], place);
+    }
+
+    if (chart()[id].form == Form::final && before.form != Form::final) note_completions(id);
+}
+
+// A state that was complete already would never take the `on_final` that it has gained.
+void Macrostep::note_missed_completions(const Definition& old, StateList olds, StateList counterparts) {
+    Vec<StateSet::Word>& marks = space().marks;
+    marks.clear();
+    marks.resize(chart().set_words, 0);
+    const StateSet noted(marks.data());
+    for (const StateId id : space().completed) noted.add(id);
+    const auto note = [&](StateId was, StateId id) {
+        const bool differs = ((chart()[id].awaited ^ old[was].awaited) & completion) != 0;
+        if (differs && !noted.has(id) && sets_.complete(id)) space().completed.push_back(id);
+    };
+    for (std::size_t i = olds.size(); i-- > 0;) {
+        if (counterparts[i] != 0) note(olds[i], counterparts[i]);
+    }
+    note(0, 0);
 }
 
 }  // namespace tactus::detail

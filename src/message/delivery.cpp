@@ -69,6 +69,12 @@ TACTUS_INLINE bool Messages::offer_all(Audience audience, const Delivery& delive
     });
 }
 
+TACTUS_NOINLINE void Messages::tell_standing(const Delivery& delivery) {
+    const Delivery* const outer = std::exchange(current, &delivery);
+    standing.tell(delivery.type, delivery.contents, delivery.receiver);
+    current = outer;
+}
+
 TACTUS_INLINE bool Messages::offer_entity(NodeRef entity, const EntityRecord& record,
                                           const Delivery& delivery, std::uint64_t before) {
     // Pinned, its record stays in place, and leads to nobody if it is destroyed meanwhile.
@@ -78,6 +84,7 @@ TACTUS_INLINE bool Messages::offer_entity(NodeRef entity, const EntityRecord& re
     bool handled = (record.listened & waiters.bit()) != 0 && offer_all(waiters, delivery, before);
     if (record.machine != 0) handled |= offer(record.machine, delivery);
     if ((record.listened & handlers.bit()) != 0) handled |= offer_all(handlers, delivery, before);
+    if (standing.hear(delivery.type)) tell_standing(delivery);
     return handled;
 }
 
@@ -102,8 +109,10 @@ TACTUS_NOINLINE bool Messages::dispatch_unusual(const Message& message, const De
     }
     const std::uint64_t before = core_.timeline().next_seq;
     const Entity skipped = message.has(Message::skips_sender) ? message.from : Entity();
-    const bool taken = offer_all({0, delivery.type, true}, delivery, before, skipped);
-    return offer_all({0, delivery.type, false}, delivery, before, skipped) || taken;
+    bool taken = offer_all({0, delivery.type, true}, delivery, before, skipped);
+    taken |= offer_all({0, delivery.type, false}, delivery, before, skipped);
+    if (standing.hear(delivery.type)) tell_standing(delivery);
+    return taken;
 }
 
 // `receiver` is the node of the entity that it is for, if that is alive.

@@ -1,7 +1,7 @@
 // Saving and loading messages, and those who listen for them.
 //
-// The messages are one table, with a record for each slot. One that cannot be loaded becomes a held message
-// that nothing holds, and all of those are freed once the nodes are linked.
+// The messages are one table, with a record for each slot that is not in the free list. One that cannot be
+// loaded becomes a held message that nothing holds, and all of those are freed once the nodes are linked.
 
 #include "core/saver.hpp"
 #include "message/messages.hpp"
@@ -85,11 +85,14 @@ struct ListenerSaver final : MessagesSaver {
 void MessageStore::visit(Codec& codec) {
     // For each slot: the whole sequence number if it is pending, or `free_mark`.
     Scratch<std::uint64_t> seqs(core_.id_scratch);
-    std::size_t free_count = 0;
+    Vec<FreeSlot>& free = codec.free_slots();
+    free.clear();
     if (!codec.loading()) {
         for (MessageIndex slot = 0; slot < state.slots.size(); ++slot) seqs.push_back(0);
-        for (MessageIndex at = state.first_free; at != 0; at = state.slots[at].next_free, ++free_count)
+        for (MessageIndex at = state.first_free; at != 0; at = state.slots[at].next_free) {
             seqs[at] = free_mark;
+            free.push_back({at.number, state.slots[at].generation});
+        }
         for (ClockIndex clock = 0; clock < core_.timeline().clocks.size(); ++clock) {
             entries_.clear();
             core_.timeline().list(clock, entries_);
@@ -98,20 +101,50 @@ void MessageStore::visit(Codec& codec) {
             }
         }
     }
-    codec.records("messages", std::max<std::uint32_t>(state.slots.size(), 1) - 1, [&](std::size_t i) {
-        const auto slot = static_cast<MessageIndex>(i + 1);
+    std::uint32_t slots = std::max<std::uint32_t>(state.slots.size(), 1);
+    if (codec.format() != 1) codec.number("message_slots", slots, 1, INT32_MAX);
+    if (codec.loading() && !codec.afford(std::uint64_t{slots} * sizeof(Message))) return;
+    while (codec.loading() && state.slots.size() < slots && slots > 1) add_slot();
+
+    MessageIndex slot = 0;
+    codec.records("messages", slots - 1 - free.size(), [&](std::size_t /*position*/) {
+        const std::uint32_t following = ++slot;
+        while (!codec.loading() && seqs[slot] == free_mark) ++slot;
+        if (codec.has("slot", slot.number != following))
+            codec.number("slot", slot.number, following, slots - 1);
         while (slot >= state.slots.size()) add_slot();
         visit_slot(slot, codec.loading() ? 0 : seqs[slot], codec);
     });
-    MessageIndex* link = &state.first_free;
-    codec.list("free_messages", free_count, [&](std::size_t) {
-        codec.number({}, link->number, 1, std::max<std::uint32_t>(state.slots.size(), 1) - 1);
+    codec.format() == 1 ? read_old_free_list(codec) : codec.free_slots("free_messages");
+    if (codec.loading()) link_free_slots(codec);
+}
+
+// Version 1 has a record for each free slot too, which holds its generation.
+void MessageStore::read_old_free_list(Codec& codec) {
+    codec.list("free_messages", 0, [&](std::size_t /*position*/) {
+        MessageIndex slot = 0;
+        codec.number({}, slot.number, 1, std::max<std::uint32_t>(state.slots.size(), 1) - 1);
         if (!codec.ok()) return;
-        Message& message = state.slots[*link];
-        link = &message.next_free;
-        if (codec.loading())
-            codec.require(std::exchange(*link, {}) == unlisted, "a message's slot is free twice, or in use");
+        Message& message = state.slots[slot];
+        if (message.next_free == unlisted)
+            codec.free_slots().push_back({slot.number, std::exchange(message.generation, 0)});
+        codec.require(std::exchange(message.next_free, {}) == unlisted,
+                      "a message's slot is free twice, or in use");
     });
+}
+
+void MessageStore::link_free_slots(Codec& codec) {
+    MessageIndex* link = &state.first_free;
+    for (const FreeSlot& free : codec.free_slots()) {
+        const MessageIndex slot(free.slot);
+        const bool in_range =
+            slot != 0 && slot < state.slots.size() && free.generation != 0 && free.generation != UINT32_MAX;
+        if (!codec.require(in_range && state.slots[slot].generation == 0,
+                           "a message's slot is free twice, or in use"))
+            return;
+        state.slots[slot].generation = free.generation;
+        *std::exchange(link, &state.slots[slot].next_free) = slot;
+    }
 }
 
 void MessageStore::visit_slot(MessageIndex slot, std::uint64_t seq, Codec& codec) {
@@ -183,7 +216,8 @@ void MessageStore::link(Codec& codec) {
         const Message& message = state.slots[slot];
         if (message.has(Message::pending)) {
             add_to_receiver(slot, core_.find_node(message.to));
-        } else if (codec.require(message.next_free != unlisted, "a free message slot is not listed") &&
+        } else if (codec.require(message.next_free != unlisted && message.generation != 0,
+                                 "a free message slot is not listed") &&
                    message.holds == 0 && codec.recall(KindId::held, slot) != 0) {
             hold(slot);
             let_go(slot);

@@ -193,6 +193,8 @@ private:
     void discard_contents(Ref contents) noexcept;
     MessageId merge(const MergeKey& key, const Letter& letter, Entity from, Merge how);
     void visit_slot(MessageIndex slot, std::uint64_t seq, Codec& codec);
+    void read_old_free_list(Codec& codec);
+    void link_free_slots(Codec& codec);
     bool visit_message(Message& message, Codec& codec);
     void fill_default(Message& message, bool boxed);
 

@@ -10,6 +10,7 @@
 #include "core/starting.hpp"
 #include "core/watchers.hpp"
 #include "message/message_store.hpp"
+#include "message/standing.hpp"
 
 namespace tactus::detail {
 
@@ -75,7 +76,7 @@ struct ListenerState {
 
 class Messages {
 public:
-    explicit Messages(Core& core) : store(core), state(core.memory), core_(core) {}
+    explicit Messages(Core& core) : store(core), state(core.memory), standing(core), core_(core) {}
 
     // A message's agenda entry is due.
     void fire(MessageIndex slot);
@@ -118,6 +119,7 @@ public:
 
     MessageStore store;
     ListenerState state;
+    StandingListeners standing;
 
 private:
     class ListenerKind : public NodeKind {
@@ -179,6 +181,7 @@ private:
     bool offer_members(Index group, const Delivery& delivery, std::uint64_t before);
     bool dispatch(Message& message, MessageIndex slot, Node* receiver);
     bool dispatch_unusual(const Message& message, const Delivery& delivery);
+    void tell_standing(const Delivery& delivery);
     void drop(const Message& message);
     void trace_message(EventKind kind, const Message& message, Entity receiver) const;
     void add_listener(Index node, Index source, TypeId type, Ref callback);

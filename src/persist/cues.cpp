@@ -10,12 +10,14 @@ void Cues::add(TypeId type, const Letter& letter, Entity entity) {
     Key key = core_.key(entity);
     Flicks time = core_.now(0);
 
-    WireHasher hasher;
+    WireHasher hasher(core_.config.game_version);
     Visitor visitor(hasher);
-    visitor({}, type.number)({}, time)({}, entity)({}, key);
+    // A rollback may shift ids, so the entity goes in by its key alone.
+    visitor({}, type.number)({}, time)({}, key);
     if (payload != nullptr) payload->visit(contents_.get(contents), visitor);
     const std::uint64_t previous = std::exchange(state.latest, ++last_serial_);
-    log_.push_back({last_serial_, previous, hasher.value(), 0, time, entity, key, type, contents, 0, true});
+    log_.push_back(
+        {last_serial_, previous, hasher.value(), 0, takes_, time, entity, key, type, contents, 0, true});
 }
 
 void Cues::rewound() noexcept {
@@ -36,13 +38,15 @@ void Cues::take(Each<Cue> function) {
         match_undone();
         retract(function);
     }
+    const std::uint64_t reported_before = last_number_;
     // What `function` itself cues waits for the next call.
     for (const std::size_t end = log_.size(); taken_ < end; ++taken_) {
         if (!log_[taken_].is_new()) continue;
         log_[taken_].number = ++last_number_;
         function(show(log_[taken_], false));
     }
-    if (log_.size() >= forget_at_) forget_old();
+    if (std::exchange(taken_at_, core_.now(0)) != core_.now(0)) still_since_ = takes_;
+    if (last_number_ != reported_before) ++takes_;
 }
 
 void Cues::find_standing() noexcept {
@@ -90,12 +94,31 @@ void Cues::retract(Each<Cue> function) {
     }
 }
 
-void Cues::forget_old() noexcept {
+// A reported cue that the run and every snapshot have stands for good, and one that none has and that is not
+// reported never will. Each rule here takes the beginning or the end of a chain, so the rest stays whole.
+void Cues::forget(Scratch<std::uint64_t>& latest) {
     const Flicks oldest = core_.now(0) - std::max<Flicks>(core_.config.cue_memory.flicks(), 0);
+    const std::uint64_t oldest_take =
+        takes_ - still_since_ > most_takes_at_one_time ? takes_ - most_takes_at_one_time : 0;
+    const auto reach = [this](std::uint64_t serial, std::uint32_t count) {
+        reached_.change(serial, [count](std::uint32_t& own) { own += count; });
+    };
+    reached_.clear();
+    for (const std::uint64_t serial : latest) reach(serial, 1);
     const std::size_t untaken = log_.size() - taken_;
+    for (std::size_t i = log_.size(); i-- > 0;) {
+        Record& record = log_[i];
+        const std::uint32_t snapshots = reached_.find(record.serial);
+        reached_.erase(record.serial);
+        reach(record.previous, snapshots);
+        const bool settled =
+            record.stands ? snapshots == latest.size() : snapshots == 0 && record.number == 0;
+        if (i >= taken_ || !(settled || record.time < oldest || record.take < oldest_take)) continue;
+        record.serial = 0;
+    }
     log_.erase_if([&](const Record& record) {
-        if (record.time < oldest && record.contents != 0) contents_.free(record.contents);
-        return record.time < oldest;
+        if (record.serial == 0 && record.contents != 0) contents_.free(record.contents);
+        return record.serial == 0;
     });
     taken_ = log_.size() - untaken;
     if (first_undone_ != none) first_undone_ = 0;

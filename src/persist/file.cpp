@@ -81,9 +81,21 @@ bool close(int file) noexcept {
 void remove(const Path& path) noexcept {
     _wunlink(path.data());
 }
+bool is_read_only(const Path& /*path*/, const Status& status) noexcept {
+    return (status.st_mode & _S_IWRITE) == 0;
+}
+// A virus scanner or an indexer opens a new file for a moment, and nothing can be moved meanwhile.
 bool replace(const Path& from, const Path& to) noexcept {
-    return MoveFileExW(from.data(), to.data(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0 ||
-           failed_with(GetLastError() == ERROR_DISK_FULL ? ENOSPC : EACCES);
+    constexpr DWORD longest_pause = 1024;  // in milliseconds; together they make two seconds
+    for (DWORD pause = 1;; pause *= 2) {
+        if (MoveFileExW(from.data(), to.data(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0)
+            return true;
+        const DWORD error = GetLastError();
+        const bool in_use =
+            error == ERROR_ACCESS_DENIED || error == ERROR_SHARING_VIOLATION || error == ERROR_LOCK_VIOLATION;
+        if (!in_use || pause > longest_pause) return failed_with(error == ERROR_DISK_FULL ? ENOSPC : EACCES);
+        Sleep(pause);
+    }
 }
 
 #else
@@ -128,23 +140,50 @@ bool close(int file) noexcept {
 void remove(const Path& path) noexcept {
     ::unlink(path.data());
 }
+// A rename asks only the folder for leave. The mode counts too, since `access` lets the superuser do
+// anything.
+bool is_read_only([[maybe_unused]] const Path& path, [[maybe_unused]] const Status& status) noexcept {
+#ifdef __wasi__
+    return false;  // it has no permissions
+#else
+    return (status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 ||
+           (::access(path.data(), W_OK) != 0 && errno == EACCES);
+#endif
+}
 bool replace(const Path& from, const Path& to) noexcept {
     return std::rename(from.data(), to.data()) == 0;
 }
 
 #endif
 
+// Without a separator, npos + 1 is 0.
+std::size_t folder_size_of(const Path& path) noexcept {
+    return std::basic_string_view(path.data()).find_last_of(separators) + 1;
+}
+
 #if defined(_WIN32) || defined(__wasi__)
 
-void follow_links(Path& /*path*/) noexcept {}
+bool follow_links(Path& /*path*/) noexcept {
+    return true;
+}
 void copy_permissions(int /*file*/, const Status& /*from*/) noexcept {}
 void sync_folder(const Path& /*folder*/) noexcept {}
 
 #else
 
-void follow_links(Path& path) noexcept {
-    Path real{};
-    if (::realpath(path.data(), real.data()) != nullptr) path = real;
+// One at a time, since the last may lead to a file that is yet to be made.
+bool follow_links(Path& path) noexcept {
+    constexpr int most_links = 40;
+    for (int followed = 0; followed < most_links; ++followed) {
+        Path target{};
+        const std::ptrdiff_t length = ::readlink(path.data(), target.data(), target.size());
+        if (length < 0) return true;
+        const auto size = static_cast<std::size_t>(length);
+        const std::size_t kept = target[0] == '/' ? 0 : folder_size_of(path);
+        if (kept + size >= path.size()) return failed_with(ENAMETOOLONG);
+        std::memcpy(path.data() + kept, target.data(), size + 1);
+    }
+    return failed_with(ELOOP);
 }
 void copy_permissions(int file, const Status& from) noexcept {
     ::fchmod(file, from.st_mode & 0777);
@@ -237,13 +276,13 @@ const char* write_file_atomically(const char* utf8_path, std::span<const std::by
     os::Path path{};
     if (const char* cause = convert_path(utf8_path, path)) return cause;
     if (const std::uint64_t size = bytes.size(); size > max_file_size) return too_large;
-    os::follow_links(path);
+    if (!os::follow_links(path)) return last_cause();
     os::Status old{};
     const bool exists = os::status_of(path, old);
     if (exists && !is_regular(old)) return not_regular;
+    if (exists && os::is_read_only(path, old)) return "the file is read-only";
 
-    // Without a separator, npos + 1 is 0.
-    const std::size_t folder_size = std::basic_string_view(path.data()).find_last_of(os::separators) + 1;
+    const std::size_t folder_size = os::folder_size_of(path);
     os::Path temporary = path;
     const int file = create_temporary(temporary, folder_size);
     if (file < 0) return last_cause();
@@ -262,7 +301,8 @@ const char* write_file_atomically(const char* utf8_path, std::span<const std::by
     return nullptr;
 }
 
-const char* read_file(const char* utf8_path, std::pmr::vector<std::byte>& bytes) {
+const char* read_file(const char* utf8_path, Vec<std::byte>& bytes, std::size_t most,
+                      std::uint64_t* file_size) {
     os::Path path{};
     if (const char* cause = convert_path(utf8_path, path)) return cause;
     os::Status status{};
@@ -274,10 +314,12 @@ const char* read_file(const char* utf8_path, std::pmr::vector<std::byte>& bytes)
     // The size of what was opened: the path may have been replaced since.
     if (!os::status_of(file, status)) return last_cause();
     const auto size = static_cast<std::uint64_t>(status.st_size);
-    if (size > max_file_size || size > bytes.max_size()) return too_large;
-    std::pmr::vector<std::byte> content(static_cast<std::size_t>(size), bytes.get_allocator());
+    if (size > max_file_size || size > PTRDIFF_MAX) return too_large;
+    Vec<std::byte> content(bytes.memory());
+    content.resize(std::min(static_cast<std::size_t>(size), most));
     if (const char* cause = transfer_all(file, std::span(content))) return cause;
-    bytes.swap(content);
+    bytes = std::move(content);
+    if (file_size != nullptr) *file_size = size;
     return nullptr;
 }
 

@@ -4,18 +4,20 @@
 
 #include "core/vec.hpp"
 
-#include <vector>
+#include <cstdint>
 
 namespace tactus::detail {
 
 // Larger files are neither written nor read.
 inline constexpr std::uint64_t max_file_size = 0xFFFF'FFFF;
 
-// Replaces the file, or leaves it whole. Only a kill can leave a `tactus-<number>.tmp` beside it.
+// Replaces the file, or leaves it whole. A read-only one is not replaced. Only a kill can leave a
+// `tactus-<number>.tmp` beside it.
 [[nodiscard]] const char* write_file_atomically(const char* utf8_path,
                                                 std::span<const std::byte> bytes) noexcept;
 
-// Leaves `bytes` alone if it fails.
-[[nodiscard]] const char* read_file(const char* utf8_path, std::pmr::vector<std::byte>& bytes);
+// Reads at most `most` bytes from its start. Leaves `bytes` alone if it fails.
+[[nodiscard]] const char* read_file(const char* utf8_path, Vec<std::byte>& bytes, std::size_t most = SIZE_MAX,
+                                    std::uint64_t* file_size = nullptr);
 
 }  // namespace tactus::detail

@@ -7,21 +7,16 @@ namespace {
 constexpr int max_trials = 6;
 constexpr std::size_t max_causes_listed = 20;
 
-// Puts blank states in the place of the live ones, for as long as it lives.
-class Trial : Fixed {
-public:
-    explicit Trial(Parts& parts) : parts_(parts), live_(parts.core.memory) { live_.swap(parts); }
-    ~Trial() { live_.swap(parts_); }
-
-private:
-    Parts& parts_;
-    States live_;
-};
-
 }  // namespace
+
+bool owns_outside_state(const Core& core) noexcept {
+    return std::ranges::any_of(
+        core.kinds, [](const NodeKind* kind) { return kind != nullptr && kind->owns_outside_state(); });
+}
 
 void abandon_all(Parts& parts) {
     Core& core = parts.core;
+    if (core.state.objects.plain() && !owns_outside_state(core)) return;
     Vec<Tracer*> tracers(std::move(core.tracers));
     core.quiet = core.closing = true;
     end_children(core, Nodes::root);
@@ -31,107 +26,110 @@ void abandon_all(Parts& parts) {
     core.tracers = std::move(tracers);
 }
 
-Result Loader::fault() const {
-    const WireFault fault = plan_.reader.fault();
-    if (fault == WireFault::none) return {};
-    return {fault == WireFault::newer_version ? ErrorCode::newer_save
-            : fault == WireFault::mismatch    ? ErrorCode::save_mismatch
-                                              : ErrorCode::bad_save,
-            join(core_.memory, {plan_.reader.message()})};
+Result result_of(const WireReader& reader, Memory& memory) {
+    const WireFault fault = reader.fault();
+    return fault != WireFault::none ? Result{code_of(fault), join(memory, {reader.message()})} : Result{};
+}
+
+Result try_game(WireReader& reader, const GameRef& game, std::uint32_t game_version, Memory& memory) {
+    if (game.object == nullptr) return {};
+    Visitor visitor(reader);
+    if (game.visit_copy != nullptr) {
+        game.visit_copy(game.object, visitor);
+        return result_of(reader, memory);
+    }
+    // What cannot be copied is saved, so that it can be put back.
+    WireWriter writer(&memory, game_version);
+    Visitor writing(writer);
+    game.visit(game.object, writing);
+    game.visit(game.object, visitor);
+    Result result = result_of(reader, memory);
+    if (!result) {
+        const std::pmr::vector<std::byte> before = writer.finish();
+        WireReader undoing(&memory, before);
+        read_game(undoing, game);
+    }
+    return result;
+}
+
+void read_game(WireReader& reader, const GameRef& game) {
+    reader.rewind();
+    Visitor visitor(reader);
+    if (game.object != nullptr) game.visit(game.object, visitor);
 }
 
 Result Loader::list_mismatches() const {
     std::pmr::string text("the save does not fit the game:", &core_.memory);
     std::size_t listed = 0;
-    for (const std::size_t loss : plan_.mismatches) {
-        const std::pmr::string line = join(core_.memory, {"\n  ", plan_.losses[loss].cause});
-        if (text.find(line) != std::pmr::string::npos) continue;
+    const auto list = [&](const Loss& loss) {
+        if (listed == max_causes_listed) return;
+        const std::pmr::string line = join(core_.memory, {"\n  ", loss.cause});
+        if (text.find(line) != std::pmr::string::npos) return;
         text += line;
-        if (++listed == max_causes_listed) break;
-    }
+        ++listed;
+    };
+    for (const std::size_t loss : plan_.mismatches) list(plan_.losses[loss]);
+    for (const Loss& loss : plan_.partial_losses) list(loss);
     return {ErrorCode::save_mismatch, std::move(text)};
 }
 
 Result Loader::walk_once() {
-    TACTUS_ASSERT(core_.state.nodes.slots.size() == 0);
-    plant_roots(core_.state);
     plan_.reader.rewind();
     plan_.changed = false;
-    if (!plan_.for_real) plan_.used.clear();
+    plan_.partial_losses.clear();
+    plan_.adjustments.clear();
+    plan_.notes.listed.clear();
+    aside_.emplace(core_.memory).swap(parts_);
+    plant_roots(core_.state);
     StateWalk(parts_, room_, Purpose::load, plan_.reader, &plan_).visit_all();
+    aside_->swap(parts_);
     ++plan_.walks;
-    return fault();
+    return result_of(plan_.reader, core_.memory);
 }
 
 Result Loader::try_states(OnMismatch policy) {
-    if (Result result = fault(); !result) return result;
-    if (std::int64_t mark = 0; plan_.reader.integer("dump", mark))
+    if (Result result = result_of(plan_.reader, core_.memory); !result) return result;
+    if (plan_.reader.comes_next("dump"))
         return {ErrorCode::bad_save, join(core_.memory, {"it is a dump, which is only for comparing"})};
     while (plan_.walks < max_trials) {
-        const Trial trial(parts_);
         if (Result result = walk_once(); !result) return result;
-        if (policy == OnMismatch::refuse && !plan_.mismatches.empty()) break;
-        if (plan_.changed) continue;
-        const Overload overload = find_overload(parts_);
-        return {overload.why.empty() ? ErrorCode::none : ErrorCode::limit_reached,
-                join(core_.memory, {overload.why})};
+        if (policy == OnMismatch::refuse && !(plan_.mismatches.empty() && plan_.partial_losses.empty()))
+            break;
+        if (!plan_.changed) return {};
     }
     return list_mismatches();
 }
 
-Result Loader::try_game() {
-    if (game_.object == nullptr) return {};
-    plan_.reader.rewind();
-    Visitor visitor(plan_.reader);
-    if (game_.visit_copy != nullptr) {
-        game_.visit_copy(game_.object, visitor);
-        return fault();
-    }
-    // What cannot be copied is saved, so that it can be put back.
-    WireWriter writer(&core_.memory);
-    Visitor writing(writer);
-    game_.visit(game_.object, writing);
-    game_.visit(game_.object, visitor);
-    Result result = fault();
-    if (!result) {
-        const std::pmr::vector<std::byte> before = writer.finish();
-        WireReader reader(&core_.memory, before);
-        Visitor undoing(reader);
-        game_.visit(game_.object, undoing);
-    }
-    return result;
-}
-
 Result Loader::rehearse(OnMismatch policy) {
     const std::size_t types = core_.names.type_count();
+    const auto try_data = [&] {
+        plan_.reader.rewind();
+        plan_.reader.take_notes(&plan_.notes, "game");
+        Result result = try_game(plan_.reader, game_, core_.config.game_version, core_.memory);
+        plan_.reader.take_notes(nullptr);
+        return result;
+    };
     Result tried = try_states(policy);
-    Result result = tried ? try_game() : std::move(tried);
+    Result result = tried ? try_data() : std::move(tried);
     if (!result) core_.names.forget_signals_from(types);
     return result;
 }
 
-// By copying, so that the live states keep their room, and their objects' slabs, for older snapshots.
-void Loader::clear_states() {
-    States(core_.memory).copy_to(parts_);
-}
-
-Result Loader::replace() {
+Store& Loader::replace() {
     abandon_all(parts_);
-    clear_states();
-    plan_.for_real = true;
-    Result result = walk_once();
-    if (result && !plan_.changed) return result;
-    clear_states();
-    plant_roots(core_.state);
-    return {ErrorCode::bad_save,
-            join(core_.memory, {"a visit function refused what it had accepted; the runtime is now empty"})};
+    aside_->swap(parts_);
+    return aside_->get<CoreState>().objects;
 }
 
-void Loader::finish() {
-    plan_.reader.rewind();
-    Visitor visitor(plan_.reader);
-    if (game_.object != nullptr) game_.visit(game_.object, visitor);
+LoadReport Loader::finish() {
+    read_game(plan_.reader, game_);
+    end_and_restart();
+    for (Loss& loss : plan_.partial_losses) plan_.losses.push_back(std::move(loss));
+    return {{}, std::move(plan_.losses), std::move(plan_.adjustments), plan_.reader.version()};
+}
 
+void Loader::end_and_restart() {
+    if (!plan_.has_doomed) return;
     const Nodes& nodes = core_.state.nodes;
     const auto restarts = [&](Index node) {
         return node < plan_.fates.size() && plan_.fates[node] == LoadPlan::Fate::restarted;
@@ -141,7 +139,8 @@ void Loader::finish() {
         Scratch<Index> ending(core_.scratch);
         for (Index at = Nodes::root; at != 0; at = nodes.walk(Nodes::root, at)) {
             const Node& node = nodes[at];
-            if (node.kind == KindId::lost || (restarts(node.parent) && has_own_life(node.kind))) {
+            if (node.kind == KindId::lost || is_transient(core_, node) ||
+                (restarts(node.parent) && has_own_life(node.kind))) {
                 ending.push_back(at);
             } else if (restarts(at)) {
                 restarted.push_back(nodes.id(at));

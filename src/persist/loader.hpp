@@ -12,28 +12,32 @@ public:
     Loader(Parts& parts, WalkScratch& room, std::span<const std::byte> bytes, GameData game)
         : parts_(parts), room_(room), game_(Inner::of(game)), plan_(core_.memory, bytes) {}
 
-    // Loads into scratch states until nothing more has to be dropped, and tries the game's data.
+    // Loads into states of its own until nothing more has to be dropped, and tries the game's data.
     [[nodiscard]] Result rehearse(OnMismatch policy);
-    // Replaces the live states. It fails, leaving them blank, only if a user's `visit` changes its mind.
-    [[nodiscard]] Result replace();
+    // Swaps those with the live states, and returns the store that was live.
+    Store& replace();
     // Loads the game's data, ends what is dropped, and restarts what is to be.
-    void finish();
-
-    [[nodiscard]] std::pmr::vector<Loss> take_losses() noexcept { return std::move(plan_.losses); }
+    [[nodiscard]] LoadReport finish();
 
 private:
     Result walk_once();
     Result try_states(OnMismatch policy);
-    Result try_game();
-    [[nodiscard]] Result fault() const;
     [[nodiscard]] Result list_mismatches() const;
-    void clear_states();
+    void end_and_restart();
 
     Parts& parts_;
     Core& core_ = parts_.core;
     WalkScratch& room_;
     GameRef game_;
     LoadPlan plan_;
+    std::optional<States> aside_;  // the loaded states, and after `replace` the old ones
 };
+
+// The reader's fault, if it has one.
+Result result_of(const WireReader& reader, Memory& memory);
+// Finds out whether `game` can be read from the root record. Unless it fails, `game` may hold what was read.
+Result try_game(WireReader& reader, const GameRef& game, std::uint32_t game_version, Memory& memory);
+// Reads it, once that is known to work.
+void read_game(WireReader& reader, const GameRef& game);
 
 }  // namespace tactus::detail

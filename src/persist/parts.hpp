@@ -83,7 +83,10 @@ public:
     void swap(Parts& parts) noexcept {
         (std::swap(std::get<State>(held_), std::get<State&>(states_of(parts))), ...);
     }
-    [[nodiscard]] Store& objects() noexcept { return std::get<CoreState>(held_).objects; }
+    template <class One>
+    [[nodiscard]] One& get() noexcept {
+        return std::get<One>(held_);
+    }
 
 private:
     std::tuple<State...> held_;
@@ -91,8 +94,10 @@ private:
 
 using States = StatesLike<decltype(states_of(std::declval<Parts&>()))>;
 
-// Ends everything, with no hook, write or trace, so that destructors run while the runtime is whole. The
-// states must be overwritten next.
+// Whether any node owns something that copying the states would miss.
+bool owns_outside_state(const Core& core) noexcept;
+// If there are destructors to run, ends everything, with no hook, write or trace, so that they find the
+// runtime whole. The states must be overwritten next.
 void abandon_all(Parts& parts);
 
 }  // namespace tactus::detail

@@ -6,9 +6,11 @@ namespace tactus::detail {
 namespace {
 
 constexpr std::size_t max_obstacles_listed = 100;
+// As for the slots of nodes, four of which a byte can describe.
+constexpr std::size_t memory_per_byte = 4 * sizeof(Node);
 
 // The walk's own keys in the memo, beyond those of the kinds.
-enum class Space : std::uint8_t { obstacles = 1, things, causes, digests };
+enum class Space : std::uint8_t { obstacles = 1, things, digests };
 
 KeyPair key_of(Space space, KindId kind, std::uint64_t key) noexcept {
     return {static_cast<std::uint64_t>(space) << 8 | static_cast<std::uint64_t>(kind), key};
@@ -28,6 +30,7 @@ AllSavers::AllSavers(Parts& parts) : Savers(parts.core.memory) {
 StateWalk::StateWalk(Parts& parts, WalkScratch& room, Purpose purpose, Archive& archive, LoadPlan* plan)
     : StateWalk(parts.core, parts.savers(), room, purpose, archive, plan) {
     room.memo.clear();
+    room.things.clear();
 }
 
 void StateWalk::obstacle_at(Index node, std::string_view why) {
@@ -76,6 +79,11 @@ void StateWalk::mismatch(std::string_view why, Remedy remedy) {
         if (cause_.empty()) cause_ = why;
         return;
     }
+    if (remedy == Remedy::leave_to_kind) {
+        const auto entity = core_.id<Entity>(core_.node(current_).entity);
+        return plan_->partial_losses.push_back(
+            {true, core_.id<Handle>(current_), entity, join(core_.memory.source(), {why})});
+    }
     Index target = remedy == Remedy::drop_node ? current_ : core_.work_of(current_);
     // A deferral is nothing without its message.
     if (core_.node(core_.node(target).parent).kind == KindId::deferral && remedy == Remedy::drop_node)
@@ -94,6 +102,17 @@ void StateWalk::mismatch(std::string_view why, Remedy remedy) {
     changed_node_ = target;
     plan_->mismatches.push_back(plan_->losses.size());
     add_loss(is_work(node.kind) ? target : 0, core_.id<Entity>(node.entity), wanted == Fate::restarted, why);
+}
+
+void StateWalk::adjust(Adjustment::Kind kind, Pieces text) {
+    plan_->adjustments.push_back({kind, core_.id<Handle>(current_),
+                                  core_.id<Entity>(core_.node(current_).entity),
+                                  join(core_.memory.source(), text)});
+}
+
+bool StateWalk::afford(std::uint64_t bytes) {
+    afforded_ += bytes;
+    return require(afforded_ / memory_per_byte <= plan_->size, "it claims more than it can hold");
 }
 
 void StateWalk::drop_message(Entity receiver, Owner asker) {
@@ -119,35 +138,39 @@ bool StateWalk::restarting() const {
 }
 
 void StateWalk::table(std::string_view name, KindId users) {
-    if (checking()) return;
-    if (loading()) {
+    tables_[static_cast<std::size_t>(users)].name = name;
+    if (loading())
         records(name, 0, [&](std::size_t i) { load_thing(users, static_cast<std::uint32_t>(i + 1)); });
-        return;
+}
+
+// Things are numbered by their first users, whose order is logical state.
+std::uint32_t StateWalk::number_thing(KindId users, Ref thing) {
+    // A loaded action is a copy of the defined one that later plays use; a hash must see no difference.
+    const KeyPair contents = key_of(Space::digests, users, hashing() ? digest(savers_[users], thing) : thing);
+    if (room_.memo.find(contents) == 0) {
+        own_.things.push_back({thing, current_});
+        room_.memo.set(contents, ++tables_[static_cast<std::size_t>(users)].size);
     }
-    // Things are numbered by their first users, whose order is logical state.
-    KindSaver& kind = savers_[users];
-    room_.things.clear();
-    for (Index at = Nodes::root; at != 0; at = core_.state.nodes.walk(Nodes::root, at)) {
-        const Ref thing = core_.node(at).kind == users ? kind.shared_by(at) : 0;
-        if (thing == 0 || room_.memo.find(key_of(Space::things, users, thing)) != 0) continue;
-        // A loaded action is a copy of the defined one that later plays use; a hash must see no difference.
-        const KeyPair contents = key_of(Space::digests, users, hashing() ? digest(kind, thing) : thing);
-        if (room_.memo.find(contents) == 0) {
-            room_.things.push_back(at);
-            room_.memo.set(contents, static_cast<std::uint32_t>(room_.things.size()));
-        }
-        room_.memo.set(key_of(Space::things, users, thing), room_.memo.find(contents));
+    room_.memo.set(key_of(Space::things, users, thing), room_.memo.find(contents));
+    return room_.memo.find(contents);
+}
+
+void StateWalk::write_tables() {
+    for (const KindTraits& kind : kind_traits) {
+        const Table& table = tables_[static_cast<std::size_t>(kind.id)];
+        if (table.name.empty()) continue;
+        WalkScratch::Use* use = own_.things.begin();
+        records(table.name, table.size, [&](std::size_t /*position*/) {
+            while (core_.node(use->node).kind != kind.id) ++use;
+            current_ = use->node;
+            savers_[kind.id].visit_shared(use++->thing, *this);
+        });
     }
-    records(name, room_.things.size(), [&](std::size_t i) {
-        current_ = room_.things[i];
-        Ref thing = kind.shared_by(current_);
-        kind.visit_shared(thing, *this);
-    });
     current_ = 0;
 }
 
 std::uint64_t StateWalk::digest(KindSaver& kind, Ref thing) {
-    WireHasher hasher;
+    WireHasher hasher(archive_.version());
     StateWalk inner(core_, savers_, own_, Purpose::hash, hasher, nullptr);
     kind.visit_shared(thing, inner);
     return hasher.value();
@@ -161,15 +184,17 @@ void StateWalk::check_thing(KindId users, Ref thing) {
     if (thing >= permanent_bit && obstacles_listed_ + obstacles_unlisted_ == before) own_.cleared.set(key, 1);
 }
 
+// One that cannot be loaded may be left half made, so another walk must follow, which passes it over.
 void StateWalk::load_thing(KindId users, std::uint32_t number) {
     const KeyPair key = key_of(Space::things, users, number);
-    if (plan_->for_real && plan_->used.find(key) == 0) return;
+    if (plan_->missing.find(key) != 0) return;
     Ref thing = 0;
     savers_[users].visit_shared(thing, *this);
     if (cause_.empty()) return room_.memo.set(key, thing);
-    causes_.push_back(cause_);
+    plan_->causes.push_back(cause_);
     cause_.clear();
-    room_.memo.set(key_of(Space::causes, users, number), static_cast<std::uint32_t>(causes_.size()));
+    plan_->missing.set(key, static_cast<std::uint32_t>(plan_->causes.size()));
+    plan_->changed = true;
 }
 
 bool StateWalk::shared(std::string_view name, Ref& thing) {
@@ -179,14 +204,14 @@ bool StateWalk::shared(std::string_view name, Ref& thing) {
         return true;
     }
     std::uint32_t saved = loading() ? 0 : room_.memo.find(key_of(Space::things, users, thing));
+    if (saved == 0 && !loading() && thing != 0) saved = number_thing(users, thing);
     (*this)(name, saved);
     if (!loading()) return true;
     thing = Ref(room_.memo.find(key_of(Space::things, users, saved)));
-    if (const std::uint32_t cause = room_.memo.find(key_of(Space::causes, users, saved))) {
-        mismatch(causes_[cause - 1], Remedy::drop_work);
+    if (const std::uint32_t cause = plan_->missing.find(key_of(Space::things, users, saved))) {
+        mismatch(plan_->causes[cause - 1], Remedy::drop_work);
         return false;
     }
-    if (!plan_->for_real) plan_->used.set(key_of(Space::things, users, saved), 1);
     return require(saved == 0 || thing != 0, "a node refers to nothing in its table");
 }
 

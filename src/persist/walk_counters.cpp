@@ -1,13 +1,11 @@
-// The outline of a walk, and the state that is not nodes: counters, clocks and free slots.
+// The outline of a walk, and the state that is not nodes: counters and clocks.
 
 #include "persist/state_walk.hpp"
 
 namespace tactus::detail {
 namespace {
 
-constexpr std::uint32_t first_ordinary_slot = Nodes::scopes.number + 1;
 // No save has less than this for each, so a count that claims more is refused before it takes memory.
-constexpr std::size_t bytes_per_slot = 6;
 constexpr std::size_t bytes_per_clock = 16;
 // Leaves any run room to go on counting.
 constexpr std::uint64_t max_count = std::uint64_t{1} << 60;
@@ -17,11 +15,12 @@ constexpr std::uint64_t max_count = std::uint64_t{1} << 60;
 void StateWalk::visit_all() {
     visit_counters();
     visit_clocks();
-    visit_free_slots();
     in_tables_ = true;
     for_kinds([&](KindSaver& kind) { kind.visit_tables(*this); });
     in_tables_ = false;
     if (check_fields()) visit_nodes();
+    if (!loading() && !checking()) write_tables();
+    if (ok() && !checking()) visit_free_nodes();
 
     Vec<Handle>& doomed = core_.state.doomed;
     list("doomed", doomed.size(), [&](std::size_t i) {
@@ -45,7 +44,7 @@ void StateWalk::visit_counters() {
         obstacle("the runtime's counters are used up");
     number("scheduled", scheduled, 0, max_count);
     number("urgent", urgent, 0, max_count);
-    number("slots", slots, first_ordinary_slot, INT32_MAX);
+    number("slots", slots, Nodes::fixed, INT32_MAX);
     if (!hashing()) {
         number("updates", state.frames.number, 0, max_count);
         record("tally", [&tally = state.tally, this] {
@@ -54,13 +53,13 @@ void StateWalk::visit_counters() {
         });
     }
     if (!loading()) return;
-    if (!require(slots <= plan_->size / bytes_per_slot, "it claims more nodes than it can hold")) return;
+    if (!afford(std::uint64_t{slots} * sizeof(Node))) return;
     timeline.settle(now);
     timeline.changed(0);
     timeline.next_seq = first_ordinary_seq + scheduled;
     timeline.next_urgent_seq = urgent + 1;
-    claimed_ = first_ordinary_slot;
-    while (state.nodes.slots.size() < slots) state.nodes.slots.push_back(state.nodes[0]);
+    claimed_ = Nodes::fixed;
+    state.nodes.slots.grow_to(slots, state.nodes[0]);
     plan_->fates.resize(slots, Fate::kept);
 }
 
@@ -108,59 +107,17 @@ void StateWalk::visit_clock(ClockIndex index) {
     timeline.retain(index);
 }
 
-// Loading claims the slot, whose node then has its generation, and is otherwise still free.
-bool StateWalk::visit_id(std::string_view name, Index& slot) {
+// The slot's node then has its generation, and is otherwise still free.
+bool StateWalk::claim(std::uint64_t id) {
     Nodes& nodes = core_.state.nodes;
-    std::uint64_t id = loading() ? 0 : nodes.id(slot);
-    (*this)(name, id);
-    if (!loading()) return true;
-    const auto claimed = static_cast<Index>(id);
+    const auto slot = static_cast<Index>(id);
     const auto generation = static_cast<std::uint32_t>(id >> 32);
-    const bool in_range = claimed != 0 && claimed < nodes.slots.size() && generation != 0;
-    if (!require(in_range && nodes[claimed].generation == 0, "an id is out of range, or is there twice"))
+    const bool in_range = slot != 0 && slot < nodes.slots.size() && generation != 0;
+    if (!require(in_range && nodes[slot].generation == 0, "an id is out of range, or is there twice"))
         return false;
-    nodes[slot = claimed].generation = generation;
+    nodes[slot].generation = generation;
     ++claimed_;
     return true;
-}
-
-void StateWalk::visit_free_slots() {
-    Nodes& nodes = core_.state.nodes;
-    std::size_t spare_count = 0;
-    for (Index at = nodes.first_spare; at != 0; at = nodes[at].siblings.next) ++spare_count;
-    Index* link = &nodes.first_spare;
-    list("spare", spare_count, [&](std::size_t) {
-        if (!visit_id({}, *link)) return;
-        require(nodes[*link].generation != UINT32_MAX, "a retired slot is free");
-        link = &nodes[*link].siblings.next;
-    });
-
-    // The slots in quarantine, oldest first, and then the retired ones.
-    Index next = nodes.first_waiting;
-    Index retired = 0;
-    const std::size_t ended_count = nodes.slots.size() - first_ordinary_slot - nodes.live - spare_count;
-    records("ended", ended_count, [&](std::size_t i) {
-        Index slot = 0;
-        if (!loading() && i < nodes.waiting_count) {
-            slot = std::exchange(next, nodes[next].siblings.next);
-        } else if (!loading()) {
-            while (nodes[++retired].generation != UINT32_MAX || !nodes[retired].has(Node::released)) {
-            }
-            slot = retired;
-        }
-        if (!visit_id("id", slot)) return;
-        Node& node = nodes[slot];
-        Outcome outcome = is_work(node.kind) ? node.outcome() : Outcome{};
-        number("status", outcome.status, Status::succeeded, Status::expired);
-        choice("reason", outcome.reason, Reason::save_mismatch);
-        if (!loading()) return;
-        node.kind = outcome.status == Status::expired ? KindId::entity : KindId::lost;
-        node.status = std::min(outcome.status, Status::cancelled);
-        node.reason = outcome.reason;
-        ++nodes.live;
-        nodes.census.add(node.kind);
-        nodes.free(slot, node);
-    });
 }
 
 }  // namespace tactus::detail

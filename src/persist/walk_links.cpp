@@ -20,7 +20,11 @@ void StateWalk::link_all() {
     link_watchers();
     for_nodes([&](Index node) { link_common(node); });
     if (ok()) check_chains();
-    std::ranges::sort(links_, {}, [](const Link& link) { return std::pair(link.order, link.position); });
+    // Those without an order are most, and stay as they are.
+    Vec<Link> ordered(core_.memory);
+    links_.erase_if([&](const Link& link) { return link.order != 0 && (ordered.push_back(link), true); });
+    std::ranges::sort(ordered, {}, [](const Link& link) { return std::pair(link.order, link.position); });
+    links_.append(ordered);
     for_nodes([&](Index node) { savers_[core_.node(node).kind].link(node, *this); });
     if (plan_->changed) return;
     for_kinds([&](KindSaver& kind) { kind.link_tables(*this); });
@@ -76,6 +80,7 @@ void StateWalk::check_chains() {
         if (watcher.kind == KindId::watcher && label_of(watcher).role == Role::successor)
             predecessors.set(watcher.parent, target);
     }
+    if (predecessors.size() == 0) return;
     FlatMap<std::uint64_t, Index> reached_from(core_.memory);
     for (const Link& start : links_) {
         Index at = start.node;

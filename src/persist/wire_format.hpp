@@ -20,14 +20,23 @@ enum class WireFault : std::uint8_t {
     mismatch
 };
 
-inline constexpr std::uint32_t wire_version = 1;
+inline constexpr std::uint32_t wire_version = 2;
 // How many records and lists may be open inside the root.
 inline constexpr std::size_t wire_max_depth = 128;
+
+constexpr ErrorCode code_of(WireFault fault) noexcept {
+    if (fault == WireFault::newer_version) return ErrorCode::newer_save;
+    return fault == WireFault::mismatch ? ErrorCode::save_mismatch : ErrorCode::bad_save;
+}
 
 inline constexpr std::array<unsigned char, 8> wire_magic{0x89, 'T', 'A', 'C', 'T', '\r', '\n', 0x1A};
 inline constexpr std::size_t wire_version_offset = 8;
 inline constexpr std::size_t wire_length_offset = 12;
-inline constexpr std::size_t wire_header_size = 20;
+// Every version begins with this many bytes. From version 2 on, the rest of the preamble follows.
+inline constexpr std::size_t wire_envelope_size = 20;
+inline constexpr std::size_t wire_game_version_offset = 20;
+inline constexpr std::size_t wire_header_size_offset = 24;
+inline constexpr std::size_t wire_preamble_size = 28;
 inline constexpr std::size_t wire_checksum_size = 4;
 inline constexpr std::size_t max_varint_size = 10;
 
@@ -46,7 +55,7 @@ Word load_little(const void* bytes) noexcept {
         std::memcpy(&word, bytes, sizeof word);
     } else {
         for (std::size_t i = 0; i < sizeof word; ++i)
-            word |= Word{static_cast<const unsigned char*>(bytes)[i]} << (8 * i);
+            word |= static_cast<Word>(Word{static_cast<const unsigned char*>(bytes)[i]} << (8 * i));
     }
     return word;
 }
@@ -67,24 +76,37 @@ inline std::byte* store_varint(std::byte* out, std::uint64_t number) noexcept {
     return out;
 }
 
+// False if the number runs past `end` or 64 bits.
+TACTUS_INLINE bool take_checked(const std::byte*& at, const std::byte* end, std::uint64_t& number) noexcept {
+    if (at != end && (number = static_cast<std::uint64_t>(*at)) < 0x80) return ++at, true;
+    number = 0;
+    for (unsigned shift = 0; at != end; shift += 7) {
+        const auto byte = static_cast<std::uint64_t>(*at++);
+        if (shift == 63 && byte > 1) return false;
+        number |= (byte & 0x7F) << shift;
+        if (byte < 0x80) return true;
+    }
+    return false;
+}
+
+// Small numbers of either sign become small ones without.
+constexpr std::uint64_t zigzag(std::int64_t number) noexcept {
+    return static_cast<std::uint64_t>(number) << 1 ^ static_cast<std::uint64_t>(number >> 63);
+}
+constexpr std::int64_t unzigzag(std::uint64_t bits) noexcept {
+    return static_cast<std::int64_t>((bits >> 1) ^ (0 - (bits & 1)));
+}
+
 // Only for checked input.
-inline std::uint64_t take_varint(const std::byte*& at) noexcept {
-    std::uint64_t number = 0;
-    for (unsigned shift = 0;; shift += 7) {
+TACTUS_INLINE std::uint64_t take_varint(const std::byte*& at) noexcept {
+    auto number = static_cast<std::uint64_t>(*at++);
+    if (number < 0x80) return number;
+    number &= 0x7F;
+    for (unsigned shift = 7;; shift += 7) {
         const auto byte = static_cast<std::uint64_t>(*at++);
         number |= (byte & 0x7F) << shift;
         if (byte < 0x80) return number;
     }
-}
-
-// Processors disagree on a NaN's sign and payload, so all NaNs become one.
-inline std::uint32_t portable_bits(float value) noexcept {
-    const auto bits = std::bit_cast<std::uint32_t>(value);
-    return (bits << 1) > 0xFF00'0000U ? 0x7FC0'0000U : bits;
-}
-inline std::uint64_t portable_bits(double value) noexcept {
-    const auto bits = std::bit_cast<std::uint64_t>(value);
-    return (bits << 1) > 0xFFE0'0000'0000'0000U ? 0x7FF8'0000'0000'0000U : bits;
 }
 
 // One step of a hash. For a given state no two words give the same result, and the other way round.
@@ -112,6 +134,39 @@ inline std::uint64_t hash_text(std::string_view text) noexcept {
     return hash_step(state, word);
 }
 
+// The first and the last few bytes of a name, which are all of one that is not `is_long`. Names are short, so
+// this is quicker than a call.
+struct NameEnds {
+    static constexpr std::size_t longest = 16;
+    TACTUS_INLINE explicit NameEnds(std::string_view name) noexcept : size(name.size()) {
+        const auto take = [&]<class Word>(Word /*width*/) {
+            head = load_little<Word>(name.data());
+            tail = load_little<Word>(name.data() + size - sizeof(Word));
+        };
+        if (size >= 8) {
+            take(std::uint64_t{});
+        } else if (size >= 4) {
+            take(std::uint32_t{});
+        } else if (size >= 2) {
+            take(std::uint16_t{});
+        } else if (size == 1) {
+            take(std::uint8_t{});
+        }
+    }
+
+    [[nodiscard]] bool is_long() const noexcept { return size > longest; }
+    friend bool operator==(const NameEnds&, const NameEnds&) noexcept = default;
+
+    std::size_t size;
+    std::uint64_t head = 0;
+    std::uint64_t tail = 0;
+};
+
+TACTUS_INLINE bool same_name(std::string_view a, std::string_view b) noexcept {
+    return a.size() == b.size() &&
+           (a.size() > NameEnds::longest ? a == b : NameEnds(a) == NameEnds({b.data(), a.size()}));
+}
+
 // ---- Fields
 
 struct WireField {
@@ -123,9 +178,7 @@ struct WireField {
 
     [[nodiscard]] bool is_integer() const noexcept { return kind <= WireKind::integer; }
     [[nodiscard]] bool is_real() const noexcept { return !is_integer() && kind <= WireKind::f64; }
-    [[nodiscard]] std::int64_t integer() const noexcept {
-        return static_cast<std::int64_t>((bits >> 1) ^ (0 - (bits & 1)));
-    }
+    [[nodiscard]] std::int64_t integer() const noexcept { return unzigzag(bits); }
     [[nodiscard]] float single() const noexcept {
         return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
     }
@@ -137,9 +190,8 @@ struct WireField {
     }
 };
 
-// The field that starts at `at`, in a checked file.
-inline WireField field_at(const std::byte* at) noexcept {
-    const std::uint64_t head = take_varint(at);
+// The field of a checked file that has `head`, and the rest at `at`.
+TACTUS_INLINE WireField field_after(std::uint64_t head, const std::byte* at) noexcept {
     WireField field{.name = static_cast<std::size_t>(head >> wire_kind_bits),
                     .kind = static_cast<WireKind>(head & ((1U << wire_kind_bits) - 1))};
     std::size_t size = 0;
@@ -159,6 +211,11 @@ inline WireField field_at(const std::byte* at) noexcept {
     return field;
 }
 
+inline WireField field_at(const std::byte* at) noexcept {
+    const std::uint64_t head = take_varint(at);
+    return field_after(head, at);
+}
+
 // "an integer", "a list".
 const char* describe(WireKind kind) noexcept;
 
@@ -167,30 +224,50 @@ void append_text(std::pmr::string& out, std::string_view text);
 void append_path_name(std::pmr::string& path, std::string_view name);
 void append_path_index(std::pmr::string& path, std::size_t index);
 
-// A file whose header, checksum, names and tree have been checked. It points into `bytes`.
+// What the first bytes of a file say. No checksum has been looked at.
+struct WirePreamble {
+    // `start` is at least `wire_preamble_size` bytes of a file of `file_size`, or all of it.
+    WirePreamble(std::span<const std::byte> start, std::uint64_t file_size) noexcept;
+
+    WireFault fault = WireFault::none;
+    const char* message = "";
+    std::uint32_t format = 0;
+    std::uint32_t game_version = 0;
+    // The game's header is a file of its own, which the name table follows.
+    std::size_t header_begin = wire_envelope_size;
+    std::size_t header_end = wire_envelope_size;
+};
+
+// A file whose preamble, checksum, names and tree have been checked. It points into `bytes`.
 class WireFile {
 public:
     WireFile(std::pmr::memory_resource* memory, std::span<const std::byte> bytes);
 
-    [[nodiscard]] WireFault fault() const noexcept { return fault_; }
-    [[nodiscard]] const char* message() const noexcept { return message_; }
+    [[nodiscard]] WireFault fault() const noexcept { return preamble_.fault; }
+    [[nodiscard]] const char* message() const noexcept { return preamble_.message; }
+    [[nodiscard]] const WirePreamble& preamble() const noexcept { return preamble_; }
 
     // Empty after a fault.
     [[nodiscard]] const WireField& root() const noexcept { return root_; }
     [[nodiscard]] std::string_view name(std::size_t index) const noexcept { return names_[index]; }
     [[nodiscard]] std::optional<std::size_t> find_name(std::string_view name) const noexcept;
+    // Whether a field with this head has that name.
+    [[nodiscard]] TACTUS_INLINE bool is_named(std::uint64_t head, std::string_view name) const noexcept {
+        const auto index = static_cast<std::size_t>(head >> wire_kind_bits);
+        const NameEnds asked(name);
+        return asked == ends_[index] && (!asked.is_long() || names_[index] == name);
+    }
 
 private:
-    bool check_envelope(std::span<const std::byte> bytes) noexcept;
     bool read_names(const std::byte*& at, const std::byte* end);
     bool check_fields(const std::byte* at, const std::byte* end, bool in_list, unsigned depth) noexcept;
     bool refuse(WireFault fault, const char* message) noexcept;
 
     std::pmr::vector<std::string_view> names_;
+    std::pmr::vector<NameEnds> ends_;       // of those
     std::pmr::vector<std::size_t> sorted_;  // not a hash table, which chosen names could make slow
     WireField root_;
-    WireFault fault_ = WireFault::none;
-    const char* message_ = "";
+    WirePreamble preamble_;
 };
 
 }  // namespace tactus::detail

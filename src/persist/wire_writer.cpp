@@ -5,102 +5,105 @@
 
 namespace tactus::detail {
 
-std::pmr::vector<std::byte> WireWriter::finish() {
-    std::pmr::vector<std::byte> file(tree_.get_allocator());
-    if (too_deep_) return file;
-    while (depth_ > 0) close();
+std::size_t WireWriter::file_size(std::span<const std::byte> header) const noexcept {
+    std::array<std::byte, max_varint_size> count{};
+    const auto count_size = static_cast<std::size_t>(store_varint(count.data(), name_count_) - count.data());
+    return wire_preamble_size + header.size() + count_size + names_.size() + tree_.size() +
+           wire_checksum_size;
+}
 
-    std::array<std::byte, wire_header_size + max_varint_size> header{};
-    std::memcpy(header.data(), wire_magic.data(), wire_magic.size());
-    store_little(header.data() + wire_version_offset, wire_version);
-    const std::byte* const header_end = store_varint(header.data() + wire_header_size, name_count_);
-    const auto header_size = static_cast<std::size_t>(header_end - header.data());
+void WireWriter::write_file(std::span<const std::byte> header, std::byte* out) const noexcept {
+    TACTUS_ASSERT(depth_ == 0 && !too_deep_);
+    std::memcpy(out, wire_magic.data(), wire_magic.size());
+    store_little(out + wire_version_offset, wire_version);
+    store_little(out + wire_game_version_offset, version());
+    store_little(out + wire_header_size_offset, static_cast<std::uint32_t>(header.size()));
+    std::byte* at = store_varint(std::ranges::copy(header, out + wire_preamble_size).out, name_count_);
+    std::ranges::copy(tree_, std::ranges::copy(names_, at).out);
+    reseal({out, file_size(header)});
+}
 
-    file.resize(header_size + names_.size() + used_ + wire_checksum_size);
-    std::byte* out = std::copy_n(header.data(), header_size, file.data());
-    out = std::copy_n(names_.data(), names_.size(), out);
-    std::copy_n(tree_.data(), used_, out);
-    reseal(file);
+std::pmr::vector<std::byte> WireWriter::finish(std::span<const std::byte> header) const {
+    std::pmr::vector<std::byte> file(too_deep_ ? 0 : file_size(header), names_.get_allocator());
+    if (!too_deep_) write_file(header, file.data());
     return file;
 }
 
-inline std::size_t WireWriter::intern(std::string_view name) {
-    const std::uint64_t hash = hash_text(name);
-    for (auto at = static_cast<std::size_t>(hash >> 32);; ++at) {
-        Name& slot = slots_[at & (slots_.size() - 1)];
-        if (slot.index == 0) return add_name(slot, hash, name);
-        // Texts of one length, up to a word, never share a hash.
-        if (slot.hash == hash && slot.size == name.size() &&
-            (name.size() <= 8 || std::memcmp(&names_[slot.offset], name.data(), name.size()) == 0)) {
-            return slot.index;
-        }
-    }
+TACTUS_INLINE std::size_t WireWriter::home_of(std::string_view name, const NameEnds& ends) const noexcept {
+    const std::uint64_t hash =
+        ends.is_long() ? hash_text(name) : hash_of((ends.head * 31) + ends.tail + ends.size);
+    return static_cast<std::size_t>(hash >> 38) & mask_;
 }
 
-std::size_t WireWriter::add_name(Name& slot, std::uint64_t hash, std::string_view name) {
+TACTUS_INLINE std::size_t WireWriter::intern(std::string_view name) {
+    const NameEnds ends(name);
+    if (ends.is_long()) return intern_slowly(name);
+    const Name& slot = slots_[home_of(name, ends)];
+    return slot.ends == ends ? slot.index : intern_slowly(name);
+}
+
+TACTUS_NOINLINE std::size_t WireWriter::intern_slowly(std::string_view name) {
+    const NameEnds ends(name);
+    std::size_t at = home_of(name, ends);
+    for (; slots_[at].index != 0; at = (at + 1) & mask_) {
+        const Name& slot = slots_[at];
+        if (slot.ends == ends &&
+            (!ends.is_long() || std::memcmp(&names_[slot.offset], name.data(), name.size()) == 0))
+            return slot.index;
+    }
     const std::size_t start = names_.size();
     names_.resize(start + max_varint_size + name.size());
     const auto offset = static_cast<std::size_t>(store_varint(&names_[start], name.size()) - names_.data());
     std::memcpy(&names_[offset], name.data(), name.size());
     names_.resize(offset + name.size());
-    slot = {.hash = hash, .index = ++name_count_, .offset = offset, .size = name.size()};
-
-    if (name_count_ * 2 > slots_.size()) {
-        std::pmr::vector<Name> larger(slots_.size() * 2, slots_.get_allocator());
-        const std::size_t mask = larger.size() - 1;
-        for (const Name& known : slots_) {
-            if (known.index == 0) continue;
-            auto at = static_cast<std::size_t>(known.hash >> 32);
-            while (larger[at & mask].index != 0) ++at;
-            larger[at & mask] = known;
-        }
-        slots_.swap(larger);
-    }
+    slots_[at] = {ends, static_cast<std::uint32_t>(++name_count_), static_cast<std::uint32_t>(offset)};
+    if (name_count_ * 4 > slots_.size()) grow_slots();
     return name_count_;
 }
 
-inline std::byte* WireWriter::room(std::size_t size) {
-    if (tree_.size() - used_ < size) {
-        // A pmr vector would move its bytes one at a time.
-        std::pmr::vector<std::byte> larger(std::max(2 * tree_.size(), used_ + size + 1024),
-                                           tree_.get_allocator());
-        std::copy_n(tree_.data(), used_, larger.data());
-        tree_.swap(larger);
+void WireWriter::grow_slots() {
+    std::pmr::vector<Name> old(slots_.size() * 2, slots_.get_allocator());
+    old.swap(slots_);
+    mask_ = slots_.size() - 1;
+    for (const Name& known : old) {
+        if (known.index == 0) continue;
+        std::size_t at =
+            home_of({reinterpret_cast<const char*>(&names_[known.offset]), known.ends.size}, known.ends);
+        while (slots_[at].index != 0) at = (at + 1) & mask_;
+        slots_[at] = known;
     }
-    return tree_.data() + used_;
 }
 
 // Leaves room for one number and `extra` bytes.
-inline std::byte* WireWriter::begin_field(std::string_view name, WireKind kind, std::size_t extra) {
-    const std::uint64_t index = name.empty() || levels_[depth_].is_list ? 0 : intern(name);
+TACTUS_INLINE std::byte* WireWriter::begin_field(std::string_view name, WireKind kind, std::size_t extra) {
+    const std::uint64_t index = name.empty() || in_list_ ? 0 : intern(name);
     return store_varint(room(2 * max_varint_size + extra),
                         index << wire_kind_bits | static_cast<std::uint64_t>(kind));
 }
 
-inline bool WireWriter::end_field(const std::byte* end) noexcept {
-    used_ = static_cast<std::size_t>(end - tree_.data());
+inline bool WireWriter::end_field(std::byte* end) noexcept {
+    tree_.end_at(end);
     return true;
 }
 
-bool WireWriter::integer(std::string_view name, std::int64_t& value) {
+bool WireWriter::on_integer(std::string_view name, std::int64_t& value) {
     if (value == 0) return end_field(begin_field(name, WireKind::integer_zero));
-    const auto zigzag = static_cast<std::uint64_t>(value) << 1 ^ static_cast<std::uint64_t>(value >> 63);
-    return end_field(store_varint(begin_field(name, WireKind::integer), zigzag));
+    return end_field(store_varint(begin_field(name, WireKind::integer), zigzag(value)));
 }
 
-bool WireWriter::real(std::string_view name, float& value) {
+bool WireWriter::on_real(std::string_view name, float& value) {
     const std::uint32_t bits = portable_bits(value);
     if (bits == 0) return end_field(begin_field(name, WireKind::real_zero));
     return end_field(store_little(begin_field(name, WireKind::f32), bits));
 }
 
-bool WireWriter::real(std::string_view name, double& value) {
+bool WireWriter::on_real(std::string_view name, double& value) {
     const std::uint64_t bits = portable_bits(value);
     if (bits == 0) return end_field(begin_field(name, WireKind::real_zero));
     return end_field(store_little(begin_field(name, WireKind::f64), bits));
 }
 
-bool WireWriter::text(std::string_view name, std::string_view& value) {
+bool WireWriter::on_text(std::string_view name, std::string_view& value) {
     std::byte* const out = store_varint(begin_field(name, WireKind::text, value.size()), value.size());
     return end_field(std::copy_n(reinterpret_cast<const std::byte*>(value.data()), value.size(), out));
 }
@@ -111,19 +114,20 @@ bool WireWriter::open(std::string_view name, WireKind kind) {
         return false;
     }
     end_field(begin_field(name, kind) + 1);
-    levels_[++depth_] = {.begin = used_, .is_list = kind == WireKind::list};
+    levels_[++depth_] = {.begin = tree_.size(), .is_list = kind == WireKind::list};
+    in_list_ = kind == WireKind::list;
     return true;
 }
 
-void WireWriter::close() {
+void WireWriter::on_close() {
     if (depth_ == 0) return;
     const std::size_t begin = levels_[depth_--].begin;
-    const std::size_t size = used_ - begin;
+    in_list_ = levels_[depth_].is_list;
+    const std::size_t size = tree_.size() - begin;
     if (size >= 0x80) {
         const std::size_t extra = (static_cast<std::size_t>(std::bit_width(size)) - 1) / 7;
-        room(extra);
+        tree_.resize(tree_.size() + extra);
         std::memmove(&tree_[begin + extra], &tree_[begin], size);
-        used_ += extra;
     }
     store_varint(&tree_[begin - 1], size);
 }

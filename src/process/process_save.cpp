@@ -34,11 +34,6 @@ struct TimerSaver final : KindSaver {
         codec("catches_up", timer.catches_up);
         codec.object("callback", timer.callback, Use::callback());
     }
-    [[nodiscard]] bool repeats_too_often(Index node, double seconds,
-                                         RepetitionMemo& /*memo*/) const override {
-        const Timer& timer = timers[core().node(node).data];
-        return timer.catches_up && Repetition{timer.period, timer.calls_left}.too_often(seconds);
-    }
 
     Pool<Timer>& timers;
 };

@@ -8,6 +8,20 @@ namespace tactus::detail {
 
 struct SnapshotData;
 
+// The scopes that came from a save and have no Scope object, in a list for each name.
+struct UnclaimedScopes {
+    struct Link {
+        Owner node;
+        std::uint32_t next;   // a position, plus one
+        std::uint32_t skips;  // how many scopes of its name are to be made before its own
+    };
+
+    explicit UnclaimedScopes(Memory& memory) noexcept : links(memory), first(memory) {}
+
+    Vec<Link> links;
+    FlatMap<std::uint64_t, std::uint32_t> first;  // by label
+};
+
 // What a Runtime points to.
 struct Engine final : Parts, Liveness {
     Engine(const Config& config, Allocate allocate) : Parts(config, allocate, *this) {}
@@ -28,14 +42,23 @@ struct Engine final : Parts, Liveness {
 
     Scope* first_scope = nullptr;
     std::uint32_t last_ticket = 0;
+    UnclaimedScopes unclaimed_scopes{core.memory};
+    Vec<Scope*> scope_scratch{core.memory};
+    Queue<Ref> after_update{core.memory};
+    Ref load_hook = 0;
     SnapshotData* first_snapshot = nullptr;
     WalkScratch walk_scratch{core.memory};
 };
 
 UpdateReport update(Engine& engine, Duration dt, Where where);
+void run_after_update(Engine& engine, Runtime& runtime);
+// This runs users' destructors.
+void forget_after_update(Engine& engine) noexcept;
 // For the tests' validator. If assertions are on, every update of every runtime ends by calling `check`.
 void call_after_updates(void (*check)(Engine& engine)) noexcept;
 
+inline constexpr const char* not_from_callbacks =
+    " cannot be called from a callback; call it from one of after_update";
 // Whether no callback is running; else this refuses `call`.
 bool check_outside_callbacks(Core& core, const char* call, Where where);
 // The same, as a result.
@@ -44,6 +67,10 @@ Result check_outside(Core& core, const char* call, Where where);
 Result announce(Core& core, const Result& result, Where where);
 
 void empty_snapshots(Engine& engine) noexcept;
+// After a load: keeps the store that was replaced for as long as a snapshot was taken of it.
+void keep_for_snapshots(Engine& engine, Store& replaced);
+// Adds the latest cue of each snapshot.
+void list_latest_cues(const Engine& engine, Scratch<std::uint64_t>& latest);
 
 // The way into the public classes.
 struct Internals {
@@ -65,19 +92,33 @@ struct Internals {
     // Calls `start(engine, launch)`, which returns a handle. `options` has an owner, a clock and a tag.
     static Started start(Starter& starter, Entity entity, const auto& options, Where where, auto start) {
         const Launch launch{
-            starting_origin(starter), entity, options.owner, options.clock, options.tag, where};
+            starting_origin(starter), entity, options.owner, options.clock, options.tag, where,
+            options.transient};
         const Handle work = launch.origin.engine != nullptr ? start(*launch.origin.engine, launch) : Handle();
-        return {work, launch.origin, entity, options.owner, options.clock};
+        return {work, launch.origin, entity, options.owner, options.clock, options.transient};
     }
 
+    // scope.cpp
     static Origin scope_origin(Scope& scope);
     static void enter(Scope& scope) noexcept;
     static bool end_node(const Scope& scope);
     static void leave(Scope& scope) noexcept;
     static void forget_node(Scope& scope) noexcept { scope.origin_.self = {}; }
+    static void abandon_scopes(Engine& engine) noexcept;
+
+    // scope_claims.cpp
+    // Before a save.
+    static void rank_scopes(Engine& engine);
+    // After a load, and before `reunite_scopes`.
+    static void mark_loaded_work(Core& core) noexcept;
+    static void claim_by_rank(Engine& engine);
     // After a restore or a load: gives each Scope its node again, and quietly ends those whose Scope is gone.
     static void reunite_scopes(Engine& engine);
-    static void abandon_scopes(Engine& engine) noexcept;
+    // Gives a Scope without a node the first unclaimed one of its name. False if there is none.
+    static bool claim_unclaimed(Scope& scope) noexcept;
+    static void claim(Scope& scope, Index node) noexcept;
+    template <class Visit>
+    static void each_ranked(Engine& engine, Visit visit);
 };
 
 }  // namespace tactus::detail

@@ -54,11 +54,13 @@ State State::add_play(StepRef step, Where where) const {
     const auto action = Inner::make<Action>(draft_->core.engine->actions().define({}, step, where));
     if (!action) return add_hook(StateHook::body, {}, where);
     draft_->plays.push_back(Ref(Inner::of(action)));
+    draft_->states[state_].plays = draft_->plays.back();
     return body([action, where](Context& ctx) { return ctx.play(action, PlayOptions(), where); }, where);
 }
 
 State State::play(std::string_view name, Where where) const {
     Registry& names = draft_->core.names;
+    draft_->states[state_].plays_name = names.intern(name);
     const auto start = [kept = names.text(names.intern(name)), where](Context& ctx) -> Handle {
         if (const auto action = Inner::make<Action>(Internals::engine(ctx).actions().find(kept)))
             return ctx.play(action, PlayOptions(), where);

@@ -20,8 +20,10 @@ Runtime::~Runtime() {
     engine.messages.store.cancel_all();
     empty_snapshots(engine);
     engine.cues.clear();
+    forget_after_update(engine);
     core.state.objects.clear();
     core.error_hook = core.mark_hook = 0;
+    engine.messages.standing.forget_all();
     core.names.library.clear();
     engine.messages.store.cancel_all();
     Internals::abandon_scopes(engine);
@@ -29,7 +31,15 @@ Runtime::~Runtime() {
 }
 
 UpdateReport Runtime::update(Duration dt, Where where) {
-    return detail::update(Internals::engine(*this), dt, where);
+    Engine& engine = Internals::engine(*this);
+    const UpdateReport report = detail::update(engine, dt, where);
+    if (!engine.after_update.empty()) run_after_update(engine, *this);
+    return report;
+}
+
+void Controller::add_after_update(const Source& callback) {
+    Engine& engine = Internals::engine(*this);
+    if (!engine.core.closing) engine.after_update.push_back(engine.core.keep_for_good(callback));
 }
 
 std::optional<Duration> Runtime::next_due() {
@@ -90,6 +100,21 @@ void Runtime::set_error_hook(const Source& hook) {
 
 void Runtime::set_mark_hook(const Source& hook) {
     Internals::core(*this).mark_hook = Internals::core(*this).keep_for_good(hook);
+}
+
+void Runtime::set_load_hook(const Source& hook) {
+    Internals::engine(*this).load_hook = Internals::core(*this).keep_for_good(hook);
+}
+
+StandingListener Runtime::add_standing(Topic topic, const Source& handler, Where where) {
+    Engine& engine = Internals::engine(*this);
+    if (!check_given(engine.core, handler, where) || engine.core.closing) return {};
+    const TypeId type = engine.messages.store.type_id(topic, where);
+    return type != 0 ? engine.messages.standing.add(type, handler) : StandingListener();
+}
+
+bool Runtime::remove_listener(StandingListener listener) {
+    return Internals::engine(*this).messages.standing.remove(listener);
 }
 
 void Runtime::add_tracer(Tracer& tracer) {

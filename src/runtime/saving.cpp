@@ -10,53 +10,100 @@ using namespace detail;
 
 namespace {
 
-void visit_game(GameData game, Codec& codec) {
+constexpr std::size_t max_header_size = std::size_t{64} << 20;
+
+void visit_game(GameData game, Visitor& visitor) {
     const GameRef& data = Inner::of(game);
-    if (data.object != nullptr) data.visit(data.object, codec.visitor());
+    if (data.object != nullptr) data.visit(data.object, visitor);
 }
 
-// Gives `bytes` only if it succeeds.
-Result make_save(Engine& engine, GameData game, bool as_dump, std::pmr::vector<std::byte>& bytes) {
+Result too_deep(Core& core) {
+    return {ErrorCode::cannot_capture, join(core.memory, {"data nests more than ", wire_max_depth, " deep"})};
+}
+
+// Makes a save, or with Purpose::hash a dump. It fills `bytes` only if it succeeds.
+Result write_state(Engine& engine, Purpose purpose, GameData game, GameData header, ByteSink bytes) {
     Core& core = engine.core;
     const Calling calling(core);
-    WireWriter writer(&core.memory);
-    StateWalk walk(engine, engine.walk_scratch, as_dump ? Purpose::hash : Purpose::save, writer);
-    if (as_dump) {
-        walk("dump", as_dump);
+    WireWriter writer(&core.memory, core.config.game_version);
+    writer.reserve(engine.walk_scratch.last_save_size);
+    StateWalk walk(engine, engine.walk_scratch, purpose, writer);
+    if (bool is_dump = purpose == Purpose::hash) {
+        walk("dump", is_dump);
         walk.name_nodes();
+    } else {
+        Internals::rank_scopes(engine);
     }
     walk.visit_all();
-    visit_game(game, walk);
-    if (const Overload overload = as_dump ? Overload() : find_overload(engine); !overload.why.empty())
-        walk.obstacle_at(overload.node, overload.why);
-    if (writer.too_deep())
-        return {ErrorCode::cannot_capture,
-                join(core.memory, {"data nests more than ", wire_max_depth, " deep"})};
+    visit_game(game, walk.visitor());
+    if (writer.too_deep()) return too_deep(core);
     if (const std::pmr::string obstacles = walk.obstacles(); !obstacles.empty())
         return {ErrorCode::cannot_capture, join(core.memory, {"these cannot be saved:", obstacles})};
-    bytes = writer.finish();
+
+    std::pmr::vector<std::byte> header_file(&core.memory);
+    if (Inner::of(header).object != nullptr) {
+        WireWriter header_writer(&core.memory, core.config.game_version);
+        Visitor visitor(header_writer);
+        visit_game(header, visitor);
+        if (header_writer.too_deep()) return too_deep(core);
+        header_file = header_writer.finish();
+        if (header_file.size() > max_header_size)
+            return {ErrorCode::limit_reached, join(core.memory, {"a save's header takes at most 64 MiB"})};
+    }
+    const std::size_t size = writer.file_size(header_file);
+    writer.write_file(header_file, static_cast<std::byte*>(bytes.resize(bytes.buffer, size)));
+    engine.walk_scratch.last_save_size = writer.file_size({}) + (writer.file_size({}) / 8);
     return {};
 }
 
 // `use(path)` returns null, or the cause of its failure.
-Result use_file(Core& core, const char* verb, std::string_view path, auto use) {
+Result use_file(Memory& memory, const char* verb, std::string_view path, auto use) {
     const bool valid = path.find('\0') == std::string_view::npos;
-    const char* failure = valid ? use(join(core.memory, {path}).c_str()) : "the path holds a null character";
+    const char* failure = valid ? use(join(memory, {path}).c_str()) : "the path holds a null character";
     if (failure == nullptr) return {};
-    return {ErrorCode::io, join(core.memory, {"cannot ", verb, " \"", path, "\": ", failure})};
+    return {ErrorCode::io, join(memory, {"cannot ", verb, " \"", path, "\": ", failure})};
 }
 
-LoadReport load_save(Engine& engine, std::span<const std::byte> bytes, GameData game, OnMismatch policy) {
-    const Calling calling(engine.core);
+// `bytes` are the caller's own, since a load may destroy or overwrite whatever the game has.
+LoadReport load_save(Engine& engine, const Vec<std::byte>& bytes, GameData game, OnMismatch policy,
+                     Where where) {
+    Core& core = engine.core;
+    const Calling calling(core);
     Loader loader(engine, engine.walk_scratch, bytes, game);
-    if (Result result = loader.rehearse(policy); !result) return {std::move(result)};
-    Result result = loader.replace();
-    Internals::reunite_scopes(engine);
+    if (const Result result = loader.rehearse(policy); !result) return {announce(core, result, where)};
+    keep_for_snapshots(engine, loader.replace());
     engine.cues.clear();
-    if (!result) return {std::move(result)};
-    if (engine.core.tracing()) trace(engine.core, {.kind = EventKind::restored});
-    loader.finish();
-    return {{}, loader.take_losses()};
+    Internals::mark_loaded_work(core);
+    Internals::reunite_scopes(engine);
+    forget_after_update(engine);
+    if (core.tracing()) trace(core, {.kind = EventKind::restored});
+    LoadReport report = loader.finish();
+    if (engine.load_hook != 0) core.call(engine.load_hook, core.context(Index{}), &report);
+    return report;
+}
+
+// `start` holds the save at least up to the end of its header.
+Result read_header(std::span<const std::byte> start, std::uint64_t file_size, GameData header,
+                   Memory& memory) {
+    const WirePreamble preamble(start, file_size);
+    if (preamble.fault != WireFault::none) return {code_of(preamble.fault), join(memory, {preamble.message})};
+    if (preamble.header_begin == preamble.header_end) return {};
+    if (preamble.header_end > start.size())
+        return {ErrorCode::bad_save, join(memory, {"the save is cut short"})};
+    WireReader reader(&memory,
+                      start.subspan(preamble.header_begin, preamble.header_end - preamble.header_begin));
+    if (reader.fault() != WireFault::none)
+        return {ErrorCode::bad_save, join(memory, {"the save's header is damaged"})};
+    Result result = try_game(reader, Inner::of(header), reader.version(), memory);
+    if (result) read_game(reader, Inner::of(header));
+    return result;
+}
+
+// Whether a save would leave it out, with whatever owns it.
+bool is_left_out(const Core& core, Index work) noexcept {
+    Index at = work;
+    while (at != 0 && !is_transient(core, core.node(at))) at = core.node(at).parent;
+    return at != 0;
 }
 
 bool admit(Core& core, Index work) {
@@ -65,6 +112,7 @@ bool admit(Core& core, Index work) {
     for (const Capture capture : {Capture::snapshots, Capture::saves}) {
         if (core.config.require != capture && core.config.require != Capture::snapshots_and_saves) continue;
         const bool saves = capture == Capture::saves;
+        if (saves && is_left_out(core, work)) continue;
         NoArchive archive;
         StateWalk walk(*core.engine, core.engine->walk_scratch,
                        saves ? Purpose::check_save : Purpose::check_snapshot, archive);
@@ -81,8 +129,7 @@ bool admit(Core& core, Index work) {
 
 Result detail::check_outside(Core& core, const char* call, Where where) {
     if (check_outside_callbacks(core, call, where)) return {};
-    return {ErrorCode::inside_callback,
-            join(core.memory.source(), {call, " cannot be called from a callback"})};
+    return {ErrorCode::inside_callback, join(core.memory.source(), {call, not_from_callbacks})};
 }
 
 Result detail::announce(Core& core, const Result& result, Where where) {
@@ -99,47 +146,72 @@ std::uint64_t Runtime::hash(GameData game, Where where) {
     Engine& engine = Internals::engine(*this);
     if (!check_outside_callbacks(engine.core, "hash", where)) return 0;
     const Calling calling(engine.core);
-    WireHasher hasher;
+    WireHasher hasher(engine.core.config.game_version);
     StateWalk walk(engine, engine.walk_scratch, Purpose::hash, hasher);
     walk.visit_all();
-    visit_game(game, walk);
+    visit_game(game, walk.visitor());
     return hasher.value();
 }
 
-Result Runtime::write_state(ByteSink bytes, GameData game, bool as_dump, Where where) {
+Result Runtime::write_dump(ByteSink bytes, GameData game, Where where) {
     Core& core = Internals::core(*this);
-    if (Result result = check_outside(core, as_dump ? "dump" : "save", where); !result) return result;
-    std::pmr::vector<std::byte> written(&core.memory);
-    Result result = announce(core, make_save(Internals::engine(*this), game, as_dump, written), where);
-    if (result) std::memcpy(bytes.resize(bytes.buffer, written.size()), written.data(), written.size());
-    return result;
+    if (Result result = check_outside(core, "dump", where); !result) return result;
+    return announce(core, write_state(*core.engine, Purpose::hash, game, {}, bytes), where);
+}
+
+Result Runtime::write_save(ByteSink bytes, GameData game, GameData header, Where where) {
+    Core& core = Internals::core(*this);
+    if (Result result = check_outside(core, "save", where); !result) return result;
+    return announce(core, write_state(*core.engine, Purpose::save, game, header, bytes), where);
 }
 
 Result Runtime::save_file(std::string_view path, GameData game, Where where) {
+    return write_save_file(path, game, {}, where);
+}
+
+Result Runtime::write_save_file(std::string_view path, GameData game, GameData header, Where where) {
     Core& core = Internals::core(*this);
     if (Result result = check_outside(core, "save_file", where); !result) return result;
-    std::pmr::vector<std::byte> bytes(&core.memory);
-    if (Result result = make_save(*core.engine, game, false, bytes); !result)
-        return announce(core, result, where);
+    Vec<std::byte> bytes(core.memory);
+    if (Result result = write_save(ByteSink(bytes), game, header, where); !result) return result;
     const auto write = [&](const char* file) { return write_file_atomically(file, bytes); };
-    return announce(core, use_file(core, "write", path, write), where);
+    return announce(core, use_file(core.memory, "write", path, write), where);
 }
 
 LoadReport Runtime::load(std::span<const std::byte> bytes, GameData game, OnMismatch policy, Where where) {
     Core& core = Internals::core(*this);
     if (Result result = check_outside(core, "load", where); !result) return {std::move(result)};
-    LoadReport report = load_save(Internals::engine(*this), bytes, game, policy);
-    if (!report) return {announce(core, report, where)};
-    return report;
+    Vec<std::byte> copy(core.memory);
+    copy.append(bytes);
+    return load_save(*core.engine, copy, game, policy, where);
 }
 
 LoadReport Runtime::load_file(std::string_view path, GameData game, OnMismatch policy, Where where) {
     Core& core = Internals::core(*this);
     if (Result result = check_outside(core, "load_file", where); !result) return {std::move(result)};
-    std::pmr::vector<std::byte> bytes(&core.memory);
+    Vec<std::byte> bytes(core.memory);
     const auto read = [&](const char* file) { return read_file(file, bytes); };
-    if (Result result = use_file(core, "read", path, read); !result) return {announce(core, result, where)};
-    return load(bytes, game, policy, where);
+    if (Result result = use_file(core.memory, "read", path, read); !result)
+        return {announce(core, result, where)};
+    return load_save(*core.engine, bytes, game, policy, where);
+}
+
+Result read_save_header(std::span<const std::byte> bytes, GameData header,
+                        std::pmr::memory_resource* memory) noexcept {
+    return read_header(bytes, bytes.size(), header, *memory);
+}
+
+Result read_save_header_file(std::string_view path, GameData header,
+                             std::pmr::memory_resource* memory) noexcept {
+    Vec<std::byte> start(*memory);
+    std::uint64_t file_size = 0;
+    const auto read = [&](const char* file) {
+        if (const char* failure = read_file(file, start, wire_preamble_size, &file_size)) return failure;
+        const std::size_t needed = WirePreamble(start, file_size).header_end;
+        return needed > start.size() ? read_file(file, start, needed, &file_size) : nullptr;
+    };
+    if (Result result = use_file(*memory, "read", path, read); !result) return result;
+    return read_header(start, file_size, header, *memory);
 }
 
 std::pmr::string first_difference(std::span<const std::byte> a, std::span<const std::byte> b,
@@ -159,6 +231,10 @@ void Runtime::report_cues(Each<Cue> function, Where where) {
     if (!check_outside_callbacks(engine.core, "take_cues", where)) return;
     const Calling calling(engine.core);
     engine.cues.take(function);
+    if (!engine.cues.is_due_to_forget()) return;
+    Scratch<std::uint64_t> latest(engine.core.id_scratch);
+    list_latest_cues(engine, latest);
+    engine.cues.forget(latest);
 }
 
 }  // namespace tactus

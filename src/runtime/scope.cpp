@@ -8,11 +8,14 @@ Origin Internals::scope_origin(Scope& scope) {
     Origin& origin = scope.origin_;
     if (origin.engine == nullptr || origin.engine->core.closing) return {};
     Core& core = origin.engine->core;
-    if (core.find(origin.self) == 0) {
+    // One with a name had its turn when it was made.
+    if (core.find(origin.self) == 0 && (ScopeLabel(scope.label_).name != 0 || !claim_unclaimed(scope))) {
         const ClockIndex clock = core.node(core.find(scope.clock_)).clock;
         const NodeRef node = core.add_node(KindId::scope, Nodes::scopes, 0, clock);
         node->status = Status::running;
         node->data = scope.ticket_;
+        node->scope = {};
+        scope_label.set(*node.node, ScopeLabel(scope.label_));
         origin.self = core.id<Owner>(node);
     }
     return {.engine = origin.engine, .self = origin.self};
@@ -30,8 +33,10 @@ void Internals::enter(Scope& scope) noexcept {
 bool Internals::end_node(const Scope& scope) {
     Engine* engine = scope.origin_.engine;
     const Index node = engine != nullptr ? engine->core.find(scope.origin_.self) : Index();
-    if (node != 0) end(engine->core, node);
-    return node != 0;
+    if (node == 0) return false;
+    give_up_loaded(engine->core, node);
+    end(engine->core, node);
+    return true;
 }
 
 void Internals::leave(Scope& scope) noexcept {
@@ -44,30 +49,6 @@ void Internals::leave(Scope& scope) noexcept {
     if (scope.next_ != nullptr) scope.next_->previous_ = scope.previous_;
 }
 
-void Internals::reunite_scopes(Engine& engine) {
-    Core& core = engine.core;
-    Scratch<Index> nodes(core.scratch);
-    for (Index at = core.node(Nodes::scopes).first_child; at != 0; at = core.node(at).siblings.next) {
-        if (core.node(at).data != 0) nodes.push_back(at);
-    }
-    const auto ticket = [&](Index node) { return core.node(node).data; };
-    std::ranges::sort(nodes, {}, ticket);
-    for (Scope* scope = engine.first_scope; scope != nullptr; scope = scope->next_) {
-        const Index* found = std::ranges::lower_bound(nodes, scope->ticket_, {}, ticket);
-        const Index node = found != nodes.end() && ticket(*found) == scope->ticket_ ? *found : 0;
-        scope->origin_.self = core.id<Owner>(node);
-        if (node != 0) core.node(node).set(Node::begun);
-    }
-    for (Index& node : nodes) {
-        const bool claimed = core.node(node).has(Node::begun);
-        core.node(node).set(Node::begun, false);
-        if (claimed) node = 0;
-    }
-    const bool was_quiet = std::exchange(core.quiet, true);
-    end_all(core, nodes, cancelled(Reason::owner_ended));
-    core.quiet = was_quiet;
-}
-
 void Internals::abandon_scopes(Engine& engine) noexcept {
     for (Scope* scope = std::exchange(engine.first_scope, nullptr); scope != nullptr; scope = scope->next_)
         scope->origin_.engine = nullptr;
@@ -76,6 +57,12 @@ void Internals::abandon_scopes(Engine& engine) noexcept {
 Scope::Scope(Controller& runtime, Clock clock) noexcept
     : Starter({.engine = &Internals::engine(runtime), .part = Internals::scope_part}), clock_(clock) {
     Internals::enter(*this);
+}
+
+void Scope::describe(const ScopeOptions& options) noexcept {
+    const TextId name = Internals::core(*this).names.intern(options.name);
+    label_ = static_cast<std::uint32_t>(ScopeLabel(name, options.transient));
+    if (name != 0) Internals::claim_unclaimed(*this);
 }
 
 Scope::Scope(Scope&& other) noexcept : Starter({.part = Internals::scope_part}) {
@@ -87,6 +74,8 @@ Scope& Scope::operator=(Scope&& other) noexcept {
     Internals::leave(*this);
     Starter::operator=(other);
     clock_ = other.clock_;
+    label_ = std::exchange(other.label_,
+                           static_cast<std::uint32_t>(ScopeLabel(0, ScopeLabel(other.label_).transient)));
     Internals::enter(*this);
     std::swap(ticket_, other.ticket_);
     Internals::forget_node(other);

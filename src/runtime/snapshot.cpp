@@ -1,6 +1,10 @@
 // A snapshot is a second set of the states. Its runtime keeps a list of them, and empties them as it goes: so
 // the copies of users' objects never outlive it, and no later runtime at its address can be mistaken for it.
+//
+// A restored object is where it was, so a snapshot goes back into the store that it was taken of. A load
+// brings a store of its own, and the old one is then kept by the snapshots that need it.
 
+#include "action/shared_fields.hpp"
 #include "runtime/engine.hpp"
 
 #include <tactus/snapshot.hpp>
@@ -24,6 +28,7 @@ struct SnapshotData final : Memory, Fixed {
         if (next != nullptr) next->previous = previous;
         const Calling calling(std::exchange(engine, nullptr)->core);
         states.reset();
+        home.reset();
     }
 
     void* do_allocate(std::size_t size, std::size_t alignment) override {
@@ -42,14 +47,23 @@ struct SnapshotData final : Memory, Fixed {
     SnapshotData* previous = nullptr;
     SnapshotData* next;
     std::optional<States> states;
+    std::shared_ptr<Store> home;  // null if that is the runtime's present store
+    std::uint32_t users = 1;      // its Snapshot, and a restore that is under way
 };
 
 namespace {
 
-// Whether any node owns something that copying the states would miss.
-bool owns_outside_state(const Core& core) {
-    return std::ranges::any_of(
-        core.kinds, [](const NodeKind* kind) { return kind != nullptr && kind->owns_outside_state(); });
+void let_go(SnapshotData* data) noexcept {
+    if (--data->users == 0) std::pmr::polymorphic_allocator<>(&data->upstream).delete_object(data);
+}
+
+// Makes the store that `data` was taken of the present one. No object is left in either.
+void go_home(Engine& engine, SnapshotData& data) noexcept {
+    const std::shared_ptr<Store> home = data.home;
+    std::swap(engine.core.state.objects, *home);
+    for (SnapshotData* at = engine.first_snapshot; at != nullptr; at = at->next) {
+        if (at->home == nullptr || at->home == home) at->home = at->home == nullptr ? home : nullptr;
+    }
 }
 
 Result check_copyable(Engine& engine) {
@@ -68,6 +82,22 @@ void empty_snapshots(Engine& engine) noexcept {
     while (engine.first_snapshot != nullptr) engine.first_snapshot->empty();
 }
 
+void keep_for_snapshots(Engine& engine, Store& replaced) {
+    std::shared_ptr<Store> home;
+    for (SnapshotData* at = engine.first_snapshot; at != nullptr; at = at->next) {
+        if (at->home != nullptr) continue;
+        if (home == nullptr)
+            home = std::allocate_shared<Store>(std::pmr::polymorphic_allocator<>(&engine.core.memory),
+                                               std::move(replaced));
+        at->home = home;
+    }
+}
+
+void list_latest_cues(const Engine& engine, Scratch<std::uint64_t>& latest) {
+    for (SnapshotData* at = engine.first_snapshot; at != nullptr; at = at->next)
+        latest.push_back(at->states->get<Cues::State>().latest);
+}
+
 std::pmr::memory_resource* memory_of(const Runtime& runtime) noexcept {
     return &Internals::core(runtime).memory.source();
 }
@@ -82,8 +112,9 @@ Result compare_runs(Runtime& runtime, std::span<const std::byte> first, std::spa
                     Where where) {
     Core& core = Internals::core(runtime);
     const std::pmr::string difference = first_difference(&core.memory, first, second);
-    if (difference.empty()) return {};
     std::pmr::string text = join(core.memory, {"a step differs after a rewind, at ", difference});
+    if (difference.empty()) text = describe_shared_field(core.engine->actions().playback);
+    if (text.empty()) return {};
     return announce(core, {ErrorCode::out_of_sync, std::move(text)}, where);
 }
 
@@ -100,9 +131,7 @@ std::size_t Snapshot::size() const noexcept {
 }
 
 void Snapshot::clear() noexcept {
-    if (data_ == nullptr) return;
-    std::pmr::polymorphic_allocator<> allocator(&data_->upstream);
-    allocator.delete_object(std::exchange(data_, nullptr));
+    if (data_ != nullptr) let_go(std::exchange(data_, nullptr));
 }
 
 Result Runtime::snapshot(Snapshot& snapshot, Where where) {
@@ -112,11 +141,12 @@ Result Runtime::snapshot(Snapshot& snapshot, Where where) {
     if (Result result = check_copyable(engine); !result) return announce(core, result, where);
 
     const Calling calling(core);
-    const bool reused = !snapshot.empty() && snapshot.data_->engine == &engine;
-    if (!reused || !snapshot.data_->states->objects().plain()) {
+    const bool reused =
+        !snapshot.empty() && snapshot.data_->engine == &engine && snapshot.data_->home == nullptr;
+    if (!reused || !snapshot.data_->states->get<CoreState>().objects.plain()) {
         // The old copies' destructors may change the runtime, so they run before any of it is copied.
         if (reused) {
-            snapshot.data_->states->objects().clear();
+            snapshot.data_->states->get<CoreState>().objects.clear();
         } else {
             snapshot.clear();
         }
@@ -142,10 +172,16 @@ Result Runtime::restore(const Snapshot& snapshot, Where where) {
         return announce(core, {ErrorCode::bad_snapshot, detail::join(core.memory, {why})}, where);
     }
     const Calling calling(core);
-    if (!core.state.objects.plain() || owns_outside_state(core)) abandon_all(engine);
-    snapshot.data_->states->copy_to(engine);
+    // What is abandoned may own the snapshot.
+    SnapshotData* const data = snapshot.data_;
+    ++data->users;
+    abandon_all(engine);
+    if (data->home != nullptr) go_home(engine, *data);
+    data->states->copy_to(engine);
     engine.cues.rewound();
     Internals::reunite_scopes(engine);
+    forget_after_update(engine);
+    let_go(data);
     if (core.tracing()) trace(core, {.kind = EventKind::restored});
     return {};
 }

@@ -41,6 +41,8 @@ Owner Starter::owner() {
     const Origin origin = Internals::starting_origin(*this);
     if (origin.engine == nullptr) return {};
     const Index node = default_owner(origin.engine->core, origin);
+    // Whoever selects by this owner expects only what was started through it.
+    if (origin_.part == Internals::scope_part && node != 0) give_up_loaded(origin.engine->core, node);
     // A null owner would mean "the default"; this one has ended.
     return node != 0 ? origin.engine->core.id<Owner>(node) : Owner::from_integer(std::uint64_t{1} << 32);
 }
@@ -105,8 +107,9 @@ Started Started::follow(const Started& next) const {
     const Index successor = core.find(Handle(next));
     if (successor == 0) return next;
     if (const Index first = core.find(Handle(*this))) {
-        const TextId tag = core.names.label(site_and_tag(core.node(first))).tag;
-        site_and_tag.set(core.node(successor), core.names.label(site_of(core, successor), tag));
+        Label label = core.names.label(site_and_tag(core.node(first)));
+        label.where = site_of(core, successor);
+        site_and_tag.set(core.node(successor), core.names.number_of(label));
     }
     chain(core, *this, successor, site_of(core, successor));
     return next;

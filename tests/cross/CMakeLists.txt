@@ -9,6 +9,11 @@ add_executable(scenarios main.cpp scenarios.cpp)
 target_link_libraries(scenarios PRIVATE tactus::tactus)
 tactus_warnings(scenarios)
 
+# Only Windows runs this. Elsewhere it is there for the linters.
+add_executable(locked_file EXCLUDE_FROM_ALL locked_file.cpp)
+target_link_libraries(locked_file PRIVATE tactus::tactus)
+tactus_warnings(locked_file)
+
 if(PROJECT_NAME STREQUAL "tactus_cross")
     # The same files as a careless user would build them. Linking so also makes the process flush denormals.
     add_executable(scenarios_fast_math EXCLUDE_FROM_ALL main.cpp scenarios.cpp)

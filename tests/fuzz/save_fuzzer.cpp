@@ -19,7 +19,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
 
 // Changing bytes seldom leaves a well-formed tree, so most changes are to whole fields. What is no save at
-// all is replaced by that of a random run, so the fuzzer needs no corpus to start from.
+// all is replaced by that of a random run, so the fuzzer needs a corpus only for saves of version 1.
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
                                                unsigned seed) {
@@ -28,7 +28,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
     tactus::detail::reseal(bytes);
     world::Field root = world::parse(bytes);
     if (root.fields.empty() || seed % 64 == 0) {
-        world::World fresh({.seed = seed, .tasks = true});
+        world::World fresh({.seed = seed, .tasks = true, .patches = true});
         for (unsigned step = 0; step < 8 + (seed / 64 % 40); ++step) fresh.step();
         if (!fresh.rt.save(bytes, fresh.data)) bytes.clear();
     } else if (seed % 8 == 1) {

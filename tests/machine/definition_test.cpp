@@ -39,6 +39,10 @@ constexpr BadChart bad_charts[] = {
      [](S, S a, S b) { a.formerly("x"), b.formerly("x"); }},
     {ErrorCode::bad_value, "needs a name", [](S, S a, S) { a.state(""); }},
     {ErrorCode::bad_value, "function is null", [](S, S a, S) { a.enter(static_cast<void (*)()>(nullptr)); }},
+    {ErrorCode::duplicate_name, "two of its timeouts",
+     [](S, S a, S) { a.after(1s).named("t").after(2s).named("t"); }},
+    {ErrorCode::bad_value, "timeout's name is empty", [](S, S a, S) { a.after(1s).named(""); }},
+    {contradictory, "only a timeout", [](S, S a, S) { a.on<Job>().named("t"); }},
     {ErrorCode::bad_time, "negative", [](S, S a, S) { a.after(-1s); }},
     {ErrorCode::wrong_type, "a guard takes",
      [](S, S a, S) { a.on<Job>().only_if([](const Purse&) { return true; }); }},
@@ -177,11 +181,18 @@ struct Redefining : support::MachineTest {
 };
 
 TEST_F(Redefining, AStateThatStaysKeepsItsWorkAndTimeAndTakesTheNewTransitions) {
-    chart.state("a").attach(Chore{}).exit(say("old")).after(1s).to("a").after(1100ms).run(say("dropped"));
+    chart.state("a")
+        .attach(Chore{})
+        .exit(say("old"))
+        .after(1s)
+        .named("t")
+        .to("a")
+        .after(1100ms)
+        .run(say("dropped"));
     begin(chart);
     run(500ms);
     next.state("b").enter(noting("b"));
-    next.state("renamed").formerly("a").attach(Chore{}).exit(say("new")).after(9s).to("b");
+    next.state("renamed").formerly("a").attach(Chore{}).exit(say("new")).after(9s).named("t").to("b");
     EXPECT_EQ(redefine(), "");
     EXPECT_EQ(leaves(), "renamed");
     EXPECT_EQ(story_after(2s), "aborted -renamed new +b");

@@ -106,9 +106,13 @@ TEST(MachineRewind, ItGoesOnTheSameFromASnapshotOrASaveOfAnyMoment) {
             const auto expected = go_on(game);
             ASSERT_TRUE(game.rt.restore(snapshot));
             ASSERT_EQ(go_on(game), expected);
-            Workshop loaded(70 - fillers);
+            Workshop loaded(fillers);
             ASSERT_TRUE(loaded.rt.load(save));
             ASSERT_EQ(go_on(loaded), expected);
+            Workshop patched(70 - fillers);
+            ASSERT_TRUE(patched.rt.load(save));
+            patched.rt.resume(game.machine);
+            ASSERT_EQ(patched.story_after(4s), expected.first);
             ASSERT_TRUE(game.rt.restore(snapshot));
             game.story_after(237ms);
         }
@@ -156,13 +160,13 @@ TEST_F(MachineSnapshots, TheHashTellsApartWhatIsOnlyRemembered) {
 }
 
 TEST_F(MachineSnapshots, OneFromBeforeARedefinitionMovesToTheNewChart) {
-    chart.state("a").after(1s).to("a");
+    chart.state("a").after(1s).named("t").to("a");
     begin(chart);
     tc::Snapshot snapshot;
     ASSERT_TRUE(rt.snapshot(snapshot));
     chart = rt.chart("test");
     chart.state("b");
-    chart.state("a").after(1s).to("b");
+    chart.state("a").after(1s).named("t").to("b");
     rt.define(chart);
     EXPECT_EQ(story_after(1s), "-a +b");
     ASSERT_TRUE(rt.restore(snapshot));
@@ -201,7 +205,7 @@ struct Patched : testing::Test, Stage {
         old.rt.register_type<Job>("Job");
         const tc::Chart was = old.rt.chart<Purse>("miner");
         was.state("sleep");
-        was.state("work").state("dig").attach(Chore{}).defer<Job>().after(1s).to("sleep");
+        was.state("work").state("dig").attach(Chore{}).defer<Job>().after(1s).named("shift").to("sleep");
         machine = old.rt.start(old.rt.define(was), old.actor, Purse{7});
         old.rt.push_state(old.actor, "dig");
         old.rt.send(old.actor, Job{});
@@ -220,7 +224,7 @@ struct Patched : testing::Test, Stage {
 };
 
 TEST_F(Patched, ARenamedStateCarriesOn) {
-    chart.state("work").state("mine").formerly("dig").defer<Job>().after(9s).pop();
+    chart.state("work").state("mine").formerly("dig").defer<Job>().after(9s).named("shift").pop();
     chart.state("nap").formerly("sleep").enter(noting("nap")).on<Job>().run(say("job"));
     ASSERT_TRUE(load());
     EXPECT_EQ(story(), "");
@@ -229,7 +233,7 @@ TEST_F(Patched, ARenamedStateCarriesOn) {
     EXPECT_THAT(log, ElementsAre("nap@1000"));
 }
 
-TEST_F(Patched, ARemovedStateIsRefusedOrStartsTheMachineAgainWithItsData) {
+TEST_F(Patched, ARemovedStateIsRefusedOrLeft) {
     chart.state("sleep");
     chart.state("work");
     EXPECT_EQ(load().code, ErrorCode::save_mismatch);
@@ -241,7 +245,8 @@ TEST_F(Patched, ARemovedStateIsRefusedOrStartsTheMachineAgainWithItsData) {
     ASSERT_EQ(report.losses.size(), 1U);
     EXPECT_TRUE(report.losses[0].restarted);
     EXPECT_EQ(report.losses[0].work, machine);
-    EXPECT_EQ(story_after(2s), "+sleep");
+    EXPECT_EQ(story_after(2s), "aborted -dig");
+    EXPECT_EQ(leaves(), "work");
     EXPECT_EQ(rt.data<Purse>(actor)->gold, 7);
     EXPECT_EQ(rt.count(), 0U);
 }
@@ -252,7 +257,8 @@ TEST_F(Patched, StatesThatNoLongerGoTogetherAreAMismatch) {
     EXPECT_EQ(load().code, ErrorCode::save_mismatch);
     EXPECT_THAT(take_errors(), ElementsAre(ErrorCode::save_mismatch));
     ASSERT_TRUE(load(tc::OnMismatch::drop));
-    EXPECT_EQ(story(), "+work");
+    EXPECT_EQ(story(), "-work");
+    EXPECT_EQ(leaves(), "dig");
 }
 
 TEST_F(Patched, NewStatesAroundAndInsideAreEnteredByTheNextUpdateAndARememberedOneMayGo) {

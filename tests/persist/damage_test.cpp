@@ -11,7 +11,7 @@ using world::Field;
 using world::World;
 
 struct Damage : support::RuntimeTest {
-    Damage() {
+    Damage() : RuntimeTest({.max_update_work = 10'000}) {
         rt.register_type<Hit>("Hit");
         rt.register_type<Fuse>("Fuse");
         const tc::Clock clock = rt.create_clock();
@@ -35,7 +35,12 @@ struct Damage : support::RuntimeTest {
     Bytes forged(Edits edits) const {
         Field root = world::parse(good);
         for (const auto& [path, value] : edits) {
-            root[path] = {.name = root[path].name, .kind = tc::detail::WireKind::integer, .integer = value};
+            const std::string_view whole = path;
+            const std::size_t dot = whole.rfind('.');
+            const bool of_node = whole.starts_with("nodes.") && whole.find('.', 6) == dot;
+            Field& field =
+                of_node ? root[whole.substr(0, dot)].add_to_node(whole.substr(dot + 1)) : root[path];
+            field = {.name = field.name, .kind = tc::detail::WireKind::integer, .integer = value};
         }
         return serialise(root);
     }
@@ -66,7 +71,7 @@ TEST_F(Damage, EveryChangedBitIsRefused) {
 
 TEST_F(Damage, ANewerVersionAndADumpAreRefused) {
     Bytes bytes = good;
-    bytes[tc::detail::wire_version_offset] = std::byte{2};
+    bytes[tc::detail::wire_version_offset] = std::byte{tc::detail::wire_version + 1};
     tc::detail::reseal(bytes);
     expect_refusal(bytes, tc::ErrorCode::newer_save, "version");
     ASSERT_TRUE(rt.dump(bytes));
@@ -83,7 +88,7 @@ TEST_F(Damage, ForgedContentsAreRefusedWithTheirCause) {
     Field root = world::parse(good);
     const auto slot_of = [&](const char* id) { return root[id].integer & UINT32_MAX; };
     refused({{"time", -1}}, "time is out of range");
-    refused({{"slots", INT32_MAX}}, "more nodes than it can hold");
+    refused({{"slots", INT32_MAX}}, "more than it can hold");
     refused({{"slots", root["slots"].integer + 1}}, "neither free nor in use");
     refused({{"scheduled", 1}}, "seq is out of range");
     refused({{"clocks.0.parent", 1}}, "parent is out of range");
@@ -98,58 +103,86 @@ TEST_F(Damage, ForgedContentsAreRefusedWithTheirCause) {
     refused({{"nodes.6.data.role", 3}}, "a part that it cannot have");
     refused({{"nodes.2.clock", 0}}, "does not keep time with its owner");
     refused({{"nodes.7.data.period", 0}}, "period is out of range");
-    refused({{"free_messages.0", 1}}, "free twice, or in use");
+    refused({{"message_slots", INT32_MAX}}, "more than it can hold");
+    refused({{"message_slots", 9}}, "is not listed");
     refused({{"messages.0.flags", 48}}, "flags contradict");
 
-    std::swap(root["nodes.4.watchers"], root["nodes.5.watchers"]);
+    const auto refused_list = [&](const char* name, const std::string& packed, const char* cause) {
+        Field changed = root;
+        changed[name].text = packed;
+        expect_refusal(serialise(changed), tc::ErrorCode::bad_save, cause);
+    };
+    refused_list("free_messages", "\x09\x01\x01", "free twice, or in use");
+    refused_list("spare", "\x19\x01\x01", "there twice");
+    for (const char* packed :
+         {"\x02", "\x04", "\x03", "\x09\x01", "\x09\x01\x40", "\x09\x01\x01\x12", "\x80"})
+        refused_list("ended", packed, "malformed");
+
+    root["nodes.5"].add_to_node("watchers") = root["nodes.4.watchers"];
+    root["nodes.4.watchers"].fields.clear();
     expect_refusal(serialise(root), tc::ErrorCode::bad_save, "wait for each other");
     EXPECT_TRUE(rt.load(forged({{"nodes.7.data.period", 1000}})));
 }
 
-TEST_F(Damage, ASaveThatWouldKeepAnUpdateBusyIsRefused) {
+TEST_F(Damage, ATimerThatWouldKeepAnUpdateBusyIsCut) {
     constexpr std::int64_t day = 86'400 * tc::flicks_per_second;
-    expect_refusal(forged({{"nodes.7.data.period", 1}}), tc::ErrorCode::limit_reached,
-                   "repeats over a million times");
-    expect_refusal(forged({{"clocks.0.anchor", 12 * day}}), tc::ErrorCode::limit_reached,
-                   "repeats over a million times");
-    expect_refusal(forged({{"time", 3000 * day}}), tc::ErrorCode::limit_reached, "two million seconds");
-
-    rt.every(tc::Duration::from_flicks(1), rt.function("tick", [] {}));
-    expect_refused(*this, rt.save(good), tc::ErrorCode::cannot_capture, "repeats over a million times");
+    for (const Bytes& bytes : {forged({{"nodes.7.data.period", 1}}), forged({{"clocks.0.anchor", 12 * day}}),
+                               forged({{"time", 3000 * day}})}) {
+        ASSERT_TRUE(rt.load(bytes));
+        rt.update(2s);
+        EXPECT_THAT(take_errors(), testing::ElementsAre(tc::ErrorCode::runaway));
+        EXPECT_THAT(last_message, HasSubstr("timer"));
+    }
 }
 
-TEST_F(Damage, AnActionThatWouldKeepAnUpdateBusyIsNotSaved) {
-    const auto saves = [&](const auto& step) {
-        const tc::Handle play = rt.play(step);
-        const tc::ErrorCode code = rt.save(good).code;
-        rt.cancel(play);
-        take_errors();
-        return code == tc::ErrorCode::none;
+TEST_F(Damage, AnOutlineIsCheckedLikeAChart) {
+    const auto define = [&](tc::Duration time) {
+        const tc::Chart chart = rt.chart("guard");
+        chart.state("a").after(time).to("b");
+        chart.state("b");
+        return rt.define(chart);
     };
-    const auto blip = tc::wait(tc::Duration::from_flicks(1));
-    EXPECT_FALSE(saves(tc::repeat_forever(blip)));
-    EXPECT_FALSE(saves(tc::repeat(tc::repeat(blip, 2000), 2000)));
-    EXPECT_FALSE(saves(tc::repeat_forever(tc::race(tc::wait(1s), blip))));
-    EXPECT_TRUE(saves(tc::repeat(blip, 2000)));
-    EXPECT_TRUE(saves(tc::repeat_forever(tc::sequence(tc::wait(1ms), blip))));
-    EXPECT_TRUE(saves(tc::repeat_forever(tc::wait_for<Hit>())));
+    rt.start(define(1s), rt.create());
+    run(100ms);
+    const Field root = world::parse(saved(rt));
+    define(2s);
+    before = rt.hash(purse);
+    const auto refused = [&](auto change, const char* cause) {
+        Field changed = root;
+        change(changed["charts.0.states"]);
+        expect_refusal(serialise(changed), tc::ErrorCode::bad_save, cause);
+    };
+    refused([](Field& states) { states["2.name"].text = "a"; }, "contradicts itself");
+    refused([](Field& states) { states["1.timeouts.0.to.0"].integer = 3; }, "leads to no state");
+    refused([](Field& states) { states["1.timeouts.0.time"].integer = -1; }, "time is out of range");
 }
 
-TEST_F(Damage, ALoadedActionThatKeepsAnUpdateBusyIsCut) {
-    float x = 0;
-    const auto property = rt.property<float>("x", [&](tc::Key) { return &x; });
-    const auto twitch =
-        tc::sequence(tc::to(property, 1.0F).at_speed(7e8), tc::to(property, 0.0F).at_speed(7e8));
-    const tc::Handle busy = rt.play(tc::repeat_forever(twitch), rt.create());
-    const tc::Handle calm = rt.play(tc::repeat_forever(tc::wait(10ms)));
-    const tc::Handle long_to_finish = rt.play(tc::repeat(tc::wait(1s), INT64_MAX - 1));
-    ASSERT_TRUE(rt.load(saved(rt)));
-    rt.after(400ms, [&] { rt.finish(long_to_finish); });
-    rt.update(500ms);
-    EXPECT_THAT(take_errors(), testing::ElementsAre(tc::ErrorCode::runaway, tc::ErrorCode::runaway));
-    EXPECT_EQ(rt.status(long_to_finish), tc::Status::failed);
-    EXPECT_EQ(rt.status(busy), tc::Status::failed);
-    EXPECT_EQ(rt.status(calm), tc::Status::running);
+TEST_F(Damage, ManyMachinesInAStateOfVeryManyTimeoutsAreRefused) {
+    const tc::Chart chart = rt.chart("crowd");
+    const tc::State state = chart.state("a");
+    for (int i = 0; i < 1500; ++i) state.after(tc::forever);
+    const tc::Machine machine = rt.define(chart);
+    for (int i = 0; i < 300; ++i) rt.start(machine, rt.create());
+    rt.update(0s);
+    Field root = world::parse(saved(rt));
+    ++root["charts.0.shape"].integer;
+    before = rt.hash(purse);
+    expect_refusal(serialise(root), tc::ErrorCode::bad_save, "more than it can hold");
+}
+
+// Each machine takes room for every state of its outline.
+TEST_F(Damage, ManyMachinesInAHugeOutlineAreRefused) {
+    const tc::Chart chart = rt.chart("crowd");
+    chart.state("a");
+    const tc::Machine machine = rt.define(chart);
+    for (int i = 0; i < 4000; ++i) rt.start(machine, rt.create());
+    Field root = world::parse(saved(rt));
+    ++root["charts.0.shape"].integer;
+    std::vector<Field>& states = root["charts.0.states"].fields;
+    states[0].fields.push_back({.name = "form", .kind = tc::detail::WireKind::integer, .integer = 1});
+    for (int i = 0; i < 30'000; ++i) states.emplace_back(states[1])["name"].text = std::to_string(i);
+    before = rt.hash(purse);
+    expect_refusal(serialise(root), tc::ErrorCode::bad_save, "more than it can hold");
 }
 
 TEST_F(Damage, ASaveThatCouldNotBeLoadedAgainIsNotWritten) {
@@ -182,7 +215,7 @@ TEST(Forgeries, ChangedFieldsAreRefusedOrRun) {
     std::size_t tried = 0;
     std::size_t loaded = 0;
     for (std::uint64_t seed = 1; seed <= 10; ++seed) {
-        World source({.seed = seed, .tasks = true});
+        World source({.seed = seed, .tasks = true, .patches = seed % 2 == 0});
         for (int step = 0; step < 40; ++step) source.step();
         const Field root = world::parse(saved(source.rt, source.data));
         for (int i = 0; i < 30; ++i) {

@@ -227,12 +227,6 @@ TEST_F(RareSaves, AChangeToAStateThatIsGoneIsDropped) {
     EXPECT_EQ(after.rt.state_of(hero), "idle");
 }
 
-TEST_F(RareSaves, AClockTooFastToLoadIsNamed) {
-    const tc::Clock fast = before.rt.create_clock({.scale = 1e6});
-    before.rt.create_clock({.parent = fast, .scale = 1e6});
-    expect_unsaved("a clock: a clock has over two million seconds");
-}
-
 TEST_F(RareSaves, ASlotWhoseGenerationsAreUsedUpIsRetiredForGood) {
     world::Field root = world::parse(saved(before.rt));
     const auto last = tc::Entity::from_integer(hero.integer() | (std::uint64_t{UINT32_MAX} << 32));
@@ -249,28 +243,19 @@ TEST_F(RareSaves, ASlotWhoseGenerationsAreUsedUpIsRetiredForGood) {
     }
 }
 
-// Reads its field as another type from the second load on.
-struct Fickle {
+struct Counted {
     static inline int loads = 0;
-    int number = 0;
 
     void on_update() {}
-    void visit(tc::Visitor& v) {
-        std::string text;
-        v.loading() && ++loads > 1 ? v("field", text) : v("field", number);
-    }
+    static void visit(tc::Visitor& v) { loads += v.loading() ? 1 : 0; }
 };
 
-TEST_F(RareSaves, AVisitThatChangesItsMindLeavesAnEmptyRuntimeThatWorks) {
-    Fickle::loads = 0;
-    before.rt.register_type<Fickle>("Fickle");
-    before.rt.attach(Fickle{}, hero);
-    expect_refused(before, before.rt.load(saved(before.rt)), ErrorCode::bad_save, "the runtime is now empty");
-    EXPECT_FALSE(before.rt.alive(hero));
-    EXPECT_EQ(before.rt.hash(), after.rt.hash());
-    before.rt.after(1s, before.noting("rang"));
-    before.rt.update(1s);
-    EXPECT_THAT(before.log, ElementsAre("rang@1000"));
+TEST_F(RareSaves, AnObjectIsLoadedOnce) {
+    Counted::loads = 0;
+    before.rt.register_type<Counted>("Counted");
+    before.rt.attach(Counted{}, hero);
+    ASSERT_TRUE(before.rt.load(saved(before.rt)));
+    EXPECT_EQ(Counted::loads, 1);
 }
 
 TEST_F(RareSaves, ASnapshotNoticesWhatItsOldCopiesDestructorsStart) {

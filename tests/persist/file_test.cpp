@@ -33,7 +33,7 @@ protected:
     }
     // The content, or the cause of the failure.
     [[nodiscard]] std::string read(const std::string& name) const {
-        std::pmr::vector<std::byte> bytes;
+        Vec<std::byte> bytes(*std::pmr::new_delete_resource());
         const char* cause = read_file(path(name).c_str(), bytes);
         return cause != nullptr ? cause
                                 : std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size());
@@ -68,7 +68,8 @@ TEST_F(File, BadPathsGiveTheirCause) {
     EXPECT_THAT(write("inner", "x"), HasSubstr("names a folder"));
     EXPECT_THAT(write(std::string(5000, 'n'), "x"), HasSubstr("too long"));
     EXPECT_THAT(write_file_atomically(nullptr, {}), HasSubstr("empty"));
-    std::pmr::vector<std::byte> bytes(3);
+    Vec<std::byte> bytes(*std::pmr::new_delete_resource());
+    bytes.resize(3, {});
     EXPECT_THAT(read_file("", bytes), HasSubstr("empty"));
     EXPECT_EQ(bytes.size(), 3U);
     EXPECT_EQ(file_count(), 1);
@@ -83,6 +84,28 @@ TEST_F(File, KeepsLinksAndPermissions) {
     ASSERT_STREQ(write("link", "new"), nullptr);
     EXPECT_EQ(read("save"), "new");
     EXPECT_EQ(fs::status(folder / "save").permissions(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
+TEST_F(File, IsMadeAtTheEndOfDanglingLinks) {
+    fs::create_directory(folder / "cloud");
+    fs::create_symlink(folder / "cloud/inner", folder / "outer");
+    fs::create_symlink("save", folder / "cloud/inner");
+    ASSERT_STREQ(write("outer", "new"), nullptr);
+    EXPECT_EQ(read("cloud/save"), "new");
+    EXPECT_TRUE(fs::is_symlink(folder / "outer") && fs::is_symlink(folder / "cloud/inner"));
+
+    fs::create_symlink("loop", folder / "loop");
+    EXPECT_THAT(write("loop", "x"), HasSubstr("form a loop"));
+    fs::create_symlink("missing/save", folder / "astray");
+    EXPECT_THAT(write("astray", "x"), HasSubstr("does not exist"));
+}
+
+TEST_F(File, ThatIsReadOnlyIsLeftAlone) {
+    ASSERT_STREQ(write("save", "old"), nullptr);
+    fs::permissions(folder / "save", fs::perms::owner_read | fs::perms::group_read);
+    EXPECT_THAT(write("save", "new"), HasSubstr("read-only"));
+    EXPECT_EQ(read("save"), "old");
+    EXPECT_EQ(file_count(), 1);
 }
 
 TEST_F(File, TooLargeIsRefusedUnread) {

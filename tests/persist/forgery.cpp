@@ -89,16 +89,35 @@ Field& Field::operator[](std::string_view path) {
     return dot == std::string_view::npos ? fields.at(index) : fields.at(index)[path.substr(dot + 1)];
 }
 
+Field& Field::add_to_node(std::string_view field_name) {
+    constexpr std::array<std::string_view, 11> order{"id",  "owner", "kind", "entity",   "clock", "flags",
+                                                     "seq", "due",   "tag",  "watchers", "data"};
+    const auto place = std::ranges::find_if(fields, [&](const Field& field) {
+        return std::ranges::find(order, field.name) >= std::ranges::find(order, field_name);
+    });
+    if (place != fields.end() && place->name == field_name) return *place;
+    return *fields.insert(place, {.name = std::string(field_name), .kind = WireKind::integer});
+}
+
 Field parse(const Bytes& bytes) {
     const tc::detail::WireFile file(std::pmr::new_delete_resource(), bytes);
-    return file.fault() == tc::detail::WireFault::none ? parse_field(file, file.root()) : Field{};
+    if (file.fault() != tc::detail::WireFault::none) return {};
+    Field root = parse_field(file, file.root());
+    root.integer = file.preamble().format;
+    return root;
 }
 
 Bytes serialise(Field& root) {
     tc::detail::WireWriter writer(std::pmr::new_delete_resource());
     for (Field& field : root.fields) write_field(writer, field);
-    const std::pmr::vector<std::byte> bytes = writer.finish();
-    return {bytes.begin(), bytes.end()};
+    const std::pmr::vector<std::byte> written = writer.finish();
+    Bytes bytes(written.begin(), written.end());
+    if (root.integer != 1 || bytes.empty()) return bytes;
+    bytes.erase(bytes.begin() + tc::detail::wire_envelope_size,
+                bytes.begin() + tc::detail::wire_preamble_size);
+    bytes[tc::detail::wire_version_offset] = std::byte{1};
+    tc::detail::reseal(bytes);
+    return bytes;
 }
 
 void mutate(Field& root, std::uint64_t seed) {
@@ -127,6 +146,14 @@ void mutate(Field& root, std::uint64_t seed) {
         siblings.insert(position, std::move(other));
     } else if (how == 2) {
         std::iter_swap(position, siblings.begin() + static_cast<std::ptrdiff_t>(random() % siblings.size()));
+    } else if (how == 3) {
+        // A record gains a field that it had left out.
+        std::vector<Place> all;
+        list_places(root, all);
+        std::erase_if(all, [&](const Place& place) { return place.parent->name != chosen.parent->name; });
+        std::vector<Field>& gainer = all[random() % all.size()].parent->fields;
+        gainer.insert(gainer.begin() + static_cast<std::ptrdiff_t>(random() % gainer.size()),
+                      std::move(other));
     } else if (how < 6 || chosen.field->kind >= WireKind::text) {
         *chosen.field = std::move(other);
     } else {
@@ -136,7 +163,7 @@ void mutate(Field& root, std::uint64_t seed) {
 
 std::string try_forgery(Bytes bytes, std::size_t& loaded) {
     tc::detail::reseal(bytes);
-    World game({.seed = 1, .tasks = true});
+    World game({.seed = 1, .tasks = true, .patches = true});
     for (int i = 0; i < 4; ++i) game.step();
     const std::uint64_t before = game.hash();
     if (!game.rt.load(bytes, game.data, tc::OnMismatch::drop))
@@ -147,7 +174,8 @@ std::string try_forgery(Bytes bytes, std::size_t& loaded) {
     // A counter may be loaded at its very limit, which starting work again then passes.
     if (saved.message.ends_with("counters are used up")) return "";
     if (!saved) return "what was loaded cannot be saved: " + std::string(saved.message);
-    World copy({});
+    World copy({.patches = true});
+    copy.define_machine(game.edition);
     const tc::LoadReport reloaded = copy.rt.load(bytes, copy.data);
     if (!reloaded) return "what was saved cannot be loaded: " + std::string(reloaded.message);
 

@@ -20,9 +20,11 @@ struct Field {
 
     // The field at a path such as "nodes.2.owner". Precondition: there is one.
     Field& operator[](std::string_view path);
+    // Gives a node's record one of the fields that it may leave out.
+    Field& add_to_node(std::string_view field_name);
 };
 
-// The root record; without fields if `bytes` are no save.
+// The root record, whose `integer` is the format's version; without fields if `bytes` are no save.
 Field parse(const Bytes& bytes);
 Bytes serialise(Field& root);
 // Changes, removes, doubles or moves a field, mostly to something that another field of its name holds.

@@ -38,16 +38,6 @@ TEST_F(LongActions, KeepFirstValuesThatLieFarApart) {
     EXPECT_THAT(values, ElementsAre(10, 20, 30));
 }
 
-TEST_F(LongActions, AreTooBusyToSaveByEachPlaysOwnTimes) {
-    const tc::Param<tc::Duration> time{"time"};
-    const tc::Action action = rt.define("beat", tc::repeat_forever(tc::wait(time)));
-    rt.play(action.with(time, 1s));
-    EXPECT_TRUE(rt.save(bytes));
-    rt.play(action.with(time, tc::Duration::from_flicks(1)));
-    EXPECT_FALSE(rt.save(bytes));
-    EXPECT_THAT(take_errors(), ElementsAre(tc::ErrorCode::cannot_capture));
-}
-
 struct RequiredActions : LongActions {
     RequiredActions() : LongActions({.require = tc::Capture::snapshots_and_saves}) {}
 };

@@ -25,8 +25,9 @@ Bytes dump(World& world) {
 
 TEST(RandomRuns, GoOnBitForBitWhenLoadedIntoFreshRuntimes) {
     for (std::uint64_t seed = 1; seed <= run_count(); ++seed) {
-        World original({.seed = seed});
-        auto loaded = std::make_unique<World>(World::Options{.seed = seed});
+        const bool patches = seed % 2 == 0;
+        World original({.seed = seed, .patches = patches});
+        auto loaded = std::make_unique<World>(World::Options{.seed = seed, .patches = patches});
         for (std::uint64_t step = 0; step < 300; ++step) {
             original.step();
             loaded->step();
@@ -36,13 +37,18 @@ TEST(RandomRuns, GoOnBitForBitWhenLoadedIntoFreshRuntimes) {
                 << "before the save";
             Bytes bytes;
             ASSERT_STREQ(loaded->rt.save(bytes, loaded->data).message.c_str(), "");
-            loaded = std::make_unique<World>(World::Options{.seed = step, .reversed = step % 2 == 0});
+            loaded = std::make_unique<World>(
+                World::Options{.seed = step, .reversed = step % 2 == 0, .patches = patches});
+            loaded->define_machine(original.edition);
             const tc::LoadReport report = loaded->rt.load(bytes, loaded->data);
             ASSERT_STREQ(report.message.c_str(), "");
             ASSERT_THAT(report.losses, testing::IsEmpty());
             Bytes again;
             ASSERT_TRUE(loaded->rt.save(again, loaded->data));
-            ASSERT_STREQ(tc::first_difference(bytes, again).c_str(), "") << "after the load";
+            // Old charts with one outline become one, which changes their numbers in a save.
+            if (!patches) {
+                ASSERT_STREQ(tc::first_difference(bytes, again).c_str(), "") << "after the load";
+            }
             ASSERT_EQ(original.hash(), loaded->hash());
         }
         EXPECT_GT(original.data.events, 50U);

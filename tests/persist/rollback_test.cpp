@@ -294,6 +294,78 @@ TEST_F(Rollback, TheSyncCheckPassesASoundGameAndStepsItOnce) {
     EXPECT_EQ(purse.gold, 10);
 }
 
+TEST_F(Rollback, TheSyncCheckNamesTweensThatShareAField) {
+    std::array<float, 2> fields{};
+    const auto direct = rt.property<float>("direct", [&](tc::Key key) { return &fields.at(key); });
+    const auto other = rt.property<float>("other", [&](tc::Key key) { return &fields.at(key); });
+    const auto hidden = rt.property<float>(
+        "hidden", [&](tc::Key key) { return fields.at(key); },
+        [&](tc::Key key, float value) { fields.at(key) = value; });
+    const tc::Entity first = rt.create({.name = "first"});
+    const tc::Entity twin = rt.create({.name = "twin"});
+    const auto check_with = [&](tc::Property<float> one, tc::Property<float> two, tc::Entity second) {
+        rt.cancel_all();
+        rt.play(tc::parallel(tc::to(one, 1).over(1s), tc::shake(one, 1).over(1s)), first);
+        rt.play(tc::to(two, 2).over(1s), second);
+        return tc::check_sync(rt, fields, [&] { rt.update(10ms); });
+    };
+    EXPECT_TRUE(check_with(direct, direct, rt.create({.key = 1})));
+    expect_refused(*this, check_with(direct, direct, twin), tc::ErrorCode::out_of_sync,
+                   "\"direct\" of entity \"twin\"");
+    expect_refused(*this, check_with(direct, other, first), tc::ErrorCode::out_of_sync,
+                   "\"other\" of entity \"first\"");
+    expect_refused(*this, check_with(hidden, hidden, twin), tc::ErrorCode::out_of_sync,
+                   "two tweens write to one field");
+}
+
+TEST_F(Rollback, WorkMayHoldTheLastReferenceToWhatIsRestoredOrLoaded) {
+    struct Checkpoint {
+        explicit Checkpoint(tc::Runtime& runtime) : ring(runtime, 1) {}
+
+        tc::Snapshot snapshot;
+        tc::SnapshotRing<Purse> ring;
+        Bytes bytes;
+    };
+    const tc::Entity kept = rt.create();
+    for (int way = 0; way < 3; ++way) {
+        auto made = std::make_shared<Checkpoint>(rt);
+        Checkpoint& point = *made;
+        Purse purse{.gold = 5, .items = {"a name too long to lie inside its string"}};
+        ASSERT_TRUE(rt.snapshot(point.snapshot) && point.ring.store(0, purse) && rt.save(point.bytes, purse));
+        const std::weak_ptr<Checkpoint> watched = made;
+        rt.after(1h, [held = std::move(made)] {});
+        rt.destroy(kept);
+        Purse back;
+        ASSERT_TRUE(way == 0   ? rt.restore(point.snapshot)
+                    : way == 1 ? point.ring.restore(0, back)
+                               : tc::Result(rt.load(point.bytes, back)));
+        EXPECT_TRUE(watched.expired() && rt.alive(kept));
+        EXPECT_EQ(back.items.size(), way == 0 ? 0U : 1U);
+    }
+}
+
+TEST_F(Rollback, AnObjectIsWhereItWasThoughLoadsCameBetween) {
+    rt.register_type<Purse>("Purse");
+    const tc::Chart chart = rt.chart<Purse>("keeper");
+    chart.state("idle");
+    const tc::Entity keeper = rt.create();
+    rt.start(rt.define(chart), keeper, Purse{});
+    std::array<tc::Snapshot, 3> snapshots;
+    std::array<Purse*, 3> places{};
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        places.at(i) = rt.data<Purse>(keeper);
+        places.at(i)->gold = static_cast<int>(i);
+        ASSERT_TRUE(rt.snapshot(snapshots.at(i)) && rt.load(saved(rt)));
+    }
+    for (const std::size_t i : {1U, 0U, 2U, 2U, 1U}) {
+        ASSERT_TRUE(rt.restore(snapshots.at(i)));
+        ASSERT_EQ(rt.data<Purse>(keeper), places.at(i));
+        EXPECT_EQ(places.at(i)->gold, static_cast<int>(i));
+    }
+    ASSERT_TRUE(rt.snapshot(snapshots[0]) && rt.restore(snapshots[2]) && rt.restore(snapshots[0]));
+    EXPECT_EQ(rt.data<Purse>(keeper), places[1]);
+}
+
 TEST_F(Rollback, TheSyncCheckNamesTheFirstFieldThatDiffers) {
     Purse purse;
     int forgotten = 0;
@@ -440,6 +512,48 @@ TEST_F(Cues, FollowAnyOrderOfRestoresAndTakes) {
             ASSERT_EQ(believed, standing) << step;
         }
     }
+}
+
+TEST_F(Cues, AreTheSameThoughARollbackShiftsTheirEntitysId) {
+    const auto fire = [&](int player) {
+        rt.cue(Hit{player}, rt.create({.key = static_cast<tc::Key>(player)}));
+    };
+    ring.store(0);
+    fire(1);
+    run(100ms);
+    EXPECT_THAT(take(), ElementsAre("+1 1"));
+    ring.restore(0);
+    fire(2);
+    fire(1);
+    run(100ms);
+    EXPECT_THAT(take(), ElementsAre("+2 2"));
+}
+
+TEST_F(Cues, TakeNoMoreRoomHoweverLongTimeStandsStillOrGoesRound) {
+    const auto stays_small = [&](int rounds, auto round) {
+        for (int i = 0; i < rounds; ++i) round(i), take();
+        const std::size_t bytes = memory.bytes;
+        for (int i = 0; i < 3 * rounds; ++i) round(i), take();
+        return memory.bytes <= bytes;
+    };
+    const auto take_a_turn = [&](int turn) { rt.cue(Hit{turn}), rt.update(0s); };
+    EXPECT_TRUE(stays_small(100, take_a_turn));
+    ring.store(0);
+    EXPECT_TRUE(stays_small(100, [&](int attempt) {
+        ring.restore(0);
+        cue_after(0s, attempt);
+        cue_after(10ms, 0);
+        rt.update(tc::Duration(10ms) * (1 + (attempt % 3)));
+    }));
+    EXPECT_TRUE(stays_small(1500, take_a_turn));
+}
+
+TEST_F(Cues, OfTurnsThatTakeNoTimeCanBeUndone) {
+    ring.store(0);
+    for (int turn = 0; turn < 500; ++turn) rt.cue(Hit{turn}), take();
+    ring.restore(0);
+    rt.update(0s);
+    EXPECT_EQ(take().size(), 500U);
 }
 
 TEST_F(Cues, AreForgottenByALoad) {

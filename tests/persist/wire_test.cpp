@@ -59,7 +59,7 @@ std::string difference(A a, B b) {
 // A file with a right checksum around any names and tree.
 Bytes sealed(const std::vector<int>& content) {
     Bytes bytes = WireWriter(heap()).finish();
-    bytes.resize(wire_header_size);
+    bytes.resize(wire_preamble_size);
     for (const int byte : content) bytes.push_back(static_cast<std::byte>(byte));
     bytes.resize(bytes.size() + wire_checksum_size);
     reseal(bytes);
@@ -169,7 +169,9 @@ TEST(Wire, WritesTheDocumentedBytes) {
     for (const std::byte byte : bytes) {
         for (const int shift : {4, 0}) hex += "0123456789abcdef"[static_cast<int>(byte) >> shift & 15];
     }
-    EXPECT_EQ(hex, "89544143540d0a1a010000002b000000000000000204676f6c640261740906170602030000c03fbd9cb657");
+    EXPECT_EQ(hex,
+              "89544143540d0a1a0200000033000000000000000000000000000000"
+              "0204676f6c640261740906170602030000c03fd70db9f5");
 }
 
 TEST(Wire, FieldsAreFoundInAnyOrderOrAbsent) {
@@ -261,12 +263,12 @@ TEST(Wire, DamageIsRefusedWithItsCause) {
         const std::size_t at = bit / 8;
         bytes[at] ^= std::byte{1} << bit % 8;
         const WireFault fault = fault_of(bytes);
-        if (fault != WireFault::truncated || at < wire_length_offset || at >= wire_header_size) {
+        if (fault != WireFault::truncated || at < wire_length_offset || at >= wire_envelope_size) {
             ASSERT_EQ(fault, at < wire_magic.size() ? WireFault::not_a_save : WireFault::corrupt) << bit;
         }
         bytes[at] ^= std::byte{1} << bit % 8;
     }
-    bytes[wire_version_offset] = std::byte{2};
+    bytes[wire_version_offset] = std::byte{wire_version + 1};
     reseal(bytes);
     EXPECT_EQ(fault_of(bytes), WireFault::newer_version);
     bytes.emplace_back();
@@ -336,7 +338,7 @@ TEST(Wire, ResealedDamageIsReadInBoundedMemory) {
 }
 
 TEST(WireHasher, IsFixedAndSeesValuesAndStructure) {
-    EXPECT_EQ(hash(full_world()), 11260988610144305175U);
+    EXPECT_EQ(hash(full_world()), 11297607859731687350U);
     EXPECT_EQ(hash(std::nan("1")), hash(-std::nan("2")));
     EXPECT_EQ(hash(std::nanf("1")), hash(-std::nanf("2")));
     using Lists = std::vector<std::vector<int>>;

@@ -72,12 +72,15 @@ constexpr tc::Param<Letter> mail{"mail"};
 
 }  // namespace
 
-World::World(const Options& options) : rt({.game = this, .seed = options.seed}), tasks_(options.tasks) {
+World::World(const Options& options)
+    : rt({.game = this, .seed = options.seed, .max_update_work = 20'000}),
+      tasks_(options.tasks),
+      patches_(options.patches) {
     rt.on_error([this](const tc::Error& error) { last_error = error.message; });
     rt.on_mark([](tc::Context& ctx, std::string_view name) { world::note(ctx, name.size()); });
     define_names(options.reversed);
     define_actions();
-    define_machine();
+    define_machine(0);
 }
 
 void World::define_names(bool reversed) {
@@ -145,7 +148,8 @@ void World::define_actions() {
     };
 }
 
-void World::define_machine() {
+void World::define_machine(int number) {
+    edition = number;
     const auto count = [](tc::Context& ctx) { world::note(ctx, ++ctx.data<Mind>().entries); };
     const tc::Chart chart = rt.chart<Mind>("guard");
     chart.root().on(bell_).push("startled");
@@ -161,6 +165,9 @@ void World::define_machine() {
     eyes.state("wide").update(count).when(coin_).to("narrow");
     eyes.state("narrow").enter(count).after(50ms).back();
     chart.state("startled").defer_all().after(120ms).pop();
+    if ((number & 1) != 0)
+        duty.after(900ms).named("shift").to("startled").always().only_if(coin_).to("alert");
+    if ((number & 2) != 0) eyes.play("hop").after(300ms).to("shut").state("shut").after(80ms).to("wide");
     machine_ = rt.define(chart);
 }
 
@@ -180,6 +187,7 @@ void World::step() {
 void World::act(tc::Controller& caller) {
     const auto body = static_cast<std::size_t>(pick(Data::bodies));
     const tc::Entity entity = data.entities[body];
+    if (patches_ && pick(25) == 0) return patch();
     const int choice = pick(20);
     if (!rt.alive(entity) || choice < 2) return rearrange(caller, body);
     if (choice < 7) return send(caller, entity);
@@ -191,12 +199,23 @@ void World::act(tc::Controller& caller) {
     if (const tc::Entity owner = any(data.entities); pick(8) == 0) options.owner = owner;
     if (pick(5) == 0) options.clock = any(data.clocks);
     if (pick(4) == 0) options.tag = pick(2) == 0 ? "red" : "blue";
-    const tc::Handle work = choice < 15 ? play(caller, entity, options) : start(caller, entity, options);
+    const tc::Handle work =
+        choice < 15 ? play(starter(caller), entity, options) : start(starter(caller), entity, options);
     if (pick(6) == 0) caller.chain(any(data.work), work);
     any(data.work) = work;
 }
 
-tc::Handle World::start(tc::Controller& caller, tc::Entity entity, const tc::Options& options) {
+// Only the scope with a name gets its work back from a load, so only that one is cancelled.
+void World::patch() {
+    pick(3) == 0 ? scopes_[0].cancel() : define_machine(pick(4));
+}
+
+tc::Starter& World::starter(tc::Controller& caller) {
+    if (patches_ && pick(4) == 0) return any(scopes_);
+    return caller;
+}
+
+tc::Handle World::start(tc::Starter& caller, tc::Entity entity, const tc::Options& options) {
     const tc::Duration time = some_time();
     const int number = pick(9);
     switch (pick(tasks_ ? 13 : 12)) {
@@ -224,7 +243,7 @@ tc::Handle World::start(tc::Controller& caller, tc::Entity entity, const tc::Opt
     }
 }
 
-tc::Handle World::play(tc::Controller& caller, tc::Entity entity, const tc::Options& options) {
+tc::Handle World::play(tc::Starter& caller, tc::Entity entity, const tc::Options& options) {
     const tc::PlayOptions how{options.owner,          options.clock, options.tag,
                               pick(5) == 0 ? 1.5 : 1, pick(3) == 0,  pick(8) == 0};
     const tc::Duration time = some_time();

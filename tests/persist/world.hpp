@@ -64,6 +64,7 @@ public:
         std::uint64_t seed = 0;
         bool tasks = false;     // restarting ones, which no snapshot takes and no load continues exactly
         bool reversed = false;  // registers its names in another order
+        bool patches = false;   // it also uses scopes, and defines its chart again
     };
 
     explicit World(const Options& options);
@@ -73,19 +74,23 @@ public:
     // Does one thing at random.
     void act(tc::Controller& caller);
     void note(tc::Context& ctx, std::uint64_t what);
+    // The editions differ in their timeouts, bodies and states.
+    void define_machine(int number);
     [[nodiscard]] std::uint64_t hash() { return rt.hash(data); }
 
     Data data;
+    int edition = 0;
     std::string last_error;
     std::function<void(const tc::Context&, std::uint64_t what)> on_note;
     tc::Runtime rt;
 
 private:
     void define_names(bool reversed);
-    void define_machine();
     void define_actions();
-    tc::Handle start(tc::Controller& caller, tc::Entity entity, const tc::Options& options);
-    tc::Handle play(tc::Controller& caller, tc::Entity entity, const tc::Options& options);
+    void patch();
+    tc::Starter& starter(tc::Controller& caller);
+    tc::Handle start(tc::Starter& caller, tc::Entity entity, const tc::Options& options);
+    tc::Handle play(tc::Starter& caller, tc::Entity entity, const tc::Options& options);
     void send(tc::Controller& caller, tc::Entity entity);
     void control(tc::Controller& caller, tc::Handle work);
     void rearrange(tc::Controller& caller, std::size_t body);
@@ -98,6 +103,8 @@ private:
     tc::Duration some_time() { return std::chrono::milliseconds(10 * pick(40)); }
 
     bool tasks_;
+    bool patches_;
+    std::array<tc::Scope, 2> scopes_{tc::Scope(rt, {.name = "level"}), tc::Scope(rt)};
     tc::Property<Point> position_;
     tc::Property<float> glow_;
     tc::Signal bell_;

@@ -144,7 +144,7 @@ private:
         }
         if (w_.dice.one_in(3)) return lead(state.on_end().run(Ended{{w_.tag()}}), number);
         lead(state.on_success(), number);
-        if (w_.dice.one_in(2)) lead(state.on_fail().only_if(Coin{{w_.tag()}}), number);
+        if (keeps_waits_ || w_.dice.one_in(2)) lead(state.on_fail().only_if(Coin{{w_.tag()}}), number);
     }
 
     void add_hooks(const tc::State& state) {
@@ -157,28 +157,47 @@ private:
             state.enter([](tc::Context& ctx) { print("state_timer", ctx.after(60ms, Note{})); });
     }
 
+    void add_timeouts(int number) {
+        const tc::State state = at(number).state;
+        for (int count = w_.dice.among({0, 0, 1, 1, 2}); count > 0; --count)
+            lead(w_.dice.one_in(4) ? state.after(Chooser{{w_.tag()}}) : state.after(w_.some_time() + 25ms),
+                 number);
+    }
+
+    // They follow from the state's name, and lead to states that all charts have.
+    void add_fixed_timeouts(int number) {
+        const tc::State state = at(number).state;
+        for (int i = 1; i <= number % 3; ++i) {
+            const tc::Transition timeout =
+                number % 5 == i ? state.after(Chooser{{w_.tag()}}) : state.after(25ms * (i + (number % 7)));
+            if (w_.sometimes(guards, 4)) timeout.only_if(Coin{{w_.tag()}});
+            timeout.to(state_name(1 + ((number + i) % 3)));
+        }
+    }
+
     void describe(int number) {
         if (at(number).inert) return;
         const tc::State state = at(number).state;
         add_hooks(state);
         for (int count = w_.dice.below(number == 0 ? 2 : 4); count > 0; --count) add_reaction(number);
-        if (at(number).completes && !w_.dice.one_in(4))
+        if (at(number).completes && (keeps_waits_ || !w_.dice.one_in(4)))
             lead(state.on_final().only_if(Coin{{w_.tag()}}), number);
         if (number == 0) return;
 
-        for (int count = w_.dice.among({0, 0, 1, 1, 2}); count > 0; --count)
-            lead(w_.dice.one_in(4) ? state.after(Chooser{{w_.tag()}}) : state.after(w_.some_time() + 25ms),
-                 number);
+        keeps_waits_ ? add_fixed_timeouts(number) : add_timeouts(number);
         if (w_.sometimes(state_bodies, 3)) add_body(number);
         if (w_.sometimes(eventless, 8)) lead(state.always().only_if(Coin{{w_.tag()}}), number);
         if (w_.sometimes(eventless, 10)) lead(state.when(Coin{{w_.tag()}}), number);
-        if (w_.sometimes(runaways, 12)) lead(w_.dice.one_in(2) ? state.always() : state.after(0s), number);
+        if (w_.sometimes(runaways, 12))
+            lead(keeps_waits_ || w_.dice.one_in(2) ? state.always() : state.after(0s), number);
         if (w_.sometimes(deferrals, 4)) with_message(w_, [&]<class M>(const M&) { state.defer<M>(); });
         if (w_.sometimes(deferrals, 10)) w_.dice.one_in(2) ? state.defer_all() : state.defer(w_.signals[0]);
     }
 
     World& w_;
     std::size_t index_;
+    // Whether a state of one name waits for the same things in each definition.
+    bool keeps_waits_ = w_.has(redefinition) && !w_.has(edited_timeouts);
     int room_ = 0;
     std::vector<Made> states_;
 };

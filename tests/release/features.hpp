@@ -33,7 +33,8 @@ namespace release {
     ROW(offsets, 50)         ROW(follow, 40)          ROW(pointers, 30)        ROW(null_accessors, 25) \
     ROW(yoyos, 60)           ROW(seeking, 55)         ROW(finishing, 55)       ROW(retargeting, 50) \
     ROW(exact_values, 60)    ROW(root_pauses_in_callbacks, 100) \
-    ROW(blinks, 100)         ROW(motions_with_blends, 100)
+    ROW(blinks, 100)         ROW(motions_with_blends, 100) \
+    ROW(edited_timeouts, 100) ROW(reloads_of_redefined, 100) ROW(scopes_after_reloads, 100)
 // clang-format on
 
 #define RELEASE_ENUMERATOR(name, percent) name,

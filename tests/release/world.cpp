@@ -20,6 +20,8 @@ tc::Config World::configure(std::uint64_t seed, Features without) {
     features_ &= ~without;
     // A world that reloads itself has only what can be saved.
     if (has(reloads)) features_.reset(bit(lambdas)).reset(bit(pointers)).reset(bit(tasks));
+    if (has(reloads) && !has(reloads_of_redefined)) features_.reset(bit(redefinition));
+    if (has(reloads) && !has(scopes_after_reloads)) features_.reset(bit(scopes));
 
     // A coarse grid makes many things due at one instant.
     grid_ =

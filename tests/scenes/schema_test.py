@@ -58,7 +58,8 @@ class Schema(ToolTest):
 
     def test_an_easing_fits_if_and_only_if_the_reader_knows_it(self) -> None:
         dice = random.Random(1)
-        words = ["ease", "Ease", "in", "In", "out", "OUT", "quad", "Quadratic", "sine", "Sinusoidal", "linear", "circ", "x"]
+        words = ["ease", "Ease", "in", "In", "out", "OUT", "quad", "Quadratic", "sine", "Sinusoidal", "linear",
+                 "circ", "x"]
         names = {"", "ease", "ease-in-out", "ease-out-in", "in", "qu ad_in", "Quart.In", "quintic_out", "exponentialIn"}
         while len(names) < 600:
             names.add(dice.choice(["", "_", "-", " "]).join(dice.choices(words, k=dice.randint(1, 4))))

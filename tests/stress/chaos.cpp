@@ -170,7 +170,11 @@ void Chaos::end_something(tc::Controller& rt) {
         case 1: one_in(3) && rt.destroy(any_of(clocks_)); break;
         case 2: rt.cancel_all(any_selection(), when); break;
         case 3: any_of(scopes_)->cancel(); break;
-        case 4: *any_of(scopes_) = one_in(2) ? tc::Scope(rt) : tc::Scope(std::move(*scopes_[0])); break;
+        case 4:
+            *any_of(scopes_) = one_in(2)
+                                   ? tc::Scope(rt, {.name = one_in(2) ? "level" : "", .transient = one_in(4)})
+                                   : tc::Scope(std::move(*scopes_[0]));
+            break;
         case 5: rt.cancel(any_of(messages_)); break;
         case 6: rt.cancel_pending(any_entity()); break;
         default: rt.cancel(any_work(), when);
@@ -220,12 +224,19 @@ void Chaos::control_play(tc::Controller& rt) {
 
 void Chaos::control_machine(tc::Controller& rt) {
     const tc::Entity entity = any_entity();
-    switch (below(5)) {
+    switch (below(7)) {
+        case 5: define_machine(); break;
+        case 6: rt_.restart_changed_bodies(); break;
         case 0: rt.go_back(entity); break;
         case 1: rt.push_state(entity, any_of(states)); break;
         case 2: rt.pop_state(entity); break;
         default: rt.change_to(entity, any_of(states));
     }
+}
+
+tc::StandingListener Chaos::add_listener() {
+    return rt_.add_listener(
+        [this, token = meddling_token()](tc::Context& ctx, const Ping& /*ping*/) { meddle(ctx); });
 }
 
 void Chaos::communicate(tc::Controller& rt) {
@@ -234,7 +245,11 @@ void Chaos::communicate(tc::Controller& rt) {
     const tc::SendOptions options{
         .after = any_time(), .merge = static_cast<tc::Merge>(below(4)), .skip_sender = one_in(2)};
     tc::MessageId& message = any_of(messages_);
-    switch (below(12)) {
+    switch (below(14)) {
+        case 12: rt_.remove_listener(std::exchange(any_of(listeners_), add_listener())); break;
+        case 13:
+            rt.after_update([this](tc::Runtime& runtime) { meddle(runtime), runtime.update(0s); });
+            break;
         case 0: rt.join(entity, any_entity()); break;
         case 1: rt.leave(entity, any_entity()); break;
         case 2: message = rt.publish(Parcel{meddling_token()}, options); break;

@@ -72,6 +72,7 @@ private:
     void control_play(tc::Controller& rt);
     void control_machine(tc::Controller& rt);
     void communicate(tc::Controller& rt);
+    tc::StandingListener add_listener();
 
     // ---- chaos_work.cpp: the work
     void start_work(tc::Controller& rt);
@@ -94,6 +95,7 @@ private:
     std::array<tc::Clock, 3> clocks_{};
     std::array<std::optional<tc::Scope>, 2> scopes_{};
     std::array<tc::MessageId, 8> messages_{};
+    std::array<tc::StandingListener, 2> listeners_{};
     std::array<tc::Property<float>, 2> properties_{};
     tc::Machine machine_;
     support::CountingMemory memory_;

@@ -243,11 +243,17 @@ tc::Machine Chaos::define_machine() {
         .only_if(guard)
         .run(hook)
         .to("past")
-        .after(40ms)
+        .after(one_in(2) ? 40ms : 30ms)
         .to("busy");
     const tc::State busy = add(chart.root(), "busy").parallel();
     busy.state("past").history(tc::History::deep).initial("l2");
     busy.on<Parcel>().only_if(guard).push("task").after(300ms).to("done");
+    // Each definition differs from the last, in what it has and in what its bodies play.
+    if (one_in(2)) busy.play(tc::sequence(tc::wait(any_time()), tc::call(hook), tc::wait(1s)));
+    if (one_in(2))
+        add(busy, "spare").after([this](Context& ctx) { return meddle_from(ctx), any_time(); }).run(hook);
+    if (one_in(3))
+        busy.always().only_if([=, this](Context& ctx) { return guard(ctx) && one_in(4); }).to("idle");
     const tc::State left = add(busy, "left");
     add(left, "l1")
         .play(tc::sequence(tc::by(properties_[1], 1).over(30ms), tc::call(hook)))

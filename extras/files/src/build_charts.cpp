@@ -79,6 +79,7 @@ private:
             if (model.pop) transition.pop(where);
             if (model.back) transition.back(where);
             if (model.local) transition.local();
+            if (model.name) transition.named(model.name.text, place(model.name.at));
         };
         switch (model.trigger) {
             case Trigger::message:

@@ -133,6 +133,7 @@ struct TransitionModel {
     Offset at = 0;
     std::vector<Name> messages{};
     Duration after{};
+    Name name{};
     std::vector<Name> targets{};
     std::vector<StepIndex> effects{};
     Name push{};

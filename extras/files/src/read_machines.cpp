@@ -122,6 +122,7 @@ private:
         TransitionModel transition{.at = json.at};
         transition.targets = some_names(fields.optional("to"));
         transition.effects = read_list(fields.optional("do"));
+        transition.name = values_.name(fields.optional("name"));
         transition.push = values_.name(fields.optional("push"));
         transition.pop = values_.flag(fields.optional("pop"));
         transition.back = values_.flag(fields.optional("back"));
