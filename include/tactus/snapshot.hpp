@@ -8,7 +8,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <memory_resource>
 #include <optional>
 #include <span>
@@ -65,16 +64,17 @@ class SnapshotRing {
 public:
     /// Holds `frames` consecutive frames, and at least one.
     SnapshotRing(Runtime& runtime, std::size_t frames) noexcept
-        : runtime_(&runtime),
-          places_(std::allocate_shared<Places>(std::pmr::polymorphic_allocator<>(detail::memory_of(runtime)),
-                                               frames > 0 ? frames : 1)) {}
+        : runtime_(&runtime), places_(frames > 0 ? frames : 1, detail::memory_of(runtime)) {}
     SnapshotRing(SnapshotRing&&) noexcept = default;
-    SnapshotRing& operator=(SnapshotRing&&) noexcept = default;
-    ~SnapshotRing() = default;
+    SnapshotRing& operator=(SnapshotRing&&) =
+        default;  // NOLINT(performance-noexcept-move-constructor): it may allocate
+    ~SnapshotRing() {
+        if (rescued_ != nullptr) rescued_->emplace(std::move(places_));
+    }
 
     /// Keeps the runtime and `game` as `frame`, in the place of the frame that is `capacity()` older.
     Result store(std::int64_t frame, const Game& game, Where where = Where::here()) {
-        Place& place = (*places_)[position(frame)];
+        Place& place = places_[position(frame)];
         Result result = runtime_->snapshot(place.snapshot, where);
         if (result) {
             place.frame = frame;
@@ -84,11 +84,13 @@ public:
     }
     /// Puts the runtime and `game` back as they were at `frame`. It fails if that is not held.
     Result restore(std::int64_t frame, Game& game, Where where = Where::here()) {
-        // Restoring may end the work that owns this ring.
-        const std::shared_ptr<Places> kept = places_;
-        const Place& place = (*kept)[position(frame)];
+        const Place& place = places_[position(frame)];
         if (!holds(frame) || !place.game) return detail::lacks_frame(*runtime_, frame, where);
+        // Restoring may end the work that owns this ring, which then leaves its places here.
+        std::optional<Places> rescued;
+        std::optional<Places>* const outer = std::exchange(rescued_, &rescued);
         Result result = runtime_->restore(place.snapshot, where);
+        if (!rescued) rescued_ = outer;
         if (result) game = *place.game;
         return result;
     }
@@ -108,11 +110,11 @@ public:
 
     /// Whether `frame` can be restored.
     [[nodiscard]] bool holds(std::int64_t frame) const noexcept {
-        const Place& place = (*places_)[position(frame)];
+        const Place& place = places_[position(frame)];
         return place.frame == frame && !place.snapshot.empty();
     }
     /// How many frames it has room for.
-    [[nodiscard]] std::size_t capacity() const noexcept { return places_ != nullptr ? places_->size() : 0; }
+    [[nodiscard]] std::size_t capacity() const noexcept { return places_.size(); }
 
 private:
     struct Place {
@@ -123,12 +125,13 @@ private:
     using Places = std::pmr::vector<Place>;
 
     [[nodiscard]] std::size_t position(std::int64_t frame) const noexcept {
-        const auto count = static_cast<std::int64_t>(capacity());
+        const auto count = static_cast<std::int64_t>(places_.size());
         return static_cast<std::size_t>(((frame % count) + count) % count);
     }
 
     Runtime* runtime_;
-    std::shared_ptr<Places> places_;
+    Places places_;
+    std::optional<Places>* rescued_ = nullptr;
 };
 
 /// Calls `step()`, rewinds the runtime and `game`, and calls it again. If the two runs end differently, it

@@ -163,8 +163,7 @@ struct NameEnds {
 };
 
 TACTUS_INLINE bool same_name(std::string_view a, std::string_view b) noexcept {
-    return a.size() == b.size() &&
-           (a.size() > NameEnds::longest ? a == b : NameEnds(a) == NameEnds({b.data(), a.size()}));
+    return a.size() == b.size() && (a.size() > NameEnds::longest ? a == b : NameEnds(a) == NameEnds(b));
 }
 
 // ---- Fields

@@ -83,13 +83,11 @@ void empty_snapshots(Engine& engine) noexcept {
 }
 
 void keep_for_snapshots(Engine& engine, Store& replaced) {
-    std::shared_ptr<Store> home;
+    if (engine.first_snapshot == nullptr) return;
+    const auto home = std::allocate_shared<Store>(std::pmr::polymorphic_allocator<>(&engine.core.memory),
+                                                  std::move(replaced));
     for (SnapshotData* at = engine.first_snapshot; at != nullptr; at = at->next) {
-        if (at->home != nullptr) continue;
-        if (home == nullptr)
-            home = std::allocate_shared<Store>(std::pmr::polymorphic_allocator<>(&engine.core.memory),
-                                               std::move(replaced));
-        at->home = home;
+        if (at->home == nullptr) at->home = home;
     }
 }
 

@@ -1,4 +1,5 @@
-// On Windows, a save must get past another program that has the file open for a moment, as a virus scanner does.
+// On Windows, a save must get past another program that has the file open for a moment, as a virus scanner
+// does.
 
 #include <tactus/tactus.hpp>
 

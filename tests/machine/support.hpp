@@ -12,7 +12,7 @@ namespace support {
 class Stage : public Harness, tc::Tracer {
 public:
     explicit Stage(const tc::Config& config = {}) : Harness(config) { rt.add_tracer(*this); }
-    ~Stage() { rt.remove_tracer(*this); }
+    virtual ~Stage() { rt.remove_tracer(*this); }
 
     // What has happened since the last call, once all that is due has run.
     std::string story() {
