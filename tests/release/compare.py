@@ -13,7 +13,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import scenes
@@ -105,6 +105,18 @@ def run(programs: Path, command: list[str]) -> Run:
     return Run(shlex.join(words), lines, good=status in GOOD_STATUSES[command[0]], cut=False)
 
 
+def up_to_refused_save(release: Run, tree: Run) -> tuple[Run, Run]:
+    """The release refuses to save a busy world, which is corrected. Such runs are compared up to there."""
+    refusal = "save cannot_capture"
+    if refusal not in release.lines:
+        return release, tree
+    # The error is printed first.
+    end = release.lines.index(refusal) - 1
+    if tree.lines[end:end + 1] != ["save none"]:
+        return release, tree
+    return replace(release, lines=release.lines[:end], cut=True), replace(tree, lines=tree.lines[:end], cut=True)
+
+
 def indented(lines: list[str]) -> str:
     return "".join(f"           {line}\n" for line in lines)
 
@@ -140,7 +152,7 @@ class Comparison:
             if prepared.cut:
                 shutil.rmtree(folder)
                 return Verdict(cut=True)
-        release, tree = run(self.release, case.command), run(self.tree, case.command)
+        release, tree = up_to_refused_save(run(self.release, case.command), run(self.tree, case.command))
         if release.good and release.lines == tree.lines:
             shutil.rmtree(folder)
             return Verdict(len(release.lines), release.cut)
