@@ -172,8 +172,9 @@ private:
         return {
             {script_, step}, node, play_node_.clock, own, root_, playback_.field(script_, step, own.target)};
     }
+    // The hint is here, since `run` instantiates this before it has seen the definition.
     template <std::size_t Floats>
-    Progress begin_tween(Index node, Strand& own, const Instruction& step);
+    TACTUS_NOINLINE Progress begin_tween(Index node, Strand& own, const Instruction& step);
     template <std::size_t Floats>
     Progress start_run(const TweenView& view, const TweenRun& run, bool claimed, bool may_leap);
     Progress restart_run(const TweenView& view, const TweenRun& run);

@@ -114,7 +114,7 @@ TACTUS_RARE Progress Interpreter::bad_value(Pieces text) {
 }
 
 template <std::size_t Floats>
-TACTUS_NOINLINE Progress Interpreter::begin_tween(Index node, Strand& own, const Instruction& step) {
+Progress Interpreter::begin_tween(Index node, Strand& own, const Instruction& step) {
     const TweenView view = view_of(node, own, step);
     const bool claimed = tweens_.is_claimed(view.field);
     Value current;

@@ -66,7 +66,8 @@ struct ListenerSaver final : MessagesSaver {
         const Index source = messages.listener(index).source;
         const bool asks = awaits_answer(node);
         codec.require(asks || node.seq == 0, "a listener is on the agenda");
-        if (source != 0 && !asks && codec.expect(source, KindId::entity))
+        codec.require(!asks || source == 0, "a request listens to an entity");
+        if (source != 0 && codec.expect(source, KindId::entity))
             codec.require(codec.ends_with(index, source), "a listener can outlive its source");
         if (node.kind == KindId::member)
             codec.require(source != 0 && source != node.entity &&

@@ -195,6 +195,18 @@ TEST_F(Damage, ASaveThatCouldNotBeLoadedAgainIsNotWritten) {
     EXPECT_THAT(take_errors(), testing::ElementsAre(tc::ErrorCode::cannot_capture));
 }
 
+TEST_F(Damage, ARequestThatListensToAnEntityIsRefused) {
+    const tc::Entity guard = rt.create();
+    rt.request(guard, Hit{1}, rt.function("answered", [](const Hit&) {}), {.timeout = 1s});
+    Field root = world::parse(saved(rt));
+    for (Field& node : root["nodes"].fields) {
+        if (node["kind"].text == "request")
+            node["data.source"].integer = static_cast<std::uint32_t>(guard.integer());
+    }
+    expect_refused(*this, rt.load(serialise(root)), tc::ErrorCode::bad_save,
+                   "a request listens to an entity");
+}
+
 TEST_F(Damage, ATweenWithoutAnEntityIsRefused) {
     float x = 0;
     const auto property = rt.property<float>("x", [&](tc::Key) { return &x; });
