@@ -94,7 +94,7 @@ bool replace(const Path& from, const Path& to) noexcept {
         const bool in_use =
             error == ERROR_ACCESS_DENIED || error == ERROR_SHARING_VIOLATION || error == ERROR_LOCK_VIOLATION;
         if (!in_use || pause > longest_pause) return failed_with(error == ERROR_DISK_FULL ? ENOSPC : EACCES);
-        Sleep(pause);
+        ::Sleep(pause);
     }
 }
 
