@@ -53,6 +53,7 @@ struct KindTraits {
     WorkKind shown_as{};      // of work
     bool can_follow = false;  // it can be a successor
     bool bare = false;        // it has nothing but its node, so its kind is not asked to stop or release it
+    bool leaf = false;        // no node is ever under it
 };
 
 inline constexpr std::array<KindTraits, kind_count> kind_traits{{
@@ -69,17 +70,17 @@ inline constexpr std::array<KindTraits, kind_count> kind_traits{{
     {KindId::handler, "handler", KindTraits::Sort::work, WorkKind::listener},
     {KindId::observer, "observer", KindTraits::Sort::work, WorkKind::listener},
     {KindId::lost, "lost", KindTraits::Sort::work, WorkKind::listener},
-    {.id = KindId::watcher, .name = "watcher", .bare = true},
-    {KindId::poll, "poll"},
+    {.id = KindId::watcher, .name = "watcher", .bare = true, .leaf = true},
+    {.id = KindId::poll, .name = "poll", .leaf = true},
     {KindId::waiter, "waiter"},
-    {KindId::held, "held"},
+    {.id = KindId::held, .name = "held", .leaf = true},
     {KindId::member, "member"},
     {KindId::strand, "strand"},
-    {.id = KindId::finish_request, .name = "nudge", .bare = true},
+    {.id = KindId::finish_request, .name = "nudge", .bare = true, .leaf = true},
     {.id = KindId::activation, .name = "activation", .bare = true},
-    {.id = KindId::state_timer, .name = "state_timer", .bare = true},
+    {.id = KindId::state_timer, .name = "state_timer", .bare = true, .leaf = true},
     {KindId::deferral, "deferral"},
-    {.id = KindId::change, .name = "change", .bare = true},
+    {.id = KindId::change, .name = "change", .bare = true, .leaf = true},
     {KindId::branch, "branch"},
 }};
 

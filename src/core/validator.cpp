@@ -54,6 +54,7 @@ void Validator::check_node(Index index) {
     const Node& parent = core.node(node.parent);
     require(!node.ended() && !node.has(Node::lingering), "a node has ended, and is not released", index);
     require(!node.has(Node::pinned), "a node is still pinned", index);
+    require(!traits_of(parent.kind).leaf, "a node is under a part that has none", index);
     const bool frozen = !has_own_life(node.kind) && (node.has(Node::paused) || parent.has(Node::frozen));
     require(node.has(Node::frozen) == frozen || (is_bundled(node.kind) && node.seq == 0),
             "a node is not as frozen as its pauses make it", index);

@@ -55,6 +55,7 @@ void StateWalk::link_watchers() {
 void StateWalk::link_common(Index index) {
     Node& node = core_.node(index);
     const Node& parent = core_.node(node.parent);
+    require(!traits_of(parent.kind).leaf, "a node is under a part that has none");
     if (has_own_life(node.kind)) {
         require(node.entity == (node.kind == KindId::entity ? index : 0),
                 "a node has an entity that it cannot have");

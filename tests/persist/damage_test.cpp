@@ -101,6 +101,7 @@ TEST_F(Damage, ForgedContentsAreRefusedWithTheirCause) {
     refused({{"nodes.1.data.source", slot_of("nodes.0.id")}}, "of another kind");
     refused({{"nodes.5.flags", 3}}, "a successor has begun");
     refused({{"nodes.6.data.role", 3}}, "a part that it cannot have");
+    refused({{"nodes.7.owner", slot_of("nodes.6.id")}}, "under a part that has none");
     refused({{"nodes.2.clock", 0}}, "does not keep time with its owner");
     refused({{"nodes.7.data.period", 0}}, "period is out of range");
     refused({{"message_slots", INT32_MAX}}, "more than it can hold");

@@ -84,25 +84,33 @@ PARTS: dict[str, Callable[[int, Path, list[str]], Case]] = {
 }
 
 
-def run(programs: Path, command: list[str]) -> Run:
+def run(programs: Path, command: list[str], line_limit: int = LINE_LIMIT) -> Run:
     words = [str(programs / command[0]), *command[1:]]
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
         child = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=errors, encoding="utf-8", errors="replace")
         with child:
             timer = threading.Timer(TIME_LIMIT, child.kill)
             timer.start()
-            lines = [line.rstrip("\n") for line in itertools.islice(child.stdout or [], LINE_LIMIT)]
-            if len(lines) == LINE_LIMIT:
+            lines = [line.rstrip("\n") for line in itertools.islice(child.stdout or [], line_limit)]
+            if len(lines) == line_limit:
                 child.kill()
             status = child.wait()
             late = timer.finished.is_set()
             timer.cancel()
-        if len(lines) == LINE_LIMIT:
+        if len(lines) == line_limit:
             return Run(shlex.join(words), lines, good=True, cut=True)
         errors.seek(0)
         lines += ERROR.sub(r"\1", errors.read()).splitlines()
     lines.append(f"no end after {TIME_LIMIT} s" if late else f"status {status}")
     return Run(shlex.join(words), lines, good=status in GOOD_STATUSES[command[0]], cut=False)
+
+
+def up_to_cut_loop(release: Run) -> Run:
+    """The release fails a busy loop because it was loaded, which is corrected. Such runs are compared up to there."""
+    cut = "loaded loop cut"
+    if cut not in release.lines:
+        return release
+    return replace(release, lines=release.lines[:release.lines.index(cut)], cut=True)
 
 
 def up_to_refused_save(release: Run, tree: Run) -> tuple[Run, Run]:
@@ -152,7 +160,9 @@ class Comparison:
             if prepared.cut:
                 shutil.rmtree(folder)
                 return Verdict(cut=True)
-        release, tree = up_to_refused_save(run(self.release, case.command), run(self.tree, case.command))
+        release = up_to_cut_loop(run(self.release, case.command))
+        tree = run(self.tree, case.command, len(release.lines) if release.cut else LINE_LIMIT)
+        release, tree = up_to_refused_save(release, tree)
         if release.good and release.lines == tree.lines:
             shutil.rmtree(folder)
             return Verdict(len(release.lines), release.cut)
