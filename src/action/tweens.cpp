@@ -27,9 +27,7 @@ TACTUS_NOINLINE bool Tweens::value(const Field& field, Value& value, Layers laye
     Value whole{};
     if (!playback_.properties.load(all, whole.data())) return false;
     const Ref offsets = find_pile(field);
-    for (std::size_t i = 0; offsets != 0 && i < pile(offsets).covers.size(); ++i) {
-        if (pile(offsets).covers[i] != 0) whole.bytes[i] = pile(offsets).base.bytes[i];
-    }
+    if (offsets != 0) whole = pile(offsets).beneath(whole);
     each_owner(field, [&](const TweenView& view) {
         Value part;
         Thrown thrown;

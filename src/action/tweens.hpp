@@ -19,6 +19,17 @@ struct Pile {
     std::array<std::uint32_t, sizeof(Point)> covers;  // for each byte, how many offsets are over it
     Index first;                                      // the oldest
     std::uint32_t count;
+
+    // What the property shows, with the base in place of each byte that an offset is over.
+    [[nodiscard]] Value beneath(Value shown) const noexcept {
+        for (std::size_t i = 0; i < covers.size(); ++i) {
+            // Both are read first, so that the choice can be vectorised.
+            const auto own = base.bytes[i];
+            const auto other = shown.bytes[i];
+            shown.bytes[i] = covers[i] != 0 ? own : other;
+        }
+        return shown;
+    }
 };
 
 // How much of what is on a field goes into its value.
