@@ -154,6 +154,7 @@ private:
     void link_watchers();
     void link_common(Index index);
     void check_chains();
+    void check_releasable();
     template <class Fields>
     void for_kinds(Fields fields) {
         for (const KindTraits& kind : kind_traits) {

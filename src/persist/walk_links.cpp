@@ -20,6 +20,7 @@ void StateWalk::link_all() {
     link_watchers();
     for_nodes([&](Index node) { link_common(node); });
     if (ok()) check_chains();
+    if (ok()) check_releasable();
     // Those without an order are most, and stay as they are.
     Vec<Link> ordered(core_.memory);
     links_.erase_if([&](const Link& link) { return link.order != 0 && (ordered.push_back(link), true); });
@@ -89,6 +90,30 @@ void StateWalk::check_chains() {
             reached_from.set(at, start.node);
         if (!require(reached_from.find(at) != start.node, "successors wait for each other")) return;
     }
+}
+
+// A node keeps its owner, and the entity that it is tied to, from being released. Those are older than it is,
+// so only in a forgery do nodes keep each other.
+void StateWalk::check_releasable() {
+    const auto each_kept_by = [&](Index index, auto visit) {
+        const Node& node = core_.node(index);
+        visit(node.parent);
+        if (node.has(Node::tied)) visit(node.entity);
+    };
+    Vec<std::uint32_t> keepers(core_.memory);
+    keepers.resize(core_.state.nodes.slots.size(), 0);
+    for (const Link& link : links_) each_kept_by(link.node, [&](Index kept) { ++keepers[kept]; });
+    Vec<Index> unkept(core_.memory);
+    for (const Link& link : links_) {
+        if (keepers[link.node] == 0) unkept.push_back(link.node);
+    }
+    std::size_t released = 0;
+    for (; !unkept.empty(); ++released) {
+        each_kept_by(unkept.pop_back(), [&](Index kept) {
+            if (--keepers[kept] == 0 && kept >= Nodes::fixed) unkept.push_back(kept);
+        });
+    }
+    require(released == links_.size(), "an entity is owned by work that it must outlast");
 }
 
 bool StateWalk::ends_with(Index node, Index other) const {

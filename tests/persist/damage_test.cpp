@@ -125,6 +125,32 @@ TEST_F(Damage, ForgedContentsAreRefusedWithTheirCause) {
     EXPECT_TRUE(rt.load(forged({{"nodes.7.data.period", 1000}})));
 }
 
+TEST_F(Damage, EntitiesAndWorkThatKeepEachOtherAreRefused) {
+    tc::Runtime other;
+    const auto tick = other.function("tick", [] {});
+    for (const tc::Entity entity : {other.create(), other.create()})
+        other.after(1s, tick, entity, {.owner = other.root_owner()});
+    // The nodes are two entities, and then each one's timer and its tie. This puts an entity after each tie.
+    const auto arranged = [&](std::size_t first, std::size_t second, bool second_is_owned) {
+        Field root = world::parse(saved(other));
+        std::vector<Field>& nodes = root["nodes"].fields;
+        nodes = {nodes.at(2), nodes.at(3), nodes.at(first), nodes.at(4), nodes.at(5), nodes.at(second)};
+        const auto give = [&](std::size_t node, std::int64_t id) {
+            Field& owner = nodes.at(node).add_to_node("owner");
+            owner = {.name = "owner", .kind = tc::detail::WireKind::integer, .integer = id & UINT32_MAX};
+        };
+        const auto runtime = static_cast<std::int64_t>(other.root_owner().integer());
+        give(0, runtime);
+        give(2, nodes[0]["id"].integer);
+        give(3, runtime);
+        give(5, second_is_owned ? nodes[3]["id"].integer : runtime);
+        return serialise(root);
+    };
+    expect_refusal(arranged(0, 1, false), tc::ErrorCode::bad_save, "work that it must outlast");
+    expect_refusal(arranged(1, 0, true), tc::ErrorCode::bad_save, "work that it must outlast");
+    EXPECT_TRUE(rt.load(arranged(1, 0, false)));
+}
+
 TEST_F(Damage, ATimerThatWouldKeepAnUpdateBusyIsCut) {
     constexpr std::int64_t day = 86'400 * tc::flicks_per_second;
     for (const Bytes& bytes : {forged({{"nodes.7.data.period", 1}}), forged({{"clocks.0.anchor", 12 * day}}),
