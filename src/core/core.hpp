@@ -107,7 +107,10 @@ struct Core : Fixed {
         return found->has(Node::released) ? at(0) : found;
     }
     // The node that an id names, if that has not ended and is of the id's sort; else zero.
-    [[nodiscard]] NodeRef find(Owner id) const noexcept { return state.nodes.find(id.integer()); }
+    [[nodiscard]] NodeRef find(Owner id) const noexcept {
+        const NodeRef found = find(id, can_own);
+        return found == Nodes::scopes ? at(0) : found;
+    }
     [[nodiscard]] TACTUS_INLINE NodeRef find(Entity id) const noexcept { return find(id, KindId::entity); }
     [[nodiscard]] NodeRef find(Clock id) const noexcept {
         return id ? find(id, KindId::clock) : at(Nodes::root);

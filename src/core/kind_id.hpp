@@ -54,6 +54,7 @@ struct KindTraits {
     bool can_follow = false;  // it can be a successor
     bool bare = false;        // it has nothing but its node, so its kind is not asked to stop or release it
     bool leaf = false;        // no node is ever under it
+    bool owns_work = false;   // a part that users get as an `Owner`
 };
 
 inline constexpr std::array<KindTraits, kind_count> kind_traits{{
@@ -77,11 +78,11 @@ inline constexpr std::array<KindTraits, kind_count> kind_traits{{
     {KindId::member, "member"},
     {KindId::strand, "strand"},
     {.id = KindId::finish_request, .name = "nudge", .bare = true, .leaf = true},
-    {.id = KindId::activation, .name = "activation", .bare = true},
+    {.id = KindId::activation, .name = "activation", .bare = true, .owns_work = true},
     {.id = KindId::state_timer, .name = "state_timer", .bare = true, .leaf = true},
     {KindId::deferral, "deferral"},
     {.id = KindId::change, .name = "change", .bare = true, .leaf = true},
-    {KindId::branch, "branch"},
+    {.id = KindId::branch, .name = "branch", .owns_work = true},
 }};
 
 constexpr const KindTraits& traits_of(KindId kind) noexcept {
@@ -112,6 +113,7 @@ inline constexpr KindSet has_own_life([](const KindTraits& row) {
 });
 inline constexpr KindSet is_work([](const KindTraits& row) { return row.sort == KindTraits::Sort::work; });
 inline constexpr KindSet is_part([](const KindTraits& row) { return row.sort == KindTraits::Sort::part; });
+inline constexpr KindSet can_own([](const KindTraits& row) { return !is_part(row.id) || row.owns_work; });
 inline constexpr KindSet is_bare([](const KindTraits& row) { return row.bare; });
 inline constexpr KindSet is_activity([](const KindTraits& row) {
     return (row.shown_as | WorkKind::activity) == WorkKind::activity && row.sort == KindTraits::Sort::work;

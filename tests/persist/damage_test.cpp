@@ -234,6 +234,19 @@ TEST_F(Damage, ARequestThatListensToAnEntityIsRefused) {
                    "a request listens to an entity");
 }
 
+// A game's own fields can hold any id.
+TEST_F(Damage, AnIdOfWhatIsHiddenOwnsNothing) {
+    Field root = world::parse(good);
+    constexpr std::int64_t folder_of_scopes = (std::int64_t{1} << 32) + 2;
+    for (const std::int64_t id : {root["nodes.2.id"].integer, root["nodes.6.id"].integer, folder_of_scopes}) {
+        const auto hidden = tc::Owner::from_integer(static_cast<std::uint64_t>(id));
+        const tc::Handle timer = rt.after(1s, rt.function("tick", [] {}), {.owner = hidden});
+        EXPECT_EQ(rt.status(timer), tc::Status::cancelled) << id;
+        EXPECT_FALSE(rt.alive(rt.create({.owner = hidden}))) << id;
+    }
+    EXPECT_TRUE(rt.load(saved(rt, purse), purse));
+}
+
 TEST_F(Damage, ATweenWithoutAnEntityIsRefused) {
     float x = 0;
     const auto property = rt.property<float>("x", [&](tc::Key) { return &x; });
