@@ -162,7 +162,7 @@ void MessageStore::visit_slot(MessageIndex slot, std::uint64_t seq, Codec& codec
     if (use == SlotUse::pending) {
         codec.clock("clock", clock);
         codec.seq("seq", seq);
-        codec.require(seq != 0, "a pending message is on no agenda");
+        codec.require(seq >= first_ordinary_seq, "a pending message is on no agenda, or is urgent");
     }
     const bool loaded = visit_message(message, codec);
     if (!codec.loading() || !codec.ok()) return;

@@ -40,6 +40,7 @@ void StateWalk::link_watchers() {
         if (!expect(index, KindId::watcher)) return;
         const bool unused = watcher.data == 0 && watcher.seq == 0;
         if (!require(unused, "a watcher has two targets, or has been told already")) return;
+        if (!require(!is_part(core_.node(target).kind), "a part is watched")) return;
         watcher.data = target;
         enter_watcher(core_, index);
         const Role role = label_of(watcher).role;

@@ -107,6 +107,7 @@ TEST_F(Damage, ForgedContentsAreRefusedWithTheirCause) {
     refused({{"message_slots", INT32_MAX}}, "more than it can hold");
     refused({{"message_slots", 9}}, "is not listed");
     refused({{"messages.0.flags", 48}}, "flags contradict");
+    refused({{"urgent", 1}, {"messages.0.seq", -1}}, "is urgent");
 
     const auto refused_list = [&](const char* name, const std::string& packed, const char* cause) {
         Field changed = root;
@@ -118,6 +119,11 @@ TEST_F(Damage, ForgedContentsAreRefusedWithTheirCause) {
     for (const char* packed :
          {"\x02", "\x04", "\x03", "\x09\x01", "\x09\x01\x40", "\x09\x01\x01\x12", "\x80"})
         refused_list("ended", packed, "malformed");
+
+    Field watched_tie = root;
+    watched_tie["nodes.2"].add_to_node("watchers") = root["nodes.4.watchers"];
+    watched_tie["nodes.4.watchers"].fields.clear();
+    expect_refusal(serialise(watched_tie), tc::ErrorCode::bad_save, "a part is watched");
 
     root["nodes.5"].add_to_node("watchers") = root["nodes.4.watchers"];
     root["nodes.4.watchers"].fields.clear();
