@@ -3,6 +3,8 @@ get_property(libraries GLOBAL PROPERTY TACTUS_LIBRARIES)
 foreach(library IN LISTS libraries)
     get_target_property(folder ${library} SOURCE_DIR)
     file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${folder}/include" "${folder}/include/*.hpp")
+    # These two are the halves of one guard, which every other header has around it.
+    list(FILTER headers EXCLUDE REGEX "/(push|pop)_macros\\.hpp$")
 
     set(sources "")
     foreach(header IN LISTS headers)
