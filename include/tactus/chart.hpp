@@ -17,6 +17,7 @@
 #include <tactus/context.hpp>
 #include <tactus/machine.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <utility>
@@ -125,7 +126,13 @@ public:
         const detail::Topic topic = signal;
         return add_deferral(&topic, options, where);
     }
-    /// The same, for messages of every type.
+    /// Not API: these take a bare `{}`, which would suit a `Where` and the options alike.
+    template <class M>
+    State defer(std::nullptr_t /*braces*/) const {
+        return defer<M>(Where{});
+    }
+    State defer(Signal signal, std::nullptr_t /*braces*/) const { return defer(signal, Where{}); }
+    /// As `defer`, for messages of every type.
     State defer_all() const;
     State defer_all(const DeferOptions& options) const;
 

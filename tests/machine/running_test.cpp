@@ -504,6 +504,17 @@ auto tell_job() {
     return [](tc::Context& ctx, const Job& job) { ctx.mark(std::to_string(job.number)); };
 }
 
+TEST_F(Running, DeferTakesBareBracesForItsPlaceInTheSource) {
+    chart.state("a").defer<Job>({}).defer(signal("last"), {}).on(signal("next")).to("b");
+    chart.state("b").on(tell_job()).on(signal("last")).to("c");
+    chart.state("c");
+    begin(chart);
+    rt.send(actor, Job{1});
+    rt.send(actor, signal("last"));
+    rt.send(actor, signal("next"));
+    EXPECT_EQ(story(), "-a +b 1 -b +c");
+}
+
 TEST_F(Running, MessagesDeferredOnceOrTwiceComeBackOldestFirst) {
     chart.state("a").defer_all().on(signal("next")).to("b");
     chart.state("b").defer<Job>().on(signal("next")).to("c");
