@@ -104,7 +104,16 @@ set(tactus_sources
     src/runtime/scope_claims.cpp
     src/runtime/snapshot.cpp
     src/runtime/starter.cpp
+    src/runtime/task_checks.cpp
+    src/runtime/tasks.cpp
     src/runtime/update.cpp
+    src/task/durable_save.cpp
+    src/task/durables.cpp
+    src/task/journal.cpp
+    src/task/journal_calls.cpp
+    src/task/rebuild.cpp
+    src/task/results.cpp
+    src/task/skips.cpp
     src/task/task_save.cpp
     src/task/tasks.cpp
     src/task/waits.cpp

@@ -33,7 +33,7 @@ public:
     [[nodiscard]] Duration now() const noexcept;
     /// The entity's random stream; without an entity, the runtime's.
     [[nodiscard]] Random random() noexcept { return random(entity()); }
-    /// Whether this runs early because its action is being finished.
+    /// Whether this runs early because its action or its task is being finished or skipped.
     [[nodiscard]] bool skipping() const noexcept;
 
     /// The game's object from the config. Asking for another type than was given there is fatal.

@@ -101,6 +101,11 @@ public:
     /// Runs `work`, and the work that it owns, `speed` times as fast as its clock: above 0, up to a million.
     bool set_speed(Handle work, double speed, Where where = Where::here());
 
+    /// Runs the rest of an action or a task at this instant, as `finish` does, but only up to the first wait
+    /// that needs the player: one that is `unskippable`, or a task's `receive` without a timeout. The work goes
+    /// on normally from there. False if it is at such a wait, or is being skipped already.
+    bool skip(Handle work, Where where = Where::here());
+
     /// Makes `successor`, which has not begun, wait for the success of `work`. There may be several.
     bool chain(Handle work, Handle successor, Where where = Where::here());
     /// Chains `successor` to the last in the line that `next` follows from `work`.

@@ -35,6 +35,7 @@ struct Item {
     Where where{};                     ///< The call that started that work.
     std::optional<float> progress{};   ///< From 0 to 1: of a timeline, a timed hold, or a timer's period.
     std::optional<Duration> left{};    ///< Until a timer fires, a hold ends or a sleeper wakes, on its clock.
+    std::optional<std::size_t> journal{};  ///< How many entries a durable task has, once it has begun.
 };
 
 /// Describes an entity, a clock, a scope, an active state or some work; nothing once it has ended.
@@ -47,6 +48,16 @@ struct Item {
 [[nodiscard]] Owner first_owned(const Controller& runtime, Owner owner);
 /// The one after `id` among those of its owner; null after the last, or if `id` has ended.
 [[nodiscard]] Owner next_owned(const Controller& runtime, Owner id);
+
+/// What a task, or one of its branches, waits for.
+struct WaitInfo {
+    std::string_view what{};         ///< Such as: a wait for the message
+    std::string_view name{};         ///< Of the message, or of the work.
+    std::string_view label{};        ///< From `labelled`.
+    Handle work{};                   ///< What it awaits, if that is work that has not ended.
+    std::optional<Duration> left{};  ///< Of its time or its timeout, on the task's clock.
+    bool skippable = true;           ///< False if `Controller::skip` would stop here.
+};
 
 /// A clock, as `for_each_clock` shows it.
 struct ClockInfo {
@@ -74,11 +85,19 @@ struct Usage {
 
 namespace detail {
 
+void list_waits(const Controller& runtime, Handle task, Each<WaitInfo> function);
 void list_clocks(const Controller& runtime, Each<ClockInfo> function);
 std::size_t scan_messages(const Controller& runtime, Each<Pending> function, std::size_t from,
                           std::size_t count);
 
 }  // namespace detail
+
+/// Calls `function` with a `const WaitInfo&` for what `task` waits for: within `any` and `all`, for each branch.
+/// It must not change the runtime. Other work has no waits.
+template <class F>
+void for_each_wait(const Controller& runtime, Handle task, F function) {
+    detail::list_waits(runtime, task, detail::Each<WaitInfo>(function));
+}
 
 /// Calls `function` with a `const ClockInfo&` for each clock, each before those below it. It must not change
 /// the runtime.

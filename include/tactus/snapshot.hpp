@@ -26,6 +26,9 @@ std::pmr::memory_resource* memory_of(const Runtime& runtime) noexcept;
 Result lacks_frame(Runtime& runtime, std::int64_t frame, Where where);
 Result compare_runs(Runtime& runtime, std::span<const std::byte> first, std::span<const std::byte> second,
                     Where where);
+std::uint64_t last_journal_change(Runtime& runtime) noexcept;
+// Rebuilds the durable tasks whose journals have changed `since`. It calls `put_back` if that changed `game`.
+Result check_rebuilds(Runtime& runtime, std::uint64_t since, GameData game, Each<bool> put_back, Where where);
 
 }  // namespace detail
 
@@ -136,15 +139,22 @@ private:
 
 /// Calls `step()`, rewinds the runtime and `game`, and calls it again. If the two runs end differently, it
 /// fails with `out_of_sync`, naming the first field that differs. So it does if two tweens of different
-/// entities or properties write to one field. Either way the game has made one step.
+/// entities or properties write to one field, or if a durable task that went on in the step does not rebuild as it was,
+/// or changes `game` when it does. Either way the game has made one step.
 template <Visitable Game, std::invocable F>
 Result check_sync(Runtime& runtime, Game& game, F step, Where where = Where::here()) {
     SnapshotRing<Game> ring(runtime, 1);
     std::pmr::vector<std::byte> first(detail::memory_of(runtime));
     std::pmr::vector<std::byte> second(detail::memory_of(runtime));
     Result stored = ring.store(0, game, where);
+    const std::uint64_t since = detail::last_journal_change(runtime);
     step();
     if (!stored) return stored;
+    if (detail::last_journal_change(runtime) != since) {
+        auto put_back = [&game, stepped = game](bool /*needed*/) { game = stepped; };
+        Result rebuilt = detail::check_rebuilds(runtime, since, game, detail::Each<bool>(put_back), where);
+        if (!rebuilt) return rebuilt;
+    }
     if (Result dumped = runtime.dump(first, game, where); !dumped) return dumped;
     if (Result restored = ring.restore(0, game, where); !restored) return restored;
     step();

@@ -291,6 +291,12 @@ auto if_else(F condition, Then then, Otherwise otherwise = sequence()) {
         detail::Group<Then, Otherwise>({.op = detail::Op::branch}, std::move(then), std::move(otherwise)));
 }
 
+/// Marks `step` as needing the player, so that `Controller::skip` stops where it begins.
+template <Step S>
+auto unskippable(S step) {
+    return detail::Group<S>({.op = detail::Op::unskippable}, std::move(step));
+}
+
 /// Begins `step` after `offset`: in a `parallel`, that places it on a timeline.
 template <Step S>
 auto at(const Arg<Duration>& offset, S step) {

@@ -7,11 +7,14 @@
 #include <tactus/context.hpp>
 #include <tactus/detail/always_inline.hpp>
 #include <tactus/detail/promise.hpp>
+#include <tactus/durable.hpp>
 #include <tactus/received.hpp>
 
+#include <array>
 #include <concepts>
 #include <coroutine>
 #include <cstddef>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -22,6 +25,8 @@ namespace detail {
 template <class Result, bool BorrowsContext>
 class Promise : public Result::promise_type {
 public:
+    static constexpr bool is_of_durable_task = requires { Result::keeps_a_journal; };
+
     template <class... Parameters>
     explicit Promise([[maybe_unused]] const Parameters&... parameters) noexcept {
         if constexpr (BorrowsContext) this->borrowed = context_among(parameters...);
@@ -42,16 +47,20 @@ public:
 
 template <class Result, class... Parameters>
 struct TraitsOf {
-    static_assert((ContextParameter<Parameters> || ...),
+    static constexpr bool is_durable = requires { Result::keeps_a_journal; };
+    static_assert(is_durable || ((ContextParameter<Parameters> || DurableParameter<Parameters>) || ...),
                   "tactus: a task needs a tactus::Context among its parameters, for its memory");
+    static_assert(!is_durable ||
+                      ((std::same_as<Parameters, Durable> || ...) && !(ContextParameter<Parameters> || ...)),
+                  "tactus: a DurableTask takes a tactus::Durable by value, and no Context");
     using promise_type =
         Promise<Result, ((ContextParameter<Parameters> && std::is_reference_v<Parameters>) || ...)>;
 };
 
 }  // namespace detail
 
-/// What a coroutine returns. The coroutine has a `Context` among its parameters, and does nothing until it is
-/// spawned or awaited. It must not outlive that context's runtime. It can await:
+/// What a coroutine returns. The coroutine has a `Context` or a `Durable` among its parameters, and does
+/// nothing until it is spawned or awaited. It must not outlive that context's runtime. It can await:
 ///
 /// - a duration, and the context's `wait`, `frames`, `wait_until`, `receive` and `request`;
 /// - a `Handle`, or a step, which it plays: these give an `Outcome`;
@@ -84,16 +93,29 @@ public:
     static constexpr bool restarts_on_load = true;
 };
 
+/// A `Task<>` that goes into snapshots, saves and hashes at any wait, and goes on exactly. Its function takes
+/// a `Durable`, and is copyable; to be saved, it is a registered type or comes from `Runtime::function`.
+class [[nodiscard]] DurableTask : public Task<> {
+public:
+    using Task::Task;
+    /// Not API.
+    static constexpr bool keeps_a_journal = true;
+};
+
 namespace detail {
 
-// Work that was started in the argument of an `any` or an `all`, and so ends with its branch.
+// Work that was started in the argument of an `any` or an `all`, and so ends with its branch. A durable task's
+// coroutines come and go, so there the branch's node sees to that.
 class Adopted {
 public:
     explicit Adopted(const Started& work) noexcept : work_(work), context_(Inner::of(work)) {}
-    Adopted(Adopted&& other) noexcept : work_(std::exchange(other.work_, {})), context_(other.context_) {}
+    explicit Adopted(const Played& work) noexcept
+        : work_(work), context_(Inner::of(work)), by_node_(is_durable(context_)) {}
+    Adopted(Adopted&& other) noexcept
+        : work_(std::exchange(other.work_, {})), context_(other.context_), by_node_(other.by_node_) {}
     Adopted& operator=(Adopted&&) = delete;
     ~Adopted() {
-        if (work_) context_.cancel(work_);
+        if (work_ && !by_node_) context_.cancel(work_);
     }
 
     operator Handle() const noexcept { return work_; }
@@ -101,11 +123,29 @@ public:
 private:
     Handle work_;
     Context context_;
+    bool by_node_ = false;
 };
+
+template <class W>
+Handle adopted_by(const W& wait) noexcept {
+    if constexpr (std::same_as<W, Adopted>) return wait;
+    return {};
+}
+template <class W>
+Handle adopted_by(const Marked<W>& marked) noexcept {
+    return adopted_by(marked.wait);
+}
 
 // How an argument of `any` or `all` is kept.
 template <class W>
-using Kept = std::conditional_t<std::same_as<W, Started>, Adopted, std::decay_t<W>>;
+using Kept = std::conditional_t<std::same_as<W, Started> || std::same_as<W, Played>, Adopted, std::decay_t<W>>;
+
+template <class W>
+Marked<Kept<W>> mark_wait(W&& wait, std::string_view label, bool skippable) {
+    static_assert(!requires { typename std::remove_cvref_t<W>::promise_type; },
+                  "tactus: a Task is no wait of its own; mark those inside it, or wrap it in all()");
+    return {std::forward<W>(wait), label, skippable};
+}
 
 template <class W>
 using Awaited = decltype(std::declval<PromiseBase&>().await_transform(std::declval<W>()).await_resume());
@@ -136,7 +176,8 @@ struct [[nodiscard]] Several {
 
     ForkAwaiter<FirstWins, Awaited<Waits>...> fork(const Context& context, Where where) && {
         const auto make = [&](Waits&... each) {
-            return ForkAwaiter<FirstWins, Awaited<Waits>...>(where,
+            const std::array<Handle, sizeof...(Waits)> adopted{adopted_by(each)...};
+            return ForkAwaiter<FirstWins, Awaited<Waits>...>(where, adopted,
                                                              branch(context, std::move(each), where)...);
         };
         return std::apply(make, waits);
@@ -163,6 +204,20 @@ detail::Several<false, detail::Kept<Waits>...> all(Waits&&... waits) {
     return detail::Several<false, detail::Kept<Waits>...>(std::in_place, std::forward<Waits>(waits)...);
 }
 
+/// Gives any wait a label, which a durable task's journal must have at that place too, unless it has none. So a
+/// patch that moves the wait is noticed.
+template <class W>
+auto labelled(std::string_view label, W&& wait) {
+    return detail::mark_wait(std::forward<W>(wait), label, true);
+}
+
+/// Marks any wait as needing the player, so that `Controller::skip` stops there.
+template <class W>
+    requires(!Step<std::remove_cvref_t<W>>)
+auto unskippable(W&& wait) {
+    return detail::mark_wait(std::forward<W>(wait), {}, false);
+}
+
 }  // namespace tactus
 
 template <class T, class... Parameters>
@@ -172,5 +227,9 @@ struct std::coroutine_traits<tactus::Task<T>, Parameters...>
 template <class... Parameters>
 struct std::coroutine_traits<tactus::RestartingTask, Parameters...>
     : tactus::detail::TraitsOf<tactus::RestartingTask, Parameters...> {};
+
+template <class... Parameters>
+struct std::coroutine_traits<tactus::DurableTask, Parameters...>
+    : tactus::detail::TraitsOf<tactus::DurableTask, Parameters...> {};
 
 #include <tactus/detail/pop_macros.hpp>

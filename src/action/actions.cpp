@@ -82,10 +82,14 @@ Ref Actions::keep_once(Ref program) {
 
 // Whether it may run there; else this refuses the call.
 TACTUS_INLINE bool Actions::check_place(const Program& program, const Place& place,
-                                        const PlayOptions& options, Where where) {
+                                        const PlayOptions& options, const Launch& launch) {
+    const Where where = launch.where;
     if (program.has(Program::uses_own_entity) && place.entity == 0)
         return refuse(core_, ErrorCode::needs_entity, where,
                       {"the action uses a property or a message; play it on an entity"});
+    if (program.has(Program::uses_pointers) && launch.refuses_pointers)
+        return refuse(core_, ErrorCode::cannot_capture, where,
+                      {"a durable task cannot play a pointer target; animate a property of an entity"});
     if (program.has(Program::uses_pointers) && place.owner == Nodes::root)
         return refuse(core_, ErrorCode::needs_owner, where,
                       {"a pointer target needs an owner that ends before the value does: play it through a "
@@ -123,7 +127,7 @@ Handle Actions::play(const Launch& launch, StepRef step, const PlayOptions& opti
                give_up({});
     const Place place = resolve(core_, launch);
     if (place.owner == 0) return give_up(born_cancelled(core_, KindId::play));
-    if (!check_place(program, place, options, launch.where)) return give_up({});
+    if (!check_place(program, place, options, launch)) return give_up({});
 
     root.flags |= static_cast<std::uint16_t>(Strand::stilled | (options.carry_on ? Strand::carries_on : 0) |
                                              (options.keep ? Strand::kept : 0));
@@ -156,9 +160,37 @@ bool Actions::finish(Index play) {
     Strand& root = playback.strand(play);
     if (root.doing == Doing::resting) return false;
     resume(core_, play);
-    if (root.has(Strand::finishing)) return false;
+    const bool skipped = root.has(Strand::skips);
+    root.set(Strand::skips, false);
+    if (root.has(Strand::finishing)) return skipped;
     root.set(Strand::finishing);
     if (!core_.node(play).has(Node::chained)) plays.request_finish(play);
+    return true;
+}
+
+bool Actions::skip(Index play) {
+    Strand& root = playback.strand(play);
+    if (root.doing != Doing::resting) resume(core_, play);
+    if (root.has(Strand::finishing) || needs_player(play) || !finish(play)) return false;
+    root.set(Strand::skips);
+    return true;
+}
+
+Flicks Actions::skip_for(Index play, Flicks most) {
+    Flicks passed = 0;
+    if (core_.node(play).has(Node::begun))
+        plays.interpret(play, [&](Interpreter& it) { passed = it.skip_ahead(most, true); });
+    return passed;
+}
+
+bool Actions::move_count(Index play, Flicks time) {
+    Strand& root = playback.strand(play);
+    if (root.has(Strand::stilled) || playback.elapsed(play) > max_flicks / 4) return false;
+    root.set(Strand::travelling);
+    plays.tweens.update_stillness(play);
+    root.origin -= time;
+    root.set(Strand::travelling, false);
+    plays.tweens.update_stillness(play);
     return true;
 }
 

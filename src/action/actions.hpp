@@ -28,6 +28,14 @@ public:
     Index find_timeline(Handle work, const char* verb, Where where);
 
     bool finish(Index play);
+    bool skip(Index play);
+    // Whether it is in a step that is unskippable.
+    [[nodiscard]] bool needs_player(Index play) const noexcept { return plays.needs_player(play); }
+    // For a task that is being skipped. This skips at once, through at most that much time, and returns how
+    // much it was.
+    Flicks skip_for(Index play, Flicks most);
+    // Adds to a play's count. The caller brings its entries forward, unless this is false.
+    bool move_count(Index play, Flicks time);
     bool seek(Index play, Flicks position, Where where);
     bool turn(Index play, Direction way, Where where);
     [[nodiscard]] Direction direction(Index play) const noexcept;
@@ -48,7 +56,7 @@ private:
     Fault compile(StepRef step, Strand& root);
     bool check_position(Index play, Flicks position, Where where);
     void go_to(Index play, Flicks position, Direction way);
-    bool check_place(const Program& program, const Place& place, const PlayOptions& options, Where where);
+    bool check_place(const Program& program, const Place& place, const PlayOptions& options, const Launch& launch);
     void refuse_fault(const Fault& fault, std::string_view name, Where where);
     bool find_field(Entity entity, const Target& target, Field& field, Where where);
     bool convert_given(const Target& target, const void* given, const Format& format, Value& value,

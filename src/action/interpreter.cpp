@@ -69,6 +69,7 @@ void Interpreter::end_play(Progress result) {
     if (!root_.has(Strand::kept)) return end(core_, {play_, &play_node_}, succeeded);
     root_.doing = Doing::resting;
     root_.set(Strand::finishing, false);
+    root_.set(Strand::skips, false);
     tweens_.update_stillness(play_);
     announce_rest(core_, play_, root_.has(Strand::backward) ? Direction::backward : Direction::forward);
 }
@@ -144,6 +145,8 @@ TACTUS_NOINLINE Progress Interpreter::begin_group(Index node, const Instruction&
     } else if (step.op == Op::branch) {
         if (!ask(step)) first = script_[first].end;
         if (interrupted()) return Progress::gone;
+    } else if (step.op == Op::unskippable) {
+        stop_skipping();
     }
     const Index child = spawn(node, first, script_[first].end);
     const Progress result = run(child);
@@ -151,6 +154,16 @@ TACTUS_NOINLINE Progress Interpreter::begin_group(Index node, const Instruction&
     if (result == Progress::gone || step.op != Op::timeout) return result;
     const auto limit = script_.get<Duration>(step.time);
     return limit != forever ? sleep(node, Doing::grouping, limit.flicks()) : result;
+}
+
+// It may also be running live, with the skip still on the agenda.
+void Interpreter::stop_skipping() noexcept {
+    if (has_stopped_ && mode_ != Mode::live) return;
+    if (root_.has(Strand::finishing) ? !root_.has(Strand::skips) : !stops_for_player_) return;
+    if (mode_ == Mode::skipping) mode_ = Mode::stopping;
+    has_stopped_ = true;
+    root_.set(Strand::finishing, false);
+    root_.set(Strand::skips, false);
 }
 
 Progress Interpreter::begin_together(Index node, const Instruction& step) {
@@ -223,7 +236,7 @@ TACTUS_NOINLINE Progress Interpreter::repeat(Index node, Index child, Progress r
 
 // False if the play has been cut.
 TACTUS_NOINLINE bool Interpreter::count_pass(bool endless_repeat, std::uint32_t steps) {
-    const bool limited = (mode_ == Mode::live && !root_.has(Strand::finishing)) || endless_repeat;
+    const bool limited = (!meets_waits() && !root_.has(Strand::finishing)) || endless_repeat;
     if (++instant_passes_ >= core_.config.max_chain_depth && limited) {
         fail(core_, play_, ErrorCode::runaway, {"it made ", instant_passes_, " passes without waiting"});
         return false;

@@ -53,6 +53,7 @@ public:
     void interpret(auto play, Verb verb);
     // Null unless the play is busy.
     [[nodiscard]] Interpreter* find(Index play) const noexcept;
+    [[nodiscard]] bool needs_player(Index play) const noexcept;
     // Gives it an agenda entry through which it is finished.
     void request_finish(Index play) { core().schedule(core().add_part(KindId::finish_request, play), 0); }
 
@@ -97,7 +98,12 @@ public:
     void poll(Index node, Flicks dt);
     // A strand's value could not be written: its field was not found, unless there is what was `thrown`.
     void fail_to_write(Index node, std::string_view thrown);
+    // Does what was asked for by `finish` or `skip`.
     void finish();
+    // Runs the steps of the next `most` flicks at once, and returns how far that has moved the play.
+    Flicks skip_ahead(Flicks most, bool stops_for_player);
+    // One of the play's own callbacks has delivered what a strand waited for, which goes on after it.
+    void meet(Index node);
 
     // Asks for a seek, which is done when the verb has returned.
     void request_seek(Flicks position, Direction direction) noexcept {
@@ -112,7 +118,12 @@ public:
 
 private:
     friend class Plays;
-    enum class Mode : std::uint8_t { live, skipping, silent };
+    enum class Mode : std::uint8_t {
+        live,
+        skipping,
+        stopping,  // a skip has come to a step that needs the player, so steps begin as they do live
+        silent,
+    };
 
     TACTUS_INLINE Interpreter(Plays& shared, Index play, Node& node) noexcept
         : shared_(shared), play_(play), play_node_(node) {
@@ -132,6 +143,7 @@ private:
     [[nodiscard]] bool must_pause() const noexcept {
         return play_node_.has(Node::frozen) && mode_ == Mode::live;
     }
+    [[nodiscard]] bool meets_waits() const noexcept { return mode_ == Mode::skipping || mode_ == Mode::silent; }
     Strand& strand(Index node) noexcept { return node == play_ ? root_ : playback_.strand(node); }
     [[nodiscard]] std::uint32_t stop_of(Index node) const noexcept {
         return node == play_ ? script_.program().step_count : stop_step(core_.node(node));
@@ -151,6 +163,7 @@ private:
     Progress leave(Index node, Progress result);
     Progress end_children(Index node, Progress result);
     Progress begin_group(Index node, const Instruction& step);
+    void stop_skipping() noexcept;
     Progress begin_together(Index node, const Instruction& step);
     Progress child_ended(Index node, Index child, Progress result);
     Progress try_next(Index node, Index child, Progress result);
@@ -221,6 +234,8 @@ private:
     std::size_t first_appointment_ = 0;  // while it travels
     std::uint64_t next_order_ = 0;
     Mode mode_ = Mode::live;
+    bool stops_for_player_ = false;
+    bool has_stopped_ = false;
     std::uint32_t instant_passes_ = 0;
     std::uint32_t all_passes_ = 0;
     Flicks seek_position_ = -1;

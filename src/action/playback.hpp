@@ -24,7 +24,7 @@ enum class Doing : std::uint8_t {
 
 // The `data` of a play or a strand, in one cache line.
 struct Strand {
-    // The numbers of those from `carries_on` to `seeks_first`, and of `forgot_retargets`, are in saves.
+    // The numbers of those from `carries_on` to `seeks_first`, and of `skips` and `forgot_retargets`, are in saves.
     enum Flag : std::uint16_t {
         recording = 1,  // what happens below it goes into its log
         // Of a play:
@@ -37,6 +37,7 @@ struct Strand {
         stilled = 128,     // its count stands still, at minus `origin`
         busy = 256,        // an interpreter for it is on the stack
         travelling = 512,  // that interpreter moves its count by itself
+        skips = 1024,      // it is `finishing` only up to a step that needs the player
         has_read = 2048,   // see `first_read`
         locals_are_apart = 4096,
         retargeted = 8192,         // it remembers some runs: see retargets.hpp

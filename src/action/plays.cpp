@@ -110,16 +110,19 @@ bool Plays::wants(Index node, const Delivery& delivery) {
 }
 
 bool Plays::hear(NodeRef node, const Delivery& /*delivery*/) {
-    Strand& strand = playback.strand(node);
-    const Strand& root = playback.root_of(node);
-    if (!root.has(Strand::busy)) {
-        notify(node, 0, succeeded);
-    } else if (!root.has(Strand::travelling)) {
-        // One of the play's own callbacks has delivered it, so this strand goes on right after that one.
-        strand.doing = Doing::met;
-        core().schedule_urgently(node);
-    }
+    Interpreter* const busy = find(playback.play_of(node));
+    busy != nullptr ? busy->meet(node) : notify(node, 0, succeeded);
     return true;
+}
+
+bool Plays::needs_player(Index play) const noexcept {
+    const Script script = playback.script(playback.strand(play));
+    bool needs = false;
+    playback.each_strand(play, [&](Index node) {
+        const Strand& strand = playback.strand(node);
+        needs |= strand.doing == Doing::grouping && script[strand.pc].op == Op::unskippable;
+    });
+    return needs;
 }
 
 void Plays::conclude(Index node, Outcome outcome) {

@@ -34,6 +34,7 @@ inline constexpr std::array op_traits{
     /* repeat */ OpTraits{.children = 1, .in_timeline = true, .counts = true, .runs_all = true},
     /* timeout */ OpTraits{.children = 1},
     /* branch */ OpTraits{.children = 2, .needs_object = true},
+    /* unskippable */ OpTraits{.children = 1},
 };
 inline constexpr auto last_op = static_cast<Op>(op_traits.size() - 1);
 

@@ -61,7 +61,7 @@ bool Interpreter::skip_eternity(Index node) {
 }
 
 void Interpreter::travel_to(Flicks until) {
-    while (!interrupted()) {
+    while (!interrupted() && mode_ != Mode::stopping) {
         const Index node = next_appointment(until);
         if (node == 0) return;
         const Flicks due = std::exchange(core_.node(node).due, -1);
@@ -89,6 +89,22 @@ void Interpreter::come_back() {
 }
 
 void Interpreter::finish() {
+    const bool skips = root_.has(Strand::skips);
+    if (!skips || !shared_.needs_player(play_)) skip_ahead(never, skips);
+    // Since it stopped, a callback may have asked for more.
+    if (has_stopped_) return;
+    root_.set(Strand::finishing, false);
+    root_.set(Strand::skips, false);
+}
+
+void Interpreter::meet(Index node) {
+    if (meets_waits()) return;
+    strand(node).doing = Doing::met;
+    mode_ == Mode::live ? core_.schedule_urgently(node) : book_after(node, 0);
+}
+
+Flicks Interpreter::skip_ahead(Flicks most, bool stops_for_player) {
+    stops_for_player_ = stops_for_player;
     const Flicks now = playback_.elapsed(play_);
     set_out(Mode::skipping);
     playback_.each_strand(play_, [&](Index node) {
@@ -102,9 +118,10 @@ void Interpreter::finish() {
             book(node, now, next_order_++);
         }
     });
-    travel_to(never);
-    root_.set(Strand::finishing, false);
+    travel_to(most == never ? never : now + most);
+    const Flicks passed = std::max<Flicks>(-root_.origin - now, 0);
     come_back();
+    return passed;
 }
 
 // Puts back what the play first read, the earliest last, so that it wins.

@@ -17,14 +17,6 @@ bool fits(const Type& type, const Use& use) noexcept {
 
 }  // namespace
 
-std::pmr::string Codec::quoted(std::string_view name) const {
-    constexpr std::size_t longest = 100;
-    std::pmr::string text("\"", &core_.memory);
-    for (const char c : name.substr(0, longest)) text += static_cast<unsigned char>(c) < ' ' ? '?' : c;
-    text += name.size() > longest ? "...\"" : "\"";
-    return text;
-}
-
 void Codec::corrupt(std::string_view why) {
     if (loading() && std::exchange(ok_, false)) refuse_save(why);
 }

@@ -235,8 +235,7 @@ public:
 
     // ---- Faults
 
-    // A name from the save, cut short and made printable.
-    [[nodiscard]] std::pmr::string quoted(std::string_view name) const;
+    [[nodiscard]] std::pmr::string quoted(std::string_view name) const { return detail::quoted(core_.memory, name); }
     // No run could have made this save. Ignored unless loading.
     TACTUS_RARE void corrupt(std::string_view why);
     // Returns `sound`; if that is false, the save is corrupt.
@@ -248,6 +247,8 @@ public:
     TACTUS_RARE void unknown(std::string_view what, std::string_view name, Remedy remedy = Remedy::drop_work);
     // The same, for any other way in which the game has changed.
     virtual void mismatch(std::string_view why, Remedy remedy) = 0;
+    // For `link_tables`: what follows, up to the next call, is about this node.
+    virtual void concern(Index node) = 0;
     // For `link`: tells the report of a decision about the work that is being linked.
     virtual void adjust(Adjustment::Kind kind, Pieces text) = 0;
     // When loading: whether the save is large enough to justify this much more memory; else it is corrupt.

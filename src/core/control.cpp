@@ -101,15 +101,6 @@ Index successor_watcher(const Core& core, Index at) noexcept {
     return at;
 }
 
-Index predecessor_of(const Core& core, Index work) noexcept {
-    for (Index at = core.node(work).first_child; at != 0; at = core.node(at).siblings.next) {
-        const Node& part = core.node(at);
-        if (part.kind == KindId::watcher && label_of(part).role == Role::successor && !part.ended())
-            return target_of(part);
-    }
-    return 0;
-}
-
 // It steps back from `to` once for each thing that follows `from`, so the shorter of the two sets the cost.
 bool leads_to(Core& core, Index from, Index to) {
     if (!core.node(to).has(Node::chained)) return from == to;
@@ -192,6 +183,15 @@ bool chain(Core& core, Handle work, Index successor, Where where) {
 
 Index first_successor(const Core& core, Index work) noexcept {
     return core.node(successor_watcher(core, core.node(work).first_watcher)).parent;
+}
+
+Index predecessor_of(const Core& core, Index work) noexcept {
+    for (Index at = core.node(work).first_child; at != 0; at = core.node(at).siblings.next) {
+        const Node& part = core.node(at);
+        if (part.kind == KindId::watcher && label_of(part).role == Role::successor && !part.ended())
+            return target_of(part);
+    }
+    return 0;
 }
 
 Index detach_successor(Core& core, Index work) {

@@ -13,8 +13,9 @@ bool check_speed(Core& core, double speed, Where where);
 bool set_speed(Core& core, Index work, double speed, Where where);
 
 bool chain(Core& core, Handle work, Index successor, Where where);
-// Zero if there is none.
+// These give zero if there is none.
 Index first_successor(const Core& core, Index work) noexcept;
+Index predecessor_of(const Core& core, Index work) noexcept;
 Index detach_successor(Core& core, Index work);
 
 // Adds the selected work to `found`, owners before what they own.

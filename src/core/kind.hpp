@@ -54,7 +54,7 @@ public:
     virtual void prefetch(Fetched<const Node*> /*nodes*/) const noexcept {}
     // For errors, traces and the inspector.
     [[nodiscard]] virtual std::string_view name(Index /*node*/) const { return {}; }
-    // Whether its callbacks run early, because it is being finished.
+    // Whether its callbacks run early, because it is being finished or skipped.
     [[nodiscard]] virtual bool skipping(Index /*node*/) const { return false; }
 
     // ---- These may run user code. The node is pinned meanwhile, so it keeps its slot even if it ends.
@@ -78,6 +78,8 @@ public:
 
     // An update has run its agenda, and the game is to see the values of now.
     virtual void write_frame() {}
+    // A restore or a load has replaced the states: drop what was kept for the old ones.
+    virtual void rewound() {}
     // Whether any of its nodes owns something outside the states, such as a coroutine. A snapshot then looks
     // for obstacles, and a restore first ends all work quietly.
     [[nodiscard]] virtual bool owns_outside_state() const { return false; }

@@ -17,6 +17,7 @@ enum class KindId : std::uint8_t {
     play,
     process,
     task,
+    durable_task,  // what a task that keeps a journal becomes when it begins
     timer,
     hold,
     request,
@@ -36,6 +37,8 @@ enum class KindId : std::uint8_t {
     deferral,
     change,
     branch,
+    durable_branch,
+    skip_request,
     count,
 };
 inline constexpr auto kind_count = static_cast<std::size_t>(KindId::count);
@@ -64,6 +67,7 @@ inline constexpr std::array<KindTraits, kind_count> kind_traits{{
     {KindId::play, "play", KindTraits::Sort::work, WorkKind::action, true},
     {KindId::process, "process", KindTraits::Sort::work, WorkKind::process, true},
     {KindId::task, "task", KindTraits::Sort::work, WorkKind::task, true},
+    {KindId::durable_task, "durable_task", KindTraits::Sort::work, WorkKind::task, true},
     {KindId::timer, "timer", KindTraits::Sort::work, WorkKind::timer, true},
     {KindId::hold, "hold", KindTraits::Sort::work, WorkKind::hold, true},
     {KindId::request, "request", KindTraits::Sort::work, WorkKind::request},
@@ -83,6 +87,8 @@ inline constexpr std::array<KindTraits, kind_count> kind_traits{{
     {KindId::deferral, "deferral"},
     {.id = KindId::change, .name = "change", .bare = true, .leaf = true},
     {.id = KindId::branch, .name = "branch", .owns_work = true},
+    {.id = KindId::durable_branch, .name = "durable_branch", .owns_work = true},
+    {KindId::skip_request, "skip"},
 }};
 
 constexpr const KindTraits& traits_of(KindId kind) noexcept {

@@ -11,6 +11,8 @@ using Flicks = std::int64_t;
 
 // Sequence numbers order what is due at one instant. Urgent ones come before all ordinary ones.
 inline constexpr std::uint64_t first_ordinary_seq = std::uint64_t{1} << 62;
+// Set in the number of an entry that comes after all others of its instant. It never outlasts that instant.
+inline constexpr std::uint64_t late_seq = std::uint64_t{1} << 61;
 // Set while a frozen node's entry is off the agenda; its `due` is then the time that is left.
 inline constexpr std::uint64_t parked_seq = std::uint64_t{1} << 63;
 

@@ -54,6 +54,12 @@ inline bool is_transient(const Core& core, const Node& node) noexcept {
     return is_work(node.kind) && core.names.label(site_and_tag(node)).transient;
 }
 
+// Whether a save leaves it out, with whatever owns it.
+inline bool is_left_out(const Core& core, Index node) noexcept {
+    while (node != 0 && !is_transient(core, core.node(node))) node = core.node(node).parent;
+    return node != 0;
+}
+
 // Gives the runtime what a scope without a name owned when it was loaded.
 void give_up_loaded(Core& core, Index scope) noexcept;
 

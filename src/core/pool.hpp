@@ -94,6 +94,8 @@ public:
         std::memcpy(static_cast<void*>(&items_[slot]), &free_, sizeof free_);
         free_ = slot;
     }
+    // Of all slots, the free ones and the unused slot zero too.
+    [[nodiscard]] RecordIndex size() const noexcept { return items_.size(); }
 
 private:
     friend class Validator;

@@ -62,6 +62,14 @@ std::pmr::string join(Memory& memory, Pieces pieces) noexcept {
     return text;
 }
 
+std::pmr::string quoted(Memory& memory, std::string_view name) {
+    constexpr std::size_t longest = 100;
+    std::pmr::string text("\"", &memory);
+    for (const char c : name.substr(0, longest)) text += static_cast<unsigned char>(c) < ' ' ? '?' : c;
+    text += name.size() > longest ? "...\"" : "\"";
+    return text;
+}
+
 bool refuse(Core& core, ErrorCode code, Where where, Pieces text) {
     raise(core, {.code = code, .message = join(core.memory, text), .where = where});
     return false;

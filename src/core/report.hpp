@@ -27,6 +27,8 @@ private:
 using Pieces = std::initializer_list<Piece>;
 
 std::pmr::string join(Memory& memory, Pieces pieces) noexcept;
+// A name from a save, cut short and made printable.
+std::pmr::string quoted(Memory& memory, std::string_view name);
 
 // A call is refused. Returns false.
 TACTUS_RARE bool refuse(Core& core, ErrorCode code, Where where, Pieces text);

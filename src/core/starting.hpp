@@ -15,6 +15,7 @@ struct Launch {
     std::string_view tag{};
     Where where{};
     bool transient = false;
+    bool refuses_pointers = false;  // for a play that may outlive its starter's locals
 };
 
 struct Place {

@@ -193,6 +193,11 @@ public:
 
     TACTUS_INLINE void push_back(const T& item) { stack_.push_back(item); }
     T pop_back() noexcept { return stack_.pop_back(); }
+    // Adds items that are not initialised, and returns the first.
+    T* extend(std::size_t count) {
+        stack_.resize(stack_.size() + count);
+        return stack_.end() - count;
+    }
     [[nodiscard]] std::size_t size() const noexcept { return stack_.size() - base_; }
     [[nodiscard]] bool empty() const noexcept { return size() == 0; }
     T& operator[](std::size_t i) noexcept { return stack_[base_ + i]; }

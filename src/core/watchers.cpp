@@ -33,6 +33,11 @@ TACTUS_NOINLINE void withdraw_watcher(Core& core, NodeRef watcher) noexcept {
     leave_target(core, watcher, core.node(target_of(*watcher.node)));
 }
 
+void tell_early(Core& core, NodeRef watcher, Outcome seen) {
+    withdraw_watcher(core, watcher);
+    tell(core, watcher, seen);
+}
+
 TACTUS_NOINLINE TACTUS_FLATTEN Index watch(Core& core, NodeRef parent, NodeRef target, Role role,
                                            std::uint32_t cookie) {
     TACTUS_ASSERT(!parent->ended() && (target == 0 || !target->ended()));

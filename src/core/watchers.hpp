@@ -60,6 +60,8 @@ void enter_watcher(Core& core, Index watcher) noexcept;
 
 // Takes it off that list again.
 void withdraw_watcher(Core& core, NodeRef watcher) noexcept;
+// The same, and its parent is told of `seen` as if the target had ended so.
+void tell_early(Core& core, NodeRef watcher, Outcome seen);
 
 // Marks work as begun. Its kind calls this when it first fires.
 void begin_work(Core& core, NodeRef work);

@@ -26,6 +26,12 @@ void abandon_all(Parts& parts) {
     core.tracers = std::move(tracers);
 }
 
+void announce_rewind(Core& core) {
+    for (NodeKind* kind : core.kinds) {
+        if (kind != nullptr) kind->rewound();
+    }
+}
+
 Result result_of(const WireReader& reader, Memory& memory) {
     const WireFault fault = reader.fault();
     return fault != WireFault::none ? Result{code_of(fault), join(memory, {reader.message()})} : Result{};

@@ -9,6 +9,7 @@
 #include "process/holds.hpp"
 #include "process/processes.hpp"
 #include "process/timers.hpp"
+#include "task/skips.hpp"
 #include "task/tasks.hpp"
 
 #include <tuple>
@@ -34,7 +35,8 @@ struct Parts {
     Processes& processes() { return processes_.get(core); }
     Timers& timers() { return timers_.get(core, timer_state); }
     Holds& holds() { return holds_.get(core, hold_state); }
-    Tasks& tasks() { return tasks_.get(core, messages); }
+    Tasks& tasks() { return tasks_.get(core, messages, task_state); }
+    Skips& skips() { return skips_ ? *skips_ : skips_.get(tasks(), actions()); }
     Savers& savers() { return savers_.get(*this); }
 
     Core core;
@@ -51,6 +53,7 @@ struct Parts {
     ActionState action_state{core.memory};
     Pool<Timer> timer_state{core.memory};
     Pool<Hold> hold_state{core.memory};
+    TaskState task_state{core.memory};
 
 private:
     OnDemand<Machines> machines_;
@@ -59,14 +62,16 @@ private:
     OnDemand<Timers> timers_;
     OnDemand<Holds> holds_;
     OnDemand<Tasks> tasks_;
+    OnDemand<Skips> skips_;
     OnDemand<AllSavers> savers_;
 };
 
 // All that is rewound. Listing a state here is all it takes for snapshots to copy it and for loads to clear
 // it. Each has its own type, is made from a Memory&, can be moved, and is assigned into the room it has.
+// That of tasks is last, since assigning it runs the destructors of journalled messages.
 inline auto states_of(Parts& parts) noexcept {
     return std::tie(parts.core.state, parts.messages.store.state, parts.messages.state, parts.cues.state,
-                    parts.machine_state, parts.action_state, parts.timer_state, parts.hold_state);
+                    parts.machine_state, parts.action_state, parts.timer_state, parts.hold_state, parts.task_state);
 }
 
 template <class References>
@@ -99,5 +104,7 @@ bool owns_outside_state(const Core& core) noexcept;
 // If there are destructors to run, ends everything, with no hook, write or trace, so that they find the
 // runtime whole. The states must be overwritten next.
 void abandon_all(Parts& parts);
+// Tells the kinds that the states have been overwritten. It runs destructors.
+void announce_rewind(Core& core);
 
 }  // namespace tactus::detail

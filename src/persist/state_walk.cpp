@@ -24,7 +24,7 @@ AllSavers::AllSavers(Parts& parts) : Savers(parts.core.memory) {
     add_savers(*this, parts.actions());
     add_savers(*this, parts.core, parts.machines());
     add_savers(*this, parts.core, parts.processes(), parts.timers(), parts.holds());
-    add_savers(*this, parts.tasks());
+    add_savers(*this, parts.tasks(), parts.skips());
 }
 
 StateWalk::StateWalk(Parts& parts, WalkScratch& room, Purpose purpose, Archive& archive, LoadPlan* plan)

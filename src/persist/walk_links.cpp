@@ -8,6 +8,8 @@ void StateWalk::link_all() {
     for (const Owner asker : askers_) {
         current_ = core_.find(asker, KindId::request);
         if (current_ != 0) mismatch("its question or its answer is dropped", Remedy::drop_work);
+        current_ = core_.find(asker, KindId::waiter);
+        if (current_ != 0) mismatch("its question or its answer is dropped", Remedy::restart_work);
     }
     current_ = 0;
     if (plan_->changed) return;

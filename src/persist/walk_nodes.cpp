@@ -72,6 +72,8 @@ void StateWalk::visit_node(NodeRef at) {
         at->kind = kind;
         at->flags = {};
         at->status = Status::not_started;
+    } else if (part_depth > max_part_depth && for_save()) {
+        obstacle("its branches nest too deep");
     }
     visit_common<Loading>(at);
     if (Loading && (!ok() || !place(at))) return;

@@ -4,6 +4,7 @@
 // the code that walks it afterwards needs no bounds checks.
 
 #include "core/report.hpp"
+#include "core/varint.hpp"
 
 #include <optional>
 #include <vector>
@@ -38,7 +39,6 @@ inline constexpr std::size_t wire_game_version_offset = 20;
 inline constexpr std::size_t wire_header_size_offset = 24;
 inline constexpr std::size_t wire_preamble_size = 28;
 inline constexpr std::size_t wire_checksum_size = 4;
-inline constexpr std::size_t max_varint_size = 10;
 
 enum class WireKind : std::uint8_t { integer_zero, integer, real_zero, f32, f64, text, record, list };
 inline constexpr unsigned wire_kind_bits = 3;
@@ -68,45 +68,6 @@ std::byte* store_little(std::byte* out, Word word) noexcept {
         for (std::size_t i = 0; i < sizeof word; ++i) out[i] = static_cast<std::byte>(word >> (8 * i));
     }
     return out + sizeof word;
-}
-
-inline std::byte* store_varint(std::byte* out, std::uint64_t number) noexcept {
-    for (; number >= 0x80; number >>= 7) *out++ = static_cast<std::byte>(number | 0x80);
-    *out++ = static_cast<std::byte>(number);
-    return out;
-}
-
-// False if the number runs past `end` or 64 bits.
-TACTUS_INLINE bool take_checked(const std::byte*& at, const std::byte* end, std::uint64_t& number) noexcept {
-    if (at != end && (number = static_cast<std::uint64_t>(*at)) < 0x80) return ++at, true;
-    number = 0;
-    for (unsigned shift = 0; at != end; shift += 7) {
-        const auto byte = static_cast<std::uint64_t>(*at++);
-        if (shift == 63 && byte > 1) return false;
-        number |= (byte & 0x7F) << shift;
-        if (byte < 0x80) return true;
-    }
-    return false;
-}
-
-// Small numbers of either sign become small ones without.
-constexpr std::uint64_t zigzag(std::int64_t number) noexcept {
-    return static_cast<std::uint64_t>(number) << 1 ^ static_cast<std::uint64_t>(number >> 63);
-}
-constexpr std::int64_t unzigzag(std::uint64_t bits) noexcept {
-    return static_cast<std::int64_t>((bits >> 1) ^ (0 - (bits & 1)));
-}
-
-// Only for checked input.
-TACTUS_INLINE std::uint64_t take_varint(const std::byte*& at) noexcept {
-    auto number = static_cast<std::uint64_t>(*at++);
-    if (number < 0x80) return number;
-    number &= 0x7F;
-    for (unsigned shift = 7;; shift += 7) {
-        const auto byte = static_cast<std::uint64_t>(*at++);
-        number |= (byte & 0x7F) << shift;
-        if (byte < 0x80) return number;
-    }
 }
 
 // One step of a hash. For a given state no two words give the same result, and the other way round.

@@ -37,8 +37,10 @@ Duration Context::now() const noexcept {
 }
 
 bool Context::skipping() const noexcept {
+    const Engine& engine = Internals::engine(*this);
     const Index self = Internals::self(*this);
-    return Internals::core(*this).kind(self).skipping(self);
+    return engine.core.kind(self).skipping(self) ||
+           (!engine.task_state.skips.empty() && engine.core.kind(KindId::skip_request).skipping(self));
 }
 
 void Context::succeed() {

@@ -108,6 +108,8 @@ std::optional<Item> inspect(const Controller& runtime, Owner id) {
         item.work_kind = public_kind(node.kind);
         item.tag = core.names.text(label.tag);
         add_timing(runtime, node, item);
+        if (node.kind == KindId::durable_task)
+            item.journal = Internals::engine(runtime).task_state.records[node.data].journal.length();
     }
     return item;
 }
@@ -140,6 +142,28 @@ Usage usage(const Controller& runtime) noexcept {
             .work = gauge(core.state.nodes.census.work, core.peak.work),
             .messages = gauge(store.state.pending, store.peak),
             .bytes = gauge(core.memory.bytes(), core.memory.peak())};
+}
+
+void detail::list_waits(const Controller& runtime, Handle task, Each<WaitInfo> function) {
+    Engine& engine = Internals::engine(runtime);
+    const Core& core = engine.core;
+    const NodeRef top = core.find(task, is_task);
+    if (!top->has(Node::begun)) return;
+    each_line(core, top, [&](Index fiber) {
+        const Node& node = core.node(fiber);
+        const FiberState& state = engine.tasks().state_of(fiber);
+        const Wait& wait = state.wait;
+        const SortTraits& sort = traits_of(wait.sort);
+        if (!sort.is_wait || (sort.is_fork && !wait.needs_player)) return;
+        WaitInfo info{.what = sort.name, .label = core.names.text(wait.label), .skippable = !needs_player(wait, node)};
+        if (sort.has_message) info.name = core.names.type_name(wait.type());
+        if (const Index work = awaited_work(core, state)) {
+            info.work = core.id<Handle>(work);
+            info.name = core.kind(work).name(work);
+        }
+        if (node.seq != 0) info.left = Duration::from_flicks(core.time_left(node));
+        function(info);
+    });
 }
 
 void detail::list_clocks(const Controller& runtime, Each<ClockInfo> function) {

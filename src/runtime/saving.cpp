@@ -76,6 +76,7 @@ LoadReport load_save(Engine& engine, const Vec<std::byte>& bytes, GameData game,
     Internals::mark_loaded_work(core);
     Internals::reunite_scopes(engine);
     forget_after_update(engine);
+    announce_rewind(core);
     if (core.tracing()) trace(core, {.kind = EventKind::restored});
     LoadReport report = loader.finish();
     if (engine.load_hook != 0) core.call(engine.load_hook, core.context(Index{}), &report);
@@ -99,15 +100,8 @@ Result read_header(std::span<const std::byte> start, std::uint64_t file_size, Ga
     return result;
 }
 
-// Whether a save would leave it out, with whatever owns it.
-bool is_left_out(const Core& core, Index work) noexcept {
-    Index at = work;
-    while (at != 0 && !is_transient(core, core.node(at))) at = core.node(at).parent;
-    return at != 0;
-}
-
 bool admit(Core& core, Index work) {
-    // Only a task that restarts can be running, and a save leaves out what that owns.
+    // A plain task can be running only if it restarts, and a save leaves out what that owns.
     if (core.engine->tasks().owns(work)) return true;
     for (const Capture capture : {Capture::snapshots, Capture::saves}) {
         if (core.config.require != capture && core.config.require != Capture::snapshots_and_saves) continue;

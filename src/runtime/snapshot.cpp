@@ -179,6 +179,7 @@ Result Runtime::restore(const Snapshot& snapshot, Where where) {
     engine.cues.rewound();
     Internals::reunite_scopes(engine);
     forget_after_update(engine);
+    announce_rewind(core);
     let_go(data);
     if (core.tracing()) trace(core, {.kind = EventKind::restored});
     return {};

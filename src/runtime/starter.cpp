@@ -5,27 +5,6 @@ namespace tactus {
 
 using namespace detail;
 
-namespace {
-
-// Before each coroutine, since operator delete is given no context.
-struct alignas(object_alignment) CoroutinePrefix {
-    Store* store;
-    Ref ref;
-};
-
-}  // namespace
-
-void* detail::allocate_coroutine(const Context& context, std::size_t size) noexcept {
-    Store& store = Internals::engine(context).tasks().storage;
-    const Ref ref = store.allocate(sizeof(CoroutinePrefix) + size);
-    return ::new (store.get(ref)) CoroutinePrefix{&store, ref} + 1;
-}
-
-void detail::free_coroutine(void* memory) noexcept {
-    const CoroutinePrefix& prefix = static_cast<const CoroutinePrefix*>(memory)[-1];
-    prefix.store->free(prefix.ref);
-}
-
 Entity Starter::create(const EntityOptions& options, Where /*where*/) {
     const Origin origin = Internals::starting_origin(*this);
     return origin.engine != nullptr ? create_entity(origin.engine->core, origin, options) : Entity();
@@ -57,12 +36,6 @@ Started Starter::start_timer(Interval interval, bool once, const Source& callbac
                              const Options& options, Where where) {
     return Internals::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
         return engine.timers().start(launch, interval, once, callback);
-    });
-}
-
-Started Starter::start_task(const Source& function, Entity entity, const Options& options, Where where) {
-    return Internals::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
-        return engine.tasks().spawn(launch, function);
     });
 }
 

@@ -58,6 +58,7 @@ Finding validate(Engine& engine) {
     validator.check_pool(engine.machine_state.instances, {KindId::machine});
     validator.check_pool(engine.timer_state, {KindId::timer});
     validator.check_pool(engine.hold_state, {KindId::hold});
+    validator.check_pool(engine.task_state.records, {KindId::durable_task, KindId::durable_branch});
     if (!validator.ok()) return validator.finding();
 
     const MessageState& messages = engine.messages.store.state;

@@ -1,7 +1,8 @@
 // A task that has not begun is only its function, and is captured like any other work. A coroutine cannot be,
-// so of a task that restarts, a save holds the function alone.
+// so of a task that restarts, a save holds the function alone. Durable tasks are in durable_save.cpp.
 
 #include "core/saver.hpp"
+#include "task/skips.hpp"
 #include "task/tasks.hpp"
 
 namespace tactus::detail {
@@ -20,7 +21,8 @@ void visit_task(Tasks& tasks, Index task, Codec& codec) {
     if (codec.loading()) node.set(Node::begun, false);
     Ref function = tasks.function_of(task);
 
-    const bool runs = begun || required(core.config.require, codec);
+    const bool runs =
+        !codec.loading() && (begun || required(core.config.require, codec)) && !core.type_of(function)->durable;
     if (runs && codec.purpose() == Purpose::check_snapshot) return codec.obstacle("it is a coroutine");
     if (runs && codec.for_save() && !core.type_of(function)->restarts)
         return codec.obstacle("it is a coroutine, and not a RestartingTask");
@@ -28,6 +30,8 @@ void visit_task(Tasks& tasks, Index task, Codec& codec) {
     if (codec.loading()) node.data = function;
     if (!known || !begun) return;
     if (core.type_of(function)->restarts) return codec.restart();
+    // It used to restart, and so it does once more.
+    if (core.type_of(function)->durable) return codec.restart();
     if (codec.loading())
         codec.mismatch("a task that had begun is no longer a RestartingTask", Remedy::drop_work);
 }
@@ -38,15 +42,31 @@ struct FiberSaver final : KindSaver {
     void visit(Index node, Codec& codec) override {
         if (codec.require(core().node(node).kind == KindId::task, "it holds a branch of a coroutine"))
             visit_task(tasks, node, codec);
-        if (codec.hashing() && tasks.has_fiber(node)) codec("frames_left", tasks.fiber_of(node).frames_left);
+        if (codec.hashing() && tasks.has_begun(node)) codec("frames_left", tasks.state_of(node).frames_left);
+    }
+    [[nodiscard]] bool adopts(Index /*node*/, Index part) const override {
+        return core().node(part).kind == KindId::skip_request;
     }
 
     Tasks& tasks;
 };
 
+struct SkipSaver final : KindSaver {
+    SkipSaver(Core& core, Skips& layer) noexcept : KindSaver(core), skips(layer) {}
+
+    void link(Index node, Codec& /*codec*/) override { skips.enlist(node); }
+    [[nodiscard]] bool adopts(Index /*node*/, Index part) const override {
+        return core().node(part).kind == KindId::watcher;
+    }
+
+    Skips& skips;
+};
+
 }  // namespace
 
-void add_savers(Savers& savers, Tasks& tasks) {
+void add_savers(Savers& savers, Tasks& tasks, Skips& skips) {
+    add_durable_savers(savers, tasks);
+    savers.add<SkipSaver>(KindId::skip_request, tasks.core, skips);
     for (const KindId kind : {KindId::task, KindId::branch}) savers.add<FiberSaver>(kind, tasks);
 }
 

@@ -2,14 +2,8 @@
 
 #include "task/tasks.hpp"
 
-#include <coroutine>
-
 namespace tactus::detail {
 namespace {
-
-std::coroutine_handle<> handle_of(const Coroutine& coroutine) noexcept {
-    return std::coroutine_handle<>::from_address(coroutine.address);
-}
 
 // Gives what `from` owns to its parent, which has the same entity and clock, and is as frozen as it is.
 void bequeath(Core& core, Index from) noexcept {
@@ -38,7 +32,7 @@ bool Tasks::owns(Index node) const noexcept {
     if (fiber_count_ == 0) return false;
     for (Index at = core.node(node).parent; at != 0; at = core.node(at).parent) {
         const KindId kind = core.node(at).kind;
-        if ((kind == KindId::task || kind == KindId::branch) && has_fiber(at)) return true;
+        if ((kind == KindId::task || kind == KindId::branch) && has_begun(at)) return true;
     }
     return false;
 }
@@ -51,12 +45,25 @@ Fiber& Tasks::add_fiber(Index node, Fiber* task) {
     fiber.node = node;
     fiber.tasks = this;
     fiber.task = task != nullptr ? task : &fiber;
-    fiber.order = core.timeline().next_seq++;
+    fiber.own_state.order = core.timeline().next_seq++;
     return fiber;
+}
+
+bool Tasks::check_made(Fiber& fiber, bool made) {
+    // A function that threw has failed already.
+    if (!made && !core.node(fiber.node).ended())
+        fail(core, fiber.node, ErrorCode::wrong_state, {"its function returned a Task that had been moved from"});
+    return made;
 }
 
 void Tasks::begin(Index task) {
     const Ref function(core.node(task).data);
+    if (core.type_of(function)->durable) {
+        DurableFiber& fiber = durables.begin(task);
+        begin_work(core, core.at(task));
+        if (check_made(fiber, durables.call_function(*fiber.frame, function))) wake(fiber);
+        return;
+    }
     Fiber& fiber = add_fiber(task, nullptr);
     fiber.function = function;
     fiber.context = core.context(task);
@@ -65,10 +72,8 @@ void Tasks::begin(Index task) {
     void* made = nullptr;
     void* const result = static_cast<void*>(&made);
     if (!core.type_of(function)->invoke(core.object(function), fiber.context, nullptr, result)) return;
+    if (!check_made(fiber, made != nullptr)) return;
     fiber.top = static_cast<Coroutine*>(made);
-    if (fiber.top == nullptr)
-        return fail(core, task, ErrorCode::wrong_state,
-                    {"its function returned a Task that had been moved from"});
     fiber.top->fiber = &fiber;
     if (fiber.top->borrowed != nullptr && fiber.top->borrowed != &fiber.context)
         return fail(
@@ -80,62 +85,64 @@ void Tasks::begin(Index task) {
 void Tasks::wake(Fiber& fiber) {
     core.unschedule(core.node(fiber.node));
     // The messages that a waiter holds have destructors, which may end the task.
-    if (fiber.helper != 0) end(core, std::exchange(fiber.helper, {}));
+    if (fiber.state->helper != 0) end(core, std::exchange(fiber.state->helper, {}));
     Ready ready(core.id_scratch);
     drive(fiber, ready);
     while (!ready.empty()) {
         const Index next = core.state.nodes.find(ready.pop_back());
         if (next == 0) continue;
         const Pin pin(core, next);
-        drive(fiber_of(next), ready);
+        drive(fiber.durable ? *durables.find(next) : plain_fiber(next), ready);
     }
 }
 
+// Rebuild::drive follows this loop.
 void Tasks::drive(Fiber& fiber, Ready& ready) {
     const Node& node = core.node(fiber.node);
     TACTUS_ASSERT(node.has(Node::pinned));
+    if (fiber.durable) durables.note_wake(fiber);
+    fiber.state->wait = {};
     while (!node.ended()) {
         if (node.has(Node::frozen)) [[unlikely]]
-            return core.schedule_urgently(fiber.node);
-        // Until here a coroutine that has returned stays on top, so that a cancellation finds it.
-        if (fiber.step == Fiber::Step::returned) fiber.top = fiber.top->caller;
-        fiber.step = Fiber::Step::resume;
-        const std::coroutine_handle<> handle = handle_of(*fiber.top);
-        {
-            const Running running(fiber);
-            handle.resume();
+            return halt(fiber);
+        const std::coroutine_handle<> handle = resume_top(fiber);
+        if (fiber.step != Fiber::Step::resume) {
+            if (fiber.step == Fiber::Step::call || node.ended()) continue;
+            if (fiber.step == Fiber::Step::fork) return start_branches(fiber, ready);
+            if (durables.checkpoint(fiber)) continue;
+            return;
         }
-        if (fiber.step == Fiber::Step::call) continue;
-        if (node.ended()) return;
-        if (fiber.step == Fiber::Step::fork) return start_branches(fiber, ready);
-        if (!handle.done()) return;
+        if (!handle.done() || node.ended()) return;
         if (fiber.top->caller == nullptr)
             return fiber.task == &fiber ? end(core, fiber.node, succeeded) : finish_branch(fiber, ready);
         fiber.step = Fiber::Step::returned;
     }
 }
 
+TACTUS_RARE void Tasks::halt(Fiber& fiber) {
+    fiber.state->wait = {Sort::resume};
+    if (fiber.durable) durables.note_pause(fiber);
+    core.schedule_urgently(fiber.node);
+}
+
 void Tasks::start_branches(Fiber& parent, Ready& ready) {
     Fork& fork = *parent.fork;
     for (Branch& branch : fork.branches) {
-        Fiber& fiber = add_fiber(core.add_part(KindId::branch, parent.node), parent.task);
-        fiber.position = static_cast<std::uint32_t>(fork.running++);
-        fiber.top = branch.coroutine.release();
-        fiber.top->fiber = &fiber;
+        Fiber& fiber = parent.durable ? durables.add_branch(parent, branch)
+                                      : add_fiber(core.add_part(KindId::branch, parent.node), parent.task);
+        take_branch(fiber, parent, branch);
         branch.node = core.id<Owner>(fiber.node);
     }
     for (std::size_t i = fork.running; i-- > 0;) ready.push_back(fork.branches[i].node.integer());
 }
 
 void Tasks::finish_branch(Fiber& branch, Ready& ready) {
-    Fiber& parent = fiber_of(core.node(branch.node).parent);
-    Fork& fork = *parent.fork;
-    const bool decides = --fork.running == 0 || fork.first_wins || branch.top->threw;
-    fork.branches[branch.position].coroutine = OwnedCoroutine(std::exchange(branch.top, nullptr));
+    Fiber& parent = *branch.parent;
+    const Fork& fork = *parent.fork;
+    const bool decides = hand_back(branch);
     bequeath(core, branch.node);
     if (!decides) return end(core, branch.node);
 
-    fork.last = branch.position;
     Scratch<Index> all(core.scratch);
     for (const Branch& each : fork.branches) all.push_back(core.find(each.node));
     end_all(core, all, cancelled(Reason::owner_ended));
@@ -147,91 +154,122 @@ void Tasks::finish_branch(Fiber& branch, Ready& ready) {
     }
 }
 
-void Tasks::destroy_coroutines(Fiber& fiber) {
-    if (fiber.top == nullptr) return;
-    const Running running(fiber);
-    while (fiber.top != nullptr) destroy_coroutine(*std::exchange(fiber.top, fiber.top->caller));
-    if (fiber.task == &fiber) return;
-    Fiber& parent = fiber_of(core.node(fiber.node).parent);
-    if (--parent.fork->running == 0 && parent.step == Fiber::Step::join && !core.node(parent.node).ended())
+void Tasks::rejoin(Fiber& parent) {
+    if (parent.fork->running == 0 && parent.step == Fiber::Step::join && !core.node(parent.node).ended())
         core.schedule_urgently(parent.node);
 }
 
-Index Tasks::FiberKind::owner_for(NodeRef node, std::uint32_t /*part*/) {
-    const Fiber* running = tasks_.has_fiber(node) ? tasks_.fiber_of(node).running : nullptr;
-    return running != nullptr ? running->node : node;
+template <bool Durable>
+TACTUS_INLINE Fiber* Tasks::FiberKind<Durable>::fiber_of(Index node) const {
+    if constexpr (Durable) return tasks_.durables.fiber_of(node);
+    return &tasks_.plain_fiber(node);
 }
 
-std::string_view Tasks::FiberKind::name(Index node) const {
+template <bool Durable>
+Index Tasks::FiberKind<Durable>::owner_for(NodeRef node, std::uint32_t /*part*/) {
+    if (!tasks_.has_begun(node)) return node;
+    const Fiber* const task = Durable ? tasks_.durables.find(node) : &tasks_.plain_fiber(node);
+    return task != nullptr && task->running != nullptr ? task->running->node : node;
+}
+
+template <bool Durable>
+std::string_view Tasks::FiberKind<Durable>::name(Index node) const {
     return core().object_name(tasks_.function_of(core().work_of(node)));
 }
 
 // Coroutines are large, so each is fetched while an earlier one runs. Its header is just before its promise.
-void Tasks::FiberKind::fetch_next() const noexcept {
+template <bool Durable>
+void Tasks::FiberKind<Durable>::fetch_next() const noexcept {
     if (!upcoming_.all().empty())
         prefetch_lines(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(upcoming_.pop()) - 16), 4);
 }
 
-void Tasks::FiberKind::prefetch(Fetched<const Node*> nodes) const noexcept {
+template <bool Durable>
+void Tasks::FiberKind<Durable>::prefetch(Fetched<const Node*> nodes) const noexcept {
     Gathered<const Fiber*> fibers;
     for (const Node* node : nodes) {
         if (!node->has(Node::begun)) continue;
-        fibers.add(static_cast<const Fiber*>(tasks_.storage.get(Ref(node->data))));
-        prefetch_lines(&fibers.all().back()->node, 2);
+        const auto* const fiber = Durable ? tasks_.durables.find(*node)
+                                          : static_cast<const Fiber*>(tasks_.storage.get(Ref(node->data)));
+        if (fiber == nullptr) continue;
+        fibers.add(fiber);
+        prefetch_lines(&fiber->own_state.wait, 2);
     }
     for (upcoming_.clear(); !fibers.all().empty();) upcoming_.add(fibers.pop()->top);
     for (int i = 0; i < 3; ++i) fetch_next();
 }
 
-void Tasks::FiberKind::fire(NodeRef node) {
+template <bool Durable>
+void Tasks::FiberKind<Durable>::fire(NodeRef node) {
     fetch_next();
-    if (!tasks_.has_fiber(node)) return tasks_.begin(node);
-    tasks_.wake(tasks_.fiber_of(node));
+    if (!node->has(Node::begun)) return tasks_.begin(node);
+    if (Fiber* fiber = fiber_of(node)) tasks_.wake(*fiber);
 }
 
-void Tasks::FiberKind::release(NodeRef node) {
-    if (!tasks_.has_fiber(node)) return core().discard(Ref(node->data));
-    Fiber& fiber = tasks_.fiber_of(node);
-    tasks_.destroy_coroutines(fiber);
+template <bool Durable>
+void Tasks::FiberKind<Durable>::release(NodeRef node) {
+    if constexpr (Durable) return tasks_.durables.release(node);
+    if (!node->has(Node::begun)) return core().discard(Ref(node->data));
+    Fiber& fiber = tasks_.plain_fiber(node);
+    if (destroy_coroutines(fiber) && fiber.parent != nullptr) tasks_.rejoin(*fiber.parent);
     core().discard(fiber.function);
     tasks_.storage.free(Ref(node->data));
     --tasks_.fiber_count_;
 }
 
-void Tasks::FiberKind::tick(Index node, std::uint32_t /*cookie*/, Flicks /*dt*/) {
-    Fiber& fiber = tasks_.fiber_of(node);
-    const bool over = fiber.probe != nullptr
-                          ? probe_accepts(fiber, nullptr)
-                          : fiber.asked_in != core().state.frames.number && --fiber.frames_left == 0;
-    if (over && !core().node(node).ended()) tasks_.wake(fiber);
+template <bool Durable>
+void Tasks::FiberKind<Durable>::tick(Index node, std::uint32_t /*cookie*/, Flicks /*dt*/) {
+    FiberState& state = Durable ? tasks_.durables.record_of(node).state : tasks_.plain_fiber(node).own_state;
+    const bool counts = state.wait.sort == Sort::frames;
+    if (counts && (state.asked_in == core().state.frames.number || --state.frames_left != 0)) return;
+    Fiber* const fiber = fiber_of(node);
+    if (fiber == nullptr || (!counts && !probe_accepts(*fiber, nullptr))) return;
+    state.met = true;
+    if (!core().node(node).ended()) tasks_.wake(*fiber);
 }
 
-void Tasks::FiberKind::notify(NodeRef node, std::uint32_t cookie, Outcome outcome) {
-    Fiber& fiber = tasks_.fiber_of(node);
+template <bool Durable>
+void Tasks::FiberKind<Durable>::notify(NodeRef node, std::uint32_t cookie, Outcome outcome) {
+    Fiber* const fiber = fiber_of(node);
+    if (fiber == nullptr) return;
     if (cookie == work_cookie) {
-        *fiber.outcome = outcome;
+        *fiber->outcome = outcome;
     } else {
-        fiber.probe->missed = outcome.reason;
+        fiber->probe->missed = outcome.reason;
     }
-    fiber.helper = 0;
-    tasks_.wake(fiber);
+    fiber->state->helper = 0;
+    tasks_.wake(*fiber);
 }
 
-bool Tasks::FiberKind::wants(Index node, const Delivery& delivery) {
+template <bool Durable>
+bool Tasks::FiberKind<Durable>::wants(Index node, const Delivery& delivery) {
     // A filter that delivers a message is not asked about that one too.
-    Fiber& fiber = tasks_.fiber_of(node);
-    if (std::exchange(fiber.filtering, true)) return false;
-    const bool wanted = probe_accepts(fiber, delivery.contents);
-    fiber.filtering = false;
+    Fiber* const fiber = fiber_of(node);
+    if (fiber == nullptr || std::exchange(fiber->filtering, true)) return false;
+    const bool wanted = probe_accepts(*fiber, delivery.contents);
+    fiber->filtering = false;
     return wanted;
 }
 
-bool Tasks::FiberKind::hear(NodeRef node, const Delivery& delivery) {
-    Fiber& fiber = tasks_.fiber_of(node);
-    fiber.helper = 0;
-    if (!fiber.probe->filters && !probe_accepts(fiber, delivery.contents)) return false;
-    tasks_.wake(fiber);
+template <bool Durable>
+bool Tasks::FiberKind<Durable>::hear(NodeRef node, const Delivery& delivery) {
+    Fiber* const fiber = fiber_of(node);
+    if (fiber == nullptr) return false;
+    fiber->state->helper = 0;
+    Probe& probe = *fiber->probe;
+    if (!probe.keep(probe, fiber->task->context, delivery.contents, tasks_.messages.current_envelope()))
+        return false;
+    fiber->state->met = true;
+    tasks_.wake(*fiber);
     return true;
 }
+
+template <bool Durable>
+void Tasks::FiberKind<Durable>::rewound() {
+    if (this == static_cast<NodeKind*>(&tasks_.durable_tasks_)) tasks_.durables.rewound();
+}
+
+template class Tasks::FiberKind<false>;
+template class Tasks::FiberKind<true>;
 
 }  // namespace tactus::detail

@@ -3,78 +3,53 @@
 // Running coroutines.
 //
 // A task is a node, and each branch of an `any` or an `all` is a part under it. Once begun, each of these has
-// a fiber, which is outside the rewound state, as its coroutines are. A fiber waits for one thing: its node's
-// own agenda entry is its sleep or timeout, and a poll, waiter or watcher under it stands for the rest.
+// a fiber: see fiber.hpp.
 //
 // One loop resumes every coroutine, and follows calls, returns, forks and joins without the agenda. So the
 // stack stays flat, and a task that a message wakes is waiting again before that delivery is over.
 
 #include "message/messages.hpp"
-
-#include <tactus/detail/coroutine.hpp>
+#include "task/durables.hpp"
 
 namespace tactus::detail {
 
 class Savers;
-class Tasks;
 
-// Tells the end of awaited work from a question that was dropped.
-inline constexpr std::uint32_t work_cookie = 1;
-
-struct Fiber {
-    enum class Step : std::uint8_t {
-        resume,    // the coroutine on top goes on, at once or when its wait is over
-        call,      // it has just put another on top
-        returned,  // the one on top is done, and its caller goes on
-        fork,      // it waits for its branches
-        join,      // it waits only for its cancelled branches to leave the call stack
-    };
-
-    Context context{Origin()};   // of a task; a `Context&` parameter refers to it
-    std::uint64_t order = 0;     // among per-frame work
-    std::uint64_t asked_in = 0;  // the number of the update in which a wait for frames began
-    std::int64_t frames_left = 0;
-    Ref function = 0;            // of a task
-    std::uint32_t position = 0;  // of a branch, in its fork
-    union {
-        Probe* probe = nullptr;  // null in a wait for frames
-        Outcome* outcome;
-        Fork* fork;
-    };
-
-    // A wake from sleep needs only the rest.
-    Index node = 0;
-    Index helper = 0;  // the poll, waiter or watcher of its wait
-    Step step = Step::resume;
-    bool filtering = false;
-    Coroutine* top = nullptr;  // null for a branch that has handed its coroutine back
-    Tasks* tasks = nullptr;
-    Fiber* task = nullptr;     // the outermost fiber of its task
-    Fiber* running = nullptr;  // of a task: the fiber whose code is running, if any
-};
-
-// The `data` of a task is its function until it begins, and then its fiber; that of a branch is its fiber.
+// The `data` of a plain task is its function until it begins, and then its fiber; that of a branch is its
+// fiber. That of a durable one is a DurableRecord.
 class Tasks {
 public:
-    Tasks(Core& shared, Messages& store) noexcept : core(shared), messages(store), storage(shared.memory) {}
+    Tasks(Core& shared, Messages& store, TaskState& state) noexcept
+        : core(shared), messages(store), storage(shared.memory), durables(*this, shared, state) {}
 
     Handle spawn(const Launch& launch, const Source& function);
-    // Whether a task that has begun owns `node`, directly or not.
+    // Whether a plain task that has begun owns `node`, directly or not.
     [[nodiscard]] bool owns(Index node) const noexcept;
 
-    [[nodiscard]] bool has_fiber(Index node) const noexcept { return core.node(node).has(Node::begun); }
-    Fiber& fiber_of(Index node) noexcept {
-        return *static_cast<Fiber*>(storage.get(Ref(core.node(node).data)));
+    [[nodiscard]] bool has_begun(Index node) const noexcept { return core.node(node).has(Node::begun); }
+    // Of a task or a branch that has begun.
+    FiberState& state_of(Index node) noexcept {
+        return is_durable_kind(core.node(node).kind) ? durables.record_of(node).state : plain_fiber(node).own_state;
     }
     Ref function_of(Index task) noexcept {
-        return has_fiber(task) ? fiber_of(task).function : Ref(core.node(task).data);
+        if (core.node(task).kind == KindId::durable_task) return durables.record_of(task).function;
+        return has_begun(task) ? plain_fiber(task).function : Ref(core.node(task).data);
     }
+
+    // Returns `made`: whether the task's function gave a coroutine. If not, the task fails.
+    bool check_made(Fiber& fiber, bool made);
+    // A branch of `parent` has been destroyed.
+    void rejoin(Fiber& parent);
 
     Core& core;
     Messages& messages;
-    Store storage;  // of coroutines and fibers, so that a fiber tends to lie just before its first coroutine
+    // Of coroutines and fibers, so that a fiber tends to lie just before its first coroutine; and of journals.
+    Store storage;
+    Durables durables;
 
 private:
+    // The two sorts of task differ only in how a node leads to its fiber.
+    template <bool Durable>
     class FiberKind final : public NodeKind {
     public:
         FiberKind(Tasks& tasks, KindId id) noexcept : NodeKind(tasks.core, id), tasks_(tasks) {}
@@ -88,9 +63,12 @@ private:
         void notify(NodeRef node, std::uint32_t cookie, Outcome outcome) override;
         bool wants(Index node, const Delivery& delivery) override;
         bool hear(NodeRef node, const Delivery& delivery) override;
-        [[nodiscard]] bool owns_outside_state() const override { return tasks_.fiber_count_ != 0; }
+        void rewound() override;
+        [[nodiscard]] bool owns_outside_state() const override { return !Durable && tasks_.fiber_count_ != 0; }
 
     private:
+        // Null if a durable task could not be rebuilt, and has failed.
+        Fiber* fiber_of(Index node) const;
         void fetch_next() const noexcept;
 
         mutable Gathered<const void*> upcoming_;  // a hint: these are never read
@@ -99,37 +77,43 @@ private:
     // The ids of nodes whose fibers can go on, the first of them on top.
     using Ready = Scratch<std::uint64_t>;
 
+    Fiber& plain_fiber(Index node) noexcept { return *static_cast<Fiber*>(storage.get(Ref(core.node(node).data))); }
     Fiber& add_fiber(Index node, Fiber* task);
     void begin(Index task);
     void wake(Fiber& fiber);
     void drive(Fiber& fiber, Ready& ready);
+    void halt(Fiber& fiber);
     void start_branches(Fiber& parent, Ready& ready);
     void finish_branch(Fiber& branch, Ready& ready);
-    void destroy_coroutines(Fiber& fiber);
 
-    std::size_t fiber_count_ = 0;
-    FiberKind tasks_{*this, KindId::task};
-    FiberKind branches_{*this, KindId::branch};
+    std::size_t fiber_count_ = 0;  // of plain tasks
+    FiberKind<false> tasks_{*this, KindId::task};
+    FiberKind<false> branches_{*this, KindId::branch};
+    FiberKind<true> durable_tasks_{*this, KindId::durable_task};
+    FiberKind<true> durable_branches_{*this, KindId::durable_branch};
 };
 
-void add_savers(Savers& savers, Tasks& tasks);
-
-// While this lives, what is started through the task's context belongs to `fiber`.
-class Running : Fixed {
-public:
-    explicit Running(Fiber& fiber) noexcept
-        : task_(*fiber.task), outer_(std::exchange(task_.running, &fiber)) {}
-    ~Running() { task_.running = outer_; }
-
-private:
-    Fiber& task_;
-    Fiber* outer_;
-};
-
-// Runs the condition or filter of the fiber's wait, and has it keep a message that it accepts.
-inline bool probe_accepts(Fiber& fiber, const void* contents) noexcept {
-    const Running running(fiber);
-    return fiber.probe->accepts(*fiber.probe, fiber.task->context, contents);
+// CallMode `visit` with the work and each of its strands or branches.
+template <class Visit>
+void each_line(const Core& core, Index work, Visit visit) {
+    for (Index at = work; at != 0;) {
+        const Node& node = core.node(at);
+        const bool is_line = !node.ended() && (at == work || node.kind == KindId::strand || is_branch(node.kind));
+        if (is_line) visit(at);
+        at = core.state.nodes.walk(work, at, is_line);
+    }
 }
+
+// Zero unless the fiber awaits work that has not ended.
+inline Index awaited_work(const Core& core, const FiberState& state) noexcept {
+    return state.wait.sort == Sort::work && state.helper != 0 ? target_of(core.node(state.helper)) : 0;
+}
+
+// Whether a skip stops at the wait of this fiber's node. No message can be made up.
+inline bool needs_player(const Wait& wait, const Node& node) noexcept {
+    return wait.needs_player || (traits_of(wait.sort).has_message && node.seq == 0);
+}
+
+void add_durable_savers(Savers& savers, Tasks& tasks);
 
 }  // namespace tactus::detail

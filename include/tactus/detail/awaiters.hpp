@@ -57,9 +57,7 @@ private:
 // Calls a condition or a filter, with the context if it takes one.
 template <class F, class... Message>
 bool passes(F& test, Context& context, const Message&... message) {
-    if constexpr (std::same_as<F, NoFilter>) {
-        return true;
-    } else if constexpr (std::predicate<F&, const Message&...>) {
+    if constexpr (std::predicate<F&, const Message&...>) {
         return test(message...);
     } else {
         static_assert(
@@ -74,18 +72,17 @@ template <class F>
 class UntilAwaiter : public Awaiter<UntilAwaiter<F>>, Probe {
 public:
     explicit UntilAwaiter(Until<F>&& wait) : Probe{test}, wait_(std::move(wait)) {}
-    void begin(Fiber& fiber) noexcept { await_condition(fiber, *this, wait_.patience); }
-    bool await_resume() const noexcept { return met_; }
+    void begin(Fiber& fiber) noexcept { await_condition(*(fiber_ = &fiber), *this, wait_.patience); }
+    bool await_resume() const noexcept { return was_met(*fiber_); }
 
 private:
     static bool test(Probe& probe, Context& context, const void* /*contents*/) noexcept {
         auto& self = static_cast<UntilAwaiter&>(probe);
-        self.met_ = guarded(context, [&] { return passes(self.wait_.condition, context); });
-        return self.met_;
+        return guarded(context, [&] { return passes(self.wait_.condition, context); });
     }
 
     Until<F> wait_;
-    bool met_ = false;
+    Fiber* fiber_ = nullptr;
 };
 
 // Copies the message that `filter` accepts.
@@ -98,20 +95,24 @@ public:
     }
 
 protected:
-    Catcher(Topic topic, F filter)
-        : Probe{take, !std::same_as<F, NoFilter>}, topic_(topic), filter_(std::move(filter)) {}
+    Catcher(Topic topic, F filter) : Probe{nullptr, take}, topic_(topic), filter_(std::move(filter)) {
+        if constexpr (!std::same_as<F, NoFilter>) accepts = test;
+    }
     [[nodiscard]] Topic topic() const noexcept { return topic_; }
 
 private:
-    static bool take(Probe& probe, Context& context, [[maybe_unused]] const void* contents) noexcept {
+    static bool test(Probe& probe, Context& context, const void* contents) noexcept {
+        auto& self = static_cast<Catcher&>(probe);
+        return guarded(context, [&] { return passes(self.filter_, context, *static_cast<const M*>(contents)); });
+    }
+    static bool take(Probe& probe, Context& context, [[maybe_unused]] const void* contents,
+                     const Envelope& envelope) noexcept {
         auto& self = static_cast<Catcher&>(probe);
         return guarded(context, [&] {
             if constexpr (std::same_as<M, Signal>) {
-                self.result_.fill(Inner::make<Signal>(self.topic_.signal), context.envelope());
+                self.result_.fill(Inner::make<Signal>(self.topic_.signal), envelope);
             } else {
-                const M& message = *static_cast<const M*>(contents);
-                if (!passes(self.filter_, context, message)) return false;
-                self.result_.fill(message, context.envelope());
+                self.result_.fill(*static_cast<const M*>(contents), envelope);
             }
             return true;
         });
@@ -160,6 +161,21 @@ private:
     Handle work_;
     Where where_;
     Outcome outcome_;
+};
+
+class CheckpointAwaiter : public Suspends {
+public:
+    explicit CheckpointAwaiter(Where where) noexcept : where_(where) {}
+    template <class Coroutine>
+    void await_suspend(Coroutine coroutine) const noexcept {
+        static_assert(std::remove_reference_t<decltype(coroutine.promise())>::is_of_durable_task,
+                      "tactus: only the DurableTask itself can await a checkpoint, and not in any() or all()");
+        await_checkpoint(*coroutine.promise().fiber, where_);
+    }
+    void await_resume() const noexcept {}
+
+private:
+    Where where_;
 };
 
 }  // namespace tactus::detail

@@ -8,10 +8,12 @@
 #include <tactus/detail/push_macros.hpp>
 
 #include <tactus/context.hpp>
+#include <tactus/detail/journal.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <utility>
 
 namespace tactus::detail {
@@ -54,14 +56,19 @@ private:
 
 // A wait for a condition or a message. The contents are null for a condition.
 struct Probe {
+    // Null if any message will do.
     bool (*accepts)(Probe& probe, Context& context, const void* contents) noexcept = nullptr;
-    bool filters = false;               // it may turn a message down
-    Reason missed = Reason::timed_out;  // why the wait ended, if nothing was accepted
+    // Copies the message that ends the wait. False if that threw.
+    bool (*keep)(Probe& probe, Context& context, const void* contents,
+                 const Envelope& envelope) noexcept = nullptr;
+    Reason missed = Reason::timed_out;  // why the wait ended, if no message came
 };
 
 struct Branch {
     OwnedCoroutine coroutine;
-    Owner node{};
+    Handle adopted{};        // work that ends with it, in a durable task
+    Owner node{};            // once it has begun, unless it is being rebuilt
+    Fiber* fiber = nullptr;  // only in a durable task
 };
 
 // The wait of an `any` or an `all`.
@@ -74,8 +81,15 @@ struct Fork {
 
 // The context of the task that the fiber is part of.
 Context& context_of(Fiber& fiber) noexcept;
-// Whether an exception that leaves `coroutine` has no coroutine to go to.
-bool is_outermost(const Coroutine& coroutine) noexcept;
+// Whether an exception that leaves `coroutine` has no coroutine to go to, and is news to the library.
+bool must_report(const Coroutine& coroutine) noexcept;
+// Whether its last wait for a condition ended because that held.
+bool was_met(const Fiber& fiber) noexcept;
+// Plays a step that the fiber is about to await.
+Handle play_awaited(Fiber& fiber, StepRef step, Where where);
+// Says more of the wait that the fiber is about to begin.
+void label_wait(Fiber& fiber, std::string_view label) noexcept;
+void forbid_skipping(Fiber& fiber) noexcept;
 
 // Each of these begins the fiber's one wait. If an argument is bad, it reports that and fails the task.
 void await_time(Fiber& fiber, Duration time, Where where) noexcept;
@@ -88,6 +102,7 @@ void await_answer(Fiber& fiber, Entity receiver, const Letter& question, Topic a
 void await_work(Fiber& fiber, Handle work, Outcome& outcome, Where where) noexcept;
 void await_call(Fiber& fiber, Coroutine* callee, Where where) noexcept;
 void await_fork(Fiber& fiber, Fork& fork, Where where) noexcept;
+void await_checkpoint(Fiber& fiber, Where where) noexcept;
 
 }  // namespace tactus::detail
 

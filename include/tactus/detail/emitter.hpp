@@ -32,6 +32,7 @@ enum class Op : std::uint8_t {
     repeat,
     timeout,
     branch,
+    unskippable,
 };
 
 // These numbers are in saves: add to the end, with a row in src/action/traits.hpp.

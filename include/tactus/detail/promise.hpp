@@ -5,6 +5,7 @@
 #include <tactus/detail/push_macros.hpp>
 
 #include <tactus/detail/awaiters.hpp>
+#include <tactus/durable.hpp>
 
 #include <array>
 #include <concepts>
@@ -71,7 +72,7 @@ public:
     void unhandled_exception() noexcept {
         ::new (&thrown) std::exception_ptr(std::current_exception());
         threw = true;
-        if (!is_outermost(*this)) return;
+        if (!must_report(*this)) return;
         guarded(context_of(*fiber), [this]() -> bool { std::rethrow_exception(thrown); });
     }
     void rethrow() const {
@@ -108,7 +109,14 @@ public:
     }
     template <Step S>
     WorkAwaiter await_transform(const S& step, Where where = Where::here()) const {
-        return {context_of(*fiber).play(step, PlayOptions(), where), where};
+        return {play_awaited(*fiber, StepRef(step), where), where};
+    }
+    CheckpointAwaiter await_transform(Checkpoint wait) const noexcept { return CheckpointAwaiter(wait.where); }
+    template <class W>
+    auto await_transform(Marked<W>&& marked, Where where = Where::here()) const {
+        if (!marked.label.empty()) label_wait(*fiber, marked.label);
+        if (!marked.skippable) forbid_skipping(*fiber);
+        return await_transform(Relayed<W>(marked.wait, where));
     }
     template <class T>
     CallAwaiter<T> await_transform(Task<T>&& task, Where where = Where::here()) const noexcept {
@@ -175,6 +183,8 @@ template <class First, class... Rest>
 const Context* context_among(const First& first, [[maybe_unused]] const Rest&... rest) noexcept {
     if constexpr (std::same_as<First, Context>) {
         return &first;
+    } else if constexpr (std::same_as<First, Durable>) {
+        return &Inner::of(first);
     } else {
         return context_among(rest...);
     }
@@ -213,9 +223,12 @@ Filled<T> take_from(const Branch& branch) {
 template <bool FirstWins, class... Results>
 class ForkAwaiter : public Awaiter<ForkAwaiter<FirstWins, Results...>> {
 public:
-    explicit ForkAwaiter(Where where, Task<Results>... tasks) noexcept : where_(where) {
+    ForkAwaiter(Where where, const std::array<Handle, sizeof...(Results)>& adopted,
+                Task<Results>... tasks) noexcept
+        : where_(where) {
         auto branch = branches_.begin();
         ((branch++->coroutine = OwnedCoroutine(static_cast<Coroutine*>(Inner::release(tasks)))), ...);
+        for (std::size_t i = 0; i < adopted.size(); ++i) branches_[i].adopted = adopted[i];
     }
 
     void begin(Fiber& fiber) noexcept {

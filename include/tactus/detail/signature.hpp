@@ -12,18 +12,23 @@
 
 namespace tactus {
 class Context;
-}
+class Durable;
+}  // namespace tactus
 
 namespace tactus::detail {
 
 template <class T>
 concept ContextParameter = std::same_as<std::remove_cvref_t<T>, Context>;
 
+template <class T>
+concept DurableParameter = std::same_as<std::remove_cvref_t<T>, Durable>;
+
 template <class R, bool TakesContext, class A>
 struct SignatureOf {
     using Result = R;
     using Argument = std::remove_cvref_t<A>;
     static constexpr bool takes_context = TakesContext;
+    static constexpr bool takes_durable = false;
 };
 
 template <class R, class... Parameters>
@@ -32,8 +37,13 @@ template <class R>
 struct Parameterised<R> : SignatureOf<R, false, void> {};
 template <class R, ContextParameter C>
 struct Parameterised<R, C> : SignatureOf<R, true, void> {};
+template <class R, DurableParameter D>
+struct Parameterised<R, D> : SignatureOf<R, true, void> {
+    static_assert(!std::is_reference_v<D>, "tactus: a task's function takes its tactus::Durable by value");
+    static constexpr bool takes_durable = true;
+};
 template <class R, class A>
-    requires(!ContextParameter<A> && std::is_convertible_v<const std::remove_cvref_t<A>&, A>)
+    requires(!ContextParameter<A> && !DurableParameter<A> && std::is_convertible_v<const std::remove_cvref_t<A>&, A>)
 struct Parameterised<R, A> : SignatureOf<R, false, A> {};
 template <class R, ContextParameter C, class A>
     requires std::is_convertible_v<const std::remove_cvref_t<A>&, A>

@@ -73,6 +73,7 @@ struct Type {
     Takes takes = Takes::nothing;
     const Type* argument = nullptr;  // for Takes::object
     bool makes_task = false;         // `result` gets the address of a Coroutine
+    bool durable = false;            // the task keeps a journal
     bool restarts = false;           // the task may be started afresh by a load
     std::uint32_t result_size = 0;   // `result` gets this many bytes
     const Hooks* hooks = nullptr;
@@ -200,6 +201,14 @@ consteval void describe_callback(Type& type) {
     type.invoke = invoke<F>;
     type.makes_task = TaskFunction<F>;
     type.restarts = requires { ResultOf<F>::restarts_on_load; };
+    constexpr bool durable = requires { ResultOf<F>::keeps_a_journal; };
+    static_assert(!durable || Signature<F>::takes_durable,
+                  "tactus: the function of a DurableTask takes (tactus::Durable), and no Context or `auto`");
+    static_assert(durable || !Signature<F>::takes_durable,
+                  "tactus: only a function that returns tactus::DurableTask is given a tactus::Durable");
+    static_assert(!durable || std::is_copy_constructible_v<F>,
+                  "tactus: a durable task is rebuilt from a copy of its function, so that must be copyable");
+    type.durable = durable;
     if constexpr (GivesValue<F>) type.result_size = sizeof(ResultOf<F>);
     if constexpr (std::same_as<A, Outcome>) {
         type.takes = Takes::outcome;

@@ -9,6 +9,7 @@
 #include <tactus/message.hpp>
 
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -80,6 +81,17 @@ struct Ask {
     Entity receiver;
     Question question;
     Patience patience;
+};
+
+// Any wait, with a label or a mark.
+template <class W>
+struct [[nodiscard]] Marked {
+    template <class Given>
+    Marked(Given&& given, std::string_view name, bool can_skip)
+        : wait(std::forward<Given>(given)), label(name), skippable(can_skip) {}
+    W wait;
+    std::string_view label;
+    bool skippable;
 };
 
 }  // namespace tactus::detail
