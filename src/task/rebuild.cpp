@@ -204,9 +204,6 @@ bool Rebuild::check_node(Index node, DurableFiber* fiber) {
         (fiber->parent != nullptr ? fiber->parent->node : 0) != parent)
         return stray(describe(saved), "no such branch");
     if (!matches(saved, fiber->state->wait)) return stray(describe(saved), describe(fiber->state->wait));
-    // Only a fork that is over has an entry on the agenda.
-    if (traits_of(saved.sort).is_fork && fiber->decided != (core.node(node).seq != 0))
-        return stray(describe(saved), "one with other branches");
     fiber->node = node;
     return true;
 }

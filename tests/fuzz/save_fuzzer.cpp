@@ -28,7 +28,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
     tactus::detail::reseal(bytes);
     world::Field root = world::parse(bytes);
     if (root.fields.empty() || seed % 64 == 0) {
-        world::World fresh({.seed = seed, .tasks = true, .patches = true});
+        world::World fresh({.seed = seed, .tasks = true, .patches = true, .sagas = world::Sagas::durable});
         for (unsigned step = 0; step < 8 + (seed / 64 % 40); ++step) fresh.step();
         if (!fresh.rt.save(bytes, fresh.data)) bytes.clear();
     } else if (seed % 8 == 1) {

@@ -272,8 +272,9 @@ TEST_F(Damage, ATweenWithoutAnEntityIsRefused) {
 TEST(Forgeries, ChangedFieldsAreRefusedOrRun) {
     std::size_t tried = 0;
     std::size_t loaded = 0;
-    for (std::uint64_t seed = 1; seed <= 10; ++seed) {
-        World source({.seed = seed, .tasks = true, .patches = seed % 2 == 0});
+    for (std::uint64_t seed = 1; seed <= 14; ++seed) {
+        const world::Sagas sagas = seed > 10 ? world::Sagas::durable : world::Sagas::none;
+        World source({.seed = seed, .tasks = true, .patches = seed % 2 == 0, .sagas = sagas});
         for (int step = 0; step < 40; ++step) source.step();
         const Field root = world::parse(saved(source.rt, source.data));
         for (int i = 0; i < 30; ++i) {

@@ -163,7 +163,7 @@ void mutate(Field& root, std::uint64_t seed) {
 
 std::string try_forgery(Bytes bytes, std::size_t& loaded) {
     tc::detail::reseal(bytes);
-    World game({.seed = 1, .tasks = true, .patches = true});
+    World game({.seed = 1, .tasks = true, .patches = true, .sagas = Sagas::durable});
     for (int i = 0; i < 4; ++i) game.step();
     const std::uint64_t before = game.hash();
     if (!game.rt.load(bytes, game.data, tc::OnMismatch::drop))
@@ -185,6 +185,8 @@ std::string try_forgery(Bytes bytes, std::size_t& loaded) {
     copy.rt.update(10ms);
     copy.rt.resume_all(tc::Select().of(tc::WorkKind::any));
     for (int i = 0; i < 3; ++i) copy.rt.update(100ms);
+    for (const tc::Handle work : copy.data.work) copy.rt.skip(work);
+    copy.rt.update(0s);
     copy.rt.finish_all();
     copy.rt.update(0s);
     for (const tc::Entity entity : copy.data.entities) copy.rt.destroy(entity);

@@ -23,11 +23,16 @@ Bytes dump(World& world) {
     return bytes;
 }
 
-TEST(RandomRuns, GoOnBitForBitWhenLoadedIntoFreshRuntimes) {
+// Each runs without durable tasks, and with them.
+using RandomRuns = testing::TestWithParam<world::Sagas>;
+INSTANTIATE_TEST_SUITE_P(All, RandomRuns, testing::Values(world::Sagas::none, world::Sagas::durable));
+
+TEST_P(RandomRuns, GoOnBitForBitWhenLoadedIntoFreshRuntimes) {
     for (std::uint64_t seed = 1; seed <= run_count(); ++seed) {
         const bool patches = seed % 2 == 0;
-        World original({.seed = seed, .patches = patches});
-        auto loaded = std::make_unique<World>(World::Options{.seed = seed, .patches = patches});
+        const World::Options options{.seed = seed, .patches = patches, .sagas = GetParam()};
+        World original(options);
+        auto loaded = std::make_unique<World>(options);
         for (std::uint64_t step = 0; step < 300; ++step) {
             original.step();
             loaded->step();
@@ -38,7 +43,7 @@ TEST(RandomRuns, GoOnBitForBitWhenLoadedIntoFreshRuntimes) {
             Bytes bytes;
             ASSERT_STREQ(loaded->rt.save(bytes, loaded->data).message.c_str(), "");
             loaded = std::make_unique<World>(
-                World::Options{.seed = step, .reversed = step % 2 == 0, .patches = patches});
+                World::Options{.seed = step, .reversed = step % 2 == 0, .patches = patches, .sagas = GetParam()});
             loaded->define_machine(original.edition);
             const tc::LoadReport report = loaded->rt.load(bytes, loaded->data);
             ASSERT_STREQ(report.message.c_str(), "");
@@ -55,10 +60,10 @@ TEST(RandomRuns, GoOnBitForBitWhenLoadedIntoFreshRuntimes) {
     }
 }
 
-TEST(RandomRuns, GoOnBitForBitAfterRollbacks) {
+TEST_P(RandomRuns, GoOnBitForBitAfterRollbacks) {
     for (std::uint64_t seed = 1; seed <= run_count(); ++seed) {
-        World straight({.seed = seed});
-        World rewound({.seed = seed});
+        World straight({.seed = seed, .sagas = GetParam()});
+        World rewound({.seed = seed, .sagas = GetParam()});
         tc::SnapshotRing<world::Data> ring(rewound.rt, 8);
         for (std::int64_t frame = 0; frame < 200; ++frame) {
             ASSERT_STREQ(ring.store(frame, rewound.data).message.c_str(), "");
@@ -76,10 +81,10 @@ TEST(RandomRuns, GoOnBitForBitAfterRollbacks) {
     }
 }
 
-TEST(RandomRuns, LoadOverLiveWorkAndKeepOlderSnapshotsGood) {
+TEST_P(RandomRuns, LoadOverLiveWorkAndKeepOlderSnapshotsGood) {
     for (std::uint64_t seed = 1; seed <= run_count(); ++seed) {
-        World saved({.seed = seed, .tasks = true});
-        World live({.seed = seed + 1000});
+        World saved({.seed = seed, .tasks = true, .sagas = GetParam()});
+        World live({.seed = seed + 1000, .sagas = GetParam()});
         for (int step = 0; step < 80; ++step) {
             saved.step();
             live.step();
@@ -90,7 +95,7 @@ TEST(RandomRuns, LoadOverLiveWorkAndKeepOlderSnapshotsGood) {
 
         Bytes bytes;
         ASSERT_STREQ(saved.rt.save(bytes, saved.data).message.c_str(), "") << seed;
-        World fresh({});
+        World fresh({.sagas = GetParam()});
         ASSERT_STREQ(fresh.rt.load(bytes, fresh.data).message.c_str(), "") << seed;
         ASSERT_STREQ(live.rt.load(bytes, live.data).message.c_str(), "") << seed;
         for (int step = 0; step < 40; ++step) {
@@ -100,6 +105,26 @@ TEST(RandomRuns, LoadOverLiveWorkAndKeepOlderSnapshotsGood) {
         ASSERT_STREQ(tc::first_difference(dump(fresh), dump(live)).c_str(), "") << seed;
         ASSERT_TRUE(ring.restore(0, live.data));
         ASSERT_EQ(live.hash(), before) << seed;
+    }
+}
+
+TEST(RandomSagas, DoWhatTheSameCodeDoesInAPlainTask) {
+    for (std::uint64_t seed = 1; seed <= run_count(); ++seed) {
+        World durable({.seed = seed, .sagas = world::Sagas::durable});
+        World plain({.seed = seed, .sagas = world::Sagas::plain});
+        for (int step = 0; step < 300; ++step) {
+            durable.step();
+            plain.step();
+            ASSERT_EQ(durable.data.digest, plain.data.digest) << "seed " << seed << ", step " << step;
+        }
+    }
+}
+
+TEST(RandomSagas, PassCheckSync) {
+    for (std::uint64_t seed = 1; seed <= run_count(); ++seed) {
+        World game({.seed = seed, .sagas = world::Sagas::durable});
+        for (int step = 0; step < 60; ++step)
+            ASSERT_STREQ(tc::check_sync(game.rt, game.data, [&] { game.step(); }).message.c_str(), "") << seed;
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include "persist/world.hpp"
 
+#include "persist/saga.hpp"
+
 #include <tactus/task.hpp>
 
 namespace world {
@@ -75,7 +77,8 @@ constexpr tc::Param<Letter> mail{"mail"};
 World::World(const Options& options)
     : rt({.game = this, .seed = options.seed, .max_update_work = 20'000}),
       tasks_(options.tasks),
-      patches_(options.patches) {
+      patches_(options.patches),
+      sagas_(options.sagas) {
     rt.on_error([this](const tc::Error& error) { last_error = error.message; });
     rt.on_mark([](tc::Context& ctx, std::string_view name) { world::note(ctx, name.size()); });
     define_names(options.reversed);
@@ -97,6 +100,7 @@ void World::define_names(bool reversed) {
     rt.register_type<Answer>("Answer");
     rt.register_type<Reader>("Reader");
     rt.register_type<Patrol>("Patrol");
+    register_sagas(rt);
     glow_ = rt.property<float>("glow", [this](tc::Key key) { return &data.glows[key % Data::bodies]; });
     if (reversed) first();
 
@@ -218,6 +222,8 @@ tc::Starter& World::starter(tc::Controller& caller) {
 tc::Handle World::start(tc::Starter& caller, tc::Entity entity, const tc::Options& options) {
     const tc::Duration time = some_time();
     const int number = pick(9);
+    if (sagas_ != Sagas::none && number < 5)
+        return spawn_saga(caller, rt.random().bits(), sagas_ == Sagas::plain, entity, options);
     switch (pick(tasks_ ? 13 : 12)) {
         case 0: return caller.after(time, tick_, entity, options);
         case 1: return caller.every(tc::Interval(time + 20ms).times(number + 1), tick_, entity, options);
@@ -285,6 +291,7 @@ void World::send(tc::Controller& caller, tc::Entity entity) {
 void World::control(tc::Controller& caller, tc::Handle work) {
     const tc::Duration time = some_time();
     data.digest += static_cast<std::uint64_t>(caller.status(work));
+    if (sagas_ != Sagas::none && pick(3) == 0) return void(pick(2) == 0 ? caller.skip(work) : caller.resume(work));
     switch (pick(14)) {
         case 0: caller.cancel(work); break;
         case 1: caller.cancel(work, tc::When::next_update); break;

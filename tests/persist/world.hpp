@@ -58,6 +58,9 @@ struct Answer {
     void visit(tc::Visitor& v) { v("value", value); }
 };
 
+// Whether a world runs random tasks, and skips some of its work.
+enum class Sagas : std::uint8_t { none, durable, plain };
+
 class World {
 public:
     struct Options {
@@ -65,6 +68,7 @@ public:
         bool tasks = false;     // restarting ones, which no snapshot takes and no load continues exactly
         bool reversed = false;  // registers its names in another order
         bool patches = false;   // it also uses scopes, and defines its chart again
+        Sagas sagas = Sagas::none;
     };
 
     explicit World(const Options& options);
@@ -104,6 +108,7 @@ private:
 
     bool tasks_;
     bool patches_;
+    Sagas sagas_;
     std::array<tc::Scope, 2> scopes_{tc::Scope(rt, {.name = "level"}), tc::Scope(rt)};
     tc::Property<Point> position_;
     tc::Property<float> glow_;
