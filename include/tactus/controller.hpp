@@ -102,8 +102,8 @@ public:
     bool set_speed(Handle work, double speed, Where where = Where::here());
 
     /// Runs the rest of an action or a task at this instant, as `finish` does, but only up to the first wait
-    /// that needs the player: one that is `unskippable`, or a task's `receive` without a timeout. The work goes
-    /// on normally from there. False if it is at such a wait, or is being skipped already.
+    /// that needs the player: one that is `unskippable`, or a task's `receive` without a timeout. The work
+    /// goes on normally from there. False if it is at such a wait, or is being skipped already.
     bool skip(Handle work, Where where = Where::here());
 
     /// Makes `successor`, which has not begun, wait for the success of `work`. There may be several.

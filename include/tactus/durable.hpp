@@ -42,20 +42,20 @@ private:
 
 /// The context of a `DurableTask`, and of the tasks that it awaits. Take it by value.
 ///
-/// After a load or a rollback the task's code runs again from its top, to rebuild its locals. So this gives no
-/// direct way to the world: all that the code reads or changes goes through `once`, whose results are kept in
-/// the task's journal.
+/// After a load or a rollback the task's code runs again from its top, to rebuild its locals. So this gives
+/// no direct way to the world: all that the code reads or changes goes through `once`, whose results are kept
+/// in the task's journal.
 class Durable {
 public:
     /// Lets a plain task await a coroutine that was written for durable ones. Its calls are then just made.
     Durable(const Context& context) noexcept : context_(context) {}
 
-    /// Calls `function`, which takes a `Context&` or nothing, and journals what it returns. A rebuild gets that
-    /// back without the call, so `function` must write to no local and no member of the task. If it throws, the
-    /// task fails.
+    /// Calls `function`, which takes a `Context&` or nothing, and journals what it returns. A rebuild gets
+    /// that back without the call, so `function` must write to no local and no member of the task. If it
+    /// throws, the task fails.
     ///
-    /// The result is nothing, an `Outcome`, or something `Visitable` with a default constructor, of which only
-    /// the visited fields come back.
+    /// The result is nothing, an `Outcome`, or something `Visitable` with a default constructor, of which
+    /// only the visited fields come back.
     template <class F>
     auto once(F&& function) const {
         return once({}, std::forward<F>(function));
@@ -103,8 +103,9 @@ public:
     template <class M>
     MessageId send(Entity receiver, M message, const SendOptions& options = {},
                    Where where = Where::here()) const {
-        return call(detail::Sort::send,
-                    [&](Context& context) { return context.send(receiver, std::move(message), options, where); });
+        return call(detail::Sort::send, [&](Context& context) {
+            return context.send(receiver, std::move(message), options, where);
+        });
     }
     template <class M>
     MessageId publish(M message, const SendOptions& options = {}, Where where = Where::here()) const {
@@ -144,7 +145,8 @@ public:
         return context_.frames(count, where);
     }
     template <class F>
-    [[nodiscard]] auto wait_until(F&& condition, Duration timeout = forever, Where where = Where::here()) const {
+    [[nodiscard]] auto wait_until(F&& condition, Duration timeout = forever,
+                                  Where where = Where::here()) const {
         return context_.wait_until(std::forward<F>(condition), timeout, where);
     }
     template <class M>
@@ -170,10 +172,10 @@ public:
     template <class Game>
     Game& game() const = delete;  // tactus: a durable task reaches the game inside ctx.once()
     template <class Data>
-    Data& data(...) const = delete;  // tactus: a durable task reaches its machine's data inside ctx.once()
-    bool alive(...) const = delete;  // tactus: ask inside ctx.once(), and return the answer
-    bool is_in(...) const = delete;  // tactus: ask inside ctx.once(), and return the answer
-    Status status(...) const = delete;          // tactus: ask inside ctx.once(), and return the answer
+    Data& data(...) const = delete;     // tactus: a durable task reaches its machine's data inside ctx.once()
+    bool alive(...) const = delete;     // tactus: ask inside ctx.once(), and return the answer
+    bool is_in(...) const = delete;     // tactus: ask inside ctx.once(), and return the answer
+    Status status(...) const = delete;  // tactus: ask inside ctx.once(), and return the answer
     Outcome outcome(...) const = delete;        // tactus: ask inside ctx.once(), and return the answer
     std::size_t count(...) const = delete;      // tactus: ask inside ctx.once(), and return the answer
     std::string_view name(...) const = delete;  // tactus: ask inside ctx.once(), and return a std::string
@@ -233,7 +235,8 @@ auto Durable::once(std::string_view label, F&& function) const {
     };
     using R = std::invoke_result_t<decltype(call)&, Context&>;
     if constexpr (std::same_as<R, Started>) {
-        return detail::Played(detail::journalled<Handle>(context_, detail::Sort::once, label, call), context_);
+        return detail::Played(detail::journalled<Handle>(context_, detail::Sort::once, label, call),
+                              context_);
     } else {
         constexpr bool fits = std::is_void_v<R> || std::same_as<R, Outcome> || requires {
             requires Visitable<R> && std::is_default_constructible_v<R> && !std::same_as<R, std::string_view>;

@@ -92,8 +92,8 @@ std::size_t scan_messages(const Controller& runtime, Each<Pending> function, std
 
 }  // namespace detail
 
-/// Calls `function` with a `const WaitInfo&` for what `task` waits for: within `any` and `all`, for each branch.
-/// It must not change the runtime. Other work has no waits.
+/// Calls `function` with a `const WaitInfo&` for what `task` waits for: within `any` and `all`, for each
+/// branch. It must not change the runtime. Other work has no waits.
 template <class F>
 void for_each_wait(const Controller& runtime, Handle task, F function) {
     detail::list_waits(runtime, task, detail::Each<WaitInfo>(function));

@@ -139,8 +139,8 @@ private:
 
 /// Calls `step()`, rewinds the runtime and `game`, and calls it again. If the two runs end differently, it
 /// fails with `out_of_sync`, naming the first field that differs. So it does if two tweens of different
-/// entities or properties write to one field, or if a durable task that went on in the step does not rebuild as it was,
-/// or changes `game` when it does. Either way the game has made one step.
+/// entities or properties write to one field, or if a durable task that went on in the step does not rebuild
+/// as it was, or changes `game` when it does. Either way the game has made one step.
 template <Visitable Game, std::invocable F>
 Result check_sync(Runtime& runtime, Game& game, F step, Where where = Where::here()) {
     SnapshotRing<Game> ring(runtime, 1);

@@ -104,8 +104,8 @@ public:
 
 namespace detail {
 
-// Work that was started in the argument of an `any` or an `all`, and so ends with its branch. A durable task's
-// coroutines come and go, so there the branch's node sees to that.
+// Work that was started in the argument of an `any` or an `all`, and so ends with its branch. A durable
+// task's coroutines come and go, so there the branch's node sees to that.
 class Adopted {
 public:
     explicit Adopted(const Started& work) noexcept : work_(work), context_(Inner::of(work)) {}
@@ -138,12 +138,14 @@ Handle adopted_by(const Marked<W>& marked) noexcept {
 
 // How an argument of `any` or `all` is kept.
 template <class W>
-using Kept = std::conditional_t<std::same_as<W, Started> || std::same_as<W, Played>, Adopted, std::decay_t<W>>;
+using Kept =
+    std::conditional_t<std::same_as<W, Started> || std::same_as<W, Played>, Adopted, std::decay_t<W>>;
 
 template <class W>
 Marked<Kept<W>> mark_wait(W&& wait, std::string_view label, bool skippable) {
-    static_assert(!requires { typename std::remove_cvref_t<W>::promise_type; },
-                  "tactus: a Task is no wait of its own; mark those inside it, or wrap it in all()");
+    static_assert(
+        !requires { typename std::remove_cvref_t<W>::promise_type; },
+        "tactus: a Task is no wait of its own; mark those inside it, or wrap it in all()");
     return {std::forward<W>(wait), label, skippable};
 }
 
@@ -204,8 +206,8 @@ detail::Several<false, detail::Kept<Waits>...> all(Waits&&... waits) {
     return detail::Several<false, detail::Kept<Waits>...>(std::in_place, std::forward<Waits>(waits)...);
 }
 
-/// Gives any wait a label, which a durable task's journal must have at that place too, unless it has none. So a
-/// patch that moves the wait is noticed.
+/// Gives any wait a label, which a durable task's journal must have at that place too, unless it has none. So
+/// a patch that moves the wait is noticed.
 template <class W>
 auto labelled(std::string_view label, W&& wait) {
     return detail::mark_wait(std::forward<W>(wait), label, true);

@@ -8,7 +8,6 @@
 namespace skirmish {
 namespace {
 
-struct Skip {};
 struct Fight {};
 struct Incoming {};  // a fireball's warning to its target
 struct Blast {};     // its arrival
@@ -33,6 +32,7 @@ const std::array<Recruit, squad_size> roster{{{"Bram", "guarding", {620, 400}},
 // The data of a soldier's machine.
 struct Soldier {
     tc::Entity patient;
+    void visit(tc::Visitor& v) { v("patient", patient); }
 };
 
 void say(tc::Context& ctx, tc::Entity who, std::string text) {
@@ -45,29 +45,34 @@ auto says(const char* text) {
 
 // ---- The cutscene and the wizard
 
-tc::Task<> opening(tc::Context ctx) {
-    const Battle& battle = ctx.game<Battle>();
-    co_await tc::to(battle.level, 1).over(500ms).ease(tc::Ease::cubic_out);
-    for (std::size_t i = 0; i < squad_size; ++i) {
-        ctx.play(tc::to(battle.position, roster[i].post).over(2500ms), battle.actors[i].entity);
-    }
-    say(ctx, battle.actors[0].entity, "We camp here. Dunn, stay awake this time.");
-    co_await 2500ms;
-    say(ctx, battle.actors[wizard].entity, "You are camping on my herb garden.");
-    co_await 2s;
-    say(ctx, battle.actors[0].entity, "To your posts!");
-    co_await 1s;
+tc::Entity actor(tc::Durable ctx, std::size_t number) {
+    return ctx.once([number](tc::Context& c) { return c.game<Battle>().actors[number].entity; });
 }
 
-// Whichever way the opening ends, what it started ends with it, and the stage is set in the same way.
-tc::Task<> play_cutscene(tc::Context ctx) {
-    const Battle& battle = ctx.game<Battle>();
-    const auto first = co_await tc::any(opening(ctx), ctx.receive<Skip>());
-    if (first.index() == 1) say(ctx, ctx.entity(), "The cutscene is skipped.");
+// A skip runs the rest of the cutscene at once, and its lines are left out.
+void recite(tc::Durable ctx, std::size_t speaker, const char* line) {
+    ctx.once([speaker, line](tc::Context& c) {
+        if (!c.skipping()) say(c, c.game<Battle>().actors[speaker].entity, line);
+    });
+}
+
+// It is durable, so the game can be saved or rewound in the middle of it.
+tc::DurableTask opening(tc::Durable ctx) {
+    co_await tc::to(ctx.find_property<float>("level"), 1).over(500ms).ease(tc::Ease::cubic_out);
     for (std::size_t i = 0; i < squad_size; ++i) {
-        ctx.set(battle.actors[i].entity, battle.position, roster[i].post);
+        ctx.play(tc::to(ctx.find_property<glm::vec2>("position"), roster[i].post).over(2500ms),
+                 actor(ctx, i));
     }
-    ctx.send(battle.squad, Fight{});
+    recite(ctx, 0, "We camp here. Dunn, stay awake this time.");
+    co_await 2500ms;
+    recite(ctx, wizard, "You are camping on my herb garden.");
+    co_await 2s;
+    recite(ctx, 0, "To your posts!");
+    co_await 1s;
+    ctx.once([](tc::Context& c) {
+        if (c.skipping()) say(c, c.entity(), "The cutscene is skipped.");
+        c.send(c.game<Battle>().squad, Fight{});
+    });
 }
 
 tc::Task<> cast(tc::Context ctx, std::size_t soldier) {
@@ -216,6 +221,7 @@ Battle::Battle(Listener story) : listener(std::move(story)), runtime({.game = th
     };
 
     squad = runtime.create({.name = "squad", .clock = clock});
+    runtime.register_type<Soldier>("Soldier");
     const tc::Machine soldier = define_soldier(*this);
     for (std::size_t i = 0; i < squad_size; ++i) {
         const tc::Entity entity = enlist(i, roster[i].name, roster[i].post - glm::vec2(450, 0), clock);
@@ -224,14 +230,16 @@ Battle::Battle(Listener story) : listener(std::move(story)), runtime({.game = th
     }
     enlist(fireball, "fireball", {}, clock);
 
-    const tc::Started scene = runtime.spawn(play_cutscene, enlist(camera, "camera", {}, {}));
+    const tc::Started scene =
+        runtime.spawn(runtime.function("opening", opening), enlist(camera, "camera", {}, {}));
     scene.then(tc::to(level, 0).over(400ms));
     cutscene = scene;
-    runtime.chain(cutscene, runtime.spawn(attack, enlist(wizard, "Wizard", {1100, 470}, clock)));
+    runtime.chain(cutscene, runtime.spawn(runtime.function("attack", attack),
+                                          enlist(wizard, "Wizard", {1100, 470}, clock)));
 }
 
 void Battle::skip_cutscene() {
-    runtime.send(actors[camera].entity, Skip{});
+    runtime.skip(cutscene);
 }
 
 }  // namespace skirmish

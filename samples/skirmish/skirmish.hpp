@@ -1,6 +1,6 @@
 #pragma once
 
-// Skirmish: a cutscene and a wizard written as tasks, a squad of statecharts, and a hit-stop.
+// Skirmish: a durable cutscene, a wizard written as a task, a squad of statecharts, and a hit-stop.
 
 #include "story.hpp"
 
@@ -32,7 +32,7 @@ struct Actor {
 struct Battle {
     explicit Battle(Listener story);
 
-    /// Ends the cutscene, if it is still running.
+    /// Runs the rest of the cutscene at once, if it has not ended.
     void skip_cutscene();
     [[nodiscard]] bool in_cutscene() const { return runtime.alive(cutscene); }
     [[nodiscard]] bool over() const { return !runtime.alive(actors[wizard].entity); }

@@ -56,7 +56,8 @@ private:
     Fault compile(StepRef step, Strand& root);
     bool check_position(Index play, Flicks position, Where where);
     void go_to(Index play, Flicks position, Direction way);
-    bool check_place(const Program& program, const Place& place, const PlayOptions& options, const Launch& launch);
+    bool check_place(const Program& program, const Place& place, const PlayOptions& options,
+                     const Launch& launch);
     void refuse_fault(const Fault& fault, std::string_view name, Where where);
     bool find_field(Entity entity, const Target& target, Field& field, Where where);
     bool convert_given(const Target& target, const void* given, const Format& format, Value& value,

@@ -143,7 +143,9 @@ private:
     [[nodiscard]] bool must_pause() const noexcept {
         return play_node_.has(Node::frozen) && mode_ == Mode::live;
     }
-    [[nodiscard]] bool meets_waits() const noexcept { return mode_ == Mode::skipping || mode_ == Mode::silent; }
+    [[nodiscard]] bool meets_waits() const noexcept {
+        return mode_ == Mode::skipping || mode_ == Mode::silent;
+    }
     Strand& strand(Index node) noexcept { return node == play_ ? root_ : playback_.strand(node); }
     [[nodiscard]] std::uint32_t stop_of(Index node) const noexcept {
         return node == play_ ? script_.program().step_count : stop_step(core_.node(node));

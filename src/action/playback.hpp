@@ -24,7 +24,8 @@ enum class Doing : std::uint8_t {
 
 // The `data` of a play or a strand, in one cache line.
 struct Strand {
-    // The numbers of those from `carries_on` to `seeks_first`, and of `skips` and `forgot_retargets`, are in saves.
+    // The numbers of those from `carries_on` to `seeks_first`, and of `skips` and `forgot_retargets`, are in
+    // saves.
     enum Flag : std::uint16_t {
         recording = 1,  // what happens below it goes into its log
         // Of a play:

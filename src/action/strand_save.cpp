@@ -7,7 +7,8 @@ namespace tactus::detail {
 namespace {
 
 constexpr std::uint16_t play_flags = Strand::carries_on | Strand::kept | Strand::backward |
-                                     Strand::finishing | Strand::skips | Strand::seeks_first | Strand::forgot_retargets;
+                                     Strand::finishing | Strand::skips | Strand::seeks_first |
+                                     Strand::forgot_retargets;
 // A play's count, and sums of a few such, must not overflow.
 constexpr Flicks most_elapsed = max_flicks / 2;
 

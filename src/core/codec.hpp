@@ -235,7 +235,9 @@ public:
 
     // ---- Faults
 
-    [[nodiscard]] std::pmr::string quoted(std::string_view name) const { return detail::quoted(core_.memory, name); }
+    [[nodiscard]] std::pmr::string quoted(std::string_view name) const {
+        return detail::quoted(core_.memory, name);
+    }
     // No run could have made this save. Ignored unless loading.
     TACTUS_RARE void corrupt(std::string_view why);
     // Returns `sound`; if that is false, the save is corrupt.

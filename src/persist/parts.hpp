@@ -71,7 +71,8 @@ private:
 // That of tasks is last, since assigning it runs the destructors of journalled messages.
 inline auto states_of(Parts& parts) noexcept {
     return std::tie(parts.core.state, parts.messages.store.state, parts.messages.state, parts.cues.state,
-                    parts.machine_state, parts.action_state, parts.timer_state, parts.hold_state, parts.task_state);
+                    parts.machine_state, parts.action_state, parts.timer_state, parts.hold_state,
+                    parts.task_state);
 }
 
 template <class References>

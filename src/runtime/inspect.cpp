@@ -155,7 +155,8 @@ void detail::list_waits(const Controller& runtime, Handle task, Each<WaitInfo> f
         const Wait& wait = state.wait;
         const SortTraits& sort = traits_of(wait.sort);
         if (!sort.is_wait || (sort.is_fork && !wait.needs_player)) return;
-        WaitInfo info{.what = sort.name, .label = core.names.text(wait.label), .skippable = !needs_player(wait, node)};
+        WaitInfo info{
+            .what = sort.name, .label = core.names.text(wait.label), .skippable = !needs_player(wait, node)};
         if (sort.has_message) info.name = core.names.type_name(wait.type());
         if (const Index work = awaited_work(core, state)) {
             info.work = core.id<Handle>(work);

@@ -1,5 +1,5 @@
-// What check_sync asks of durable tasks. Plain C++ between waits runs again in a rebuild, so this rebuilds them
-// and looks for traces of that.
+// What check_sync asks of durable tasks. Plain C++ between waits runs again in a rebuild, so this rebuilds
+// them and looks for traces of that.
 
 #include "runtime/engine.hpp"
 #include "task/rebuild.hpp"
@@ -17,16 +17,19 @@ std::uint64_t hash_fields(const Core& core, void (*visit)(void* object, Visitor&
 }
 
 std::uint64_t hash_function(const Tasks& tasks, const TaskFrame& frame) {
-    return hash_fields(tasks.core, tasks.storage.type(frame.function)->visit, tasks.storage.get(frame.function));
+    return hash_fields(tasks.core, tasks.storage.type(frame.function)->visit,
+                       tasks.storage.get(frame.function));
 }
 
 // What is wrong with the task; empty if nothing is.
 std::pmr::string find_fault(Tasks& tasks, const DurableFiber& task) {
     Rebuild rebuild(tasks.durables, task.node);
     if (!rebuild.run()) return {rebuild.fault(), &tasks.core.memory};
-    if (hash_function(tasks, rebuild.frame()) == hash_function(tasks, *task.frame)) return join(tasks.core.memory, {});
-    return join(tasks.core.memory, {"a rebuild gives its function object other fields; a once(), a condition or a "
-                                    "filter must write to no member"});
+    if (hash_function(tasks, rebuild.frame()) == hash_function(tasks, *task.frame))
+        return join(tasks.core.memory, {});
+    return join(tasks.core.memory,
+                {"a rebuild gives its function object other fields; a once(), a condition or a "
+                 "filter must write to no member"});
 }
 
 }  // namespace
@@ -35,7 +38,8 @@ std::uint64_t last_journal_change(Runtime& runtime) noexcept {
     return Internals::engine(runtime).tasks().durables.last_stamp;
 }
 
-Result check_rebuilds(Runtime& runtime, std::uint64_t since, GameData game, Each<bool> put_back, Where where) {
+Result check_rebuilds(Runtime& runtime, std::uint64_t since, GameData game, Each<bool> put_back,
+                      Where where) {
     Engine& engine = Internals::engine(runtime);
     Core& core = engine.core;
     const Calling calling(core);

@@ -67,7 +67,8 @@ bool detail::is_durable(const Context& context) noexcept {
     return durables_of(context).frame_of(Internals::origin(context).self) != nullptr;
 }
 
-Handle detail::play_durably(Context& context, StepRef step, Entity entity, const PlayOptions& options, Where where) {
+Handle detail::play_durably(Context& context, StepRef step, Entity entity, const PlayOptions& options,
+                            Where where) {
     return play_for(context, step, entity, options, where, true);
 }
 

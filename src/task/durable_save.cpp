@@ -1,7 +1,7 @@
 // Saving, loading and hashing durable tasks.
 //
-// A load first checks that each fiber's parts suit its wait, which only a forgery can get wrong. Once all else
-// is linked it rebuilds each task, to see that the game's code still follows the journal.
+// A load first checks that each fiber's parts suit its wait, which only a forgery can get wrong. Once all
+// else is linked it rebuilds each task, to see that the game's code still follows the journal.
 
 #include "core/saver.hpp"
 #include "task/rebuild.hpp"
@@ -63,8 +63,9 @@ bool DurableSaver::visit_function(Index task, Ref& function, Codec& codec) {
         return false;
     }
     if (core().type_of(function)->durable) return true;
-    codec.mismatch(join(core().memory, {"task ", codec.quoted(core().object_name(function)), " is no longer durable"}),
-                   Remedy::restart_work);
+    codec.mismatch(
+        join(core().memory, {"task ", codec.quoted(core().object_name(function)), " is no longer durable"}),
+        Remedy::restart_work);
     return false;
 }
 
@@ -72,7 +73,8 @@ void DurableSaver::visit(Index index, Codec& codec) {
     Node& node = core().node(index);
     Ref function = codec.loading() ? 0 : durables_.record_of(index).function;
     if (id_ == KindId::durable_task && !visit_function(index, function, codec)) return;
-    if (codec.loading()) node.data = durables_.state.records.add({.function = function, .stamp = durables_.new_stamp()});
+    if (codec.loading())
+        node.data = durables_.state.records.add({.function = function, .stamp = durables_.new_stamp()});
     DurableRecord& record = durables_.record_of(index);
     FiberState& state = record.state;
     if (id_ == KindId::durable_branch) {
@@ -113,7 +115,8 @@ bool DurableSaver::visit_entry(const JournalEntry* saved, Journal& journal, Code
         Caught caught = saved != nullptr ? *caught_by(*saved) : Caught();
         visit_envelope(codec, caught.envelope);
         if (saved == nullptr) {
-            if (info.type != nullptr && info.type->copy != nullptr) caught.contents = store.make({.type = info.type});
+            if (info.type != nullptr && info.type->copy != nullptr)
+                caught.contents = store.make({.type = info.type});
             journal.append(store, entry, caught);
         }
         // Without a name, `type` has listed it as an obstacle already.
@@ -135,7 +138,8 @@ bool DurableSaver::adopts(Index node, Index index) const {
         case KindId::durable_branch: return traits_of(wait.sort).is_fork;
         case KindId::poll: return wait.sort == Sort::frames || wait.sort == Sort::condition;
         case KindId::watcher:
-            return wait.sort == Sort::work && label_of(part).role == Role::wake && label_of(part).cookie == work_cookie;
+            return wait.sort == Sort::work && label_of(part).role == Role::wake &&
+                   label_of(part).cookie == work_cookie;
         case KindId::waiter: {
             const Listener& listener = tasks_.messages.listener(index);
             return traits_of(wait.sort).has_message && listener.type == wait.type() &&
@@ -166,8 +170,9 @@ void DurableSaver::link(Index index, Codec& codec) {
     if (sort == Sort::resume) sound = node.seq != 0;
     if (sort == Sort::condition && helpers == 0) sound = state.met && node.seq != 0;
     if (traits_of(sort).is_fork) sound = (branches == 0) == (node.seq != 0);
-    codec.require(sound && node.has(Node::begun) && node.status == Status::running && !node.has(Node::chained),
-                  "a durable task's wait does not match its branches and waiters");
+    codec.require(
+        sound && node.has(Node::begun) && node.status == Status::running && !node.has(Node::chained),
+        "a durable task's wait does not match its branches and waiters");
     if (id_ == KindId::durable_task) loaded_.push_back(index);
 }
 
@@ -176,7 +181,8 @@ void DurableSaver::adapt(Index node, const Fiber& fiber) {
     FiberState& state = durables_.record_of(node).state;
     state.wait.needs_player = fiber.state->wait.needs_player;
     if (state.wait.sort == Sort::message || state.wait.sort == Sort::published)
-        awaited.set(core().node(state.helper), fiber.probe->accepts != nullptr ? Awaits::filtered : Awaits::any);
+        awaited.set(core().node(state.helper),
+                    fiber.probe->accepts != nullptr ? Awaits::filtered : Awaits::any);
 }
 
 void DurableSaver::link_tables(Codec& codec) {
@@ -187,7 +193,8 @@ void DurableSaver::link_tables(Codec& codec) {
             continue;
         }
         codec.concern(task);
-        codec.mismatch(join(core().memory, {describe(core(), task), ": ", rebuild.fault()}), Remedy::restart_work);
+        codec.mismatch(join(core().memory, {describe(core(), task), ": ", rebuild.fault()}),
+                       Remedy::restart_work);
     }
     codec.concern(0);
 }

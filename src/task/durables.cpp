@@ -151,20 +151,24 @@ void Durables::note_wake(Fiber& woken) {
     JournalEntry entry{.what = own.wait, .fiber = fiber.number};
     entry.what.needs_player = false;
     if (traits_of(sort).has_outcome)
-        entry.outcome = sort == Sort::work ? *fiber.outcome : own.met ? succeeded : failed(fiber.probe->missed);
+        entry.outcome = sort == Sort::work ? *fiber.outcome
+                        : own.met          ? succeeded
+                                           : failed(fiber.probe->missed);
     if (!traits_of(sort).has_message || !own.met) return append(fiber, entry);
 
     const Type* const type = core.names.type(own.wait.type()).type;
     void* const contents = const_cast<void*>(tasks.messages.current->contents);
     const bool has_contents = type != nullptr && type->copy != nullptr;
-    const Caught caught{tasks.messages.current_envelope(), has_contents ? tasks.storage.make({type, contents}) : 0};
+    const Caught caught{tasks.messages.current_envelope(),
+                        has_contents ? tasks.storage.make({type, contents}) : 0};
     journal_to_change(fiber).append(tasks.storage, entry, caught);
 }
 
 bool Durables::checkpoint(Fiber& fiber) {
     TaskFrame& frame = *as_durable(fiber).frame;
     if (++frame.checkpoints > core.config.max_chain_depth) {
-        fail(core, fiber.node, ErrorCode::runaway, {"it made ", frame.checkpoints, " checkpoints without waiting"});
+        fail(core, fiber.node, ErrorCode::runaway,
+             {"it made ", frame.checkpoints, " checkpoints without waiting"});
         return false;
     }
     DurableRecord& record = record_of(fiber.node);
@@ -187,7 +191,8 @@ bool Durables::checkpoint(Fiber& fiber) {
 void Durables::release(Index node) {
     DurableRecord& record = record_of(node);
     if (const Index adopted = core.find(record.adopted)) end(core, adopted);
-    // A restore ends everything first if there are destructors to run, and may still have a use for the frame.
+    // A restore ends everything first if there are destructors to run, and may still have a use for the
+    // frame.
     DurableFiber* const fiber = core.quiet && core.closing ? nullptr : find(node);
     if (fiber != nullptr && fiber->parent == nullptr) {
         drop(*fiber->frame);

@@ -1,5 +1,5 @@
-// The calls that a durable task's own code makes: live they are journalled, and in a rebuild they are answered
-// from the journal.
+// The calls that a durable task's own code makes: live they are journalled, and in a rebuild they are
+// answered from the journal.
 
 #include "task/rebuild.hpp"
 #include "task/results.hpp"
@@ -26,10 +26,11 @@ bool needs_true_value(const DurableCall& call) noexcept {
 Verdict call_in_vain(const Core& core, TaskFrame& frame, const DurableCall& call) noexcept {
     if (++frame.vain_calls == most_vain_calls) {
         const std::pmr::string task = describe(core, core.state.nodes.recall(frame.id.integer()));
-        std::fprintf(stderr,
-                     "tactus: a durable task has strayed from its journal or failed, and loops without waiting "
-                     "where no exception can end it: %s\n",
-                     task.c_str());
+        std::fprintf(
+            stderr,
+            "tactus: a durable task has strayed from its journal or failed, and loops without waiting "
+            "where no exception can end it: %s\n",
+            task.c_str());
         std::abort();
     }
     // A second exception would end the program.
@@ -82,7 +83,8 @@ Verdict Durables::call(Owner task, Context& context, const DurableCall& call) no
     if (fiber.calls != CallMode::journalled)
         return fiber.calls == CallMode::direct ? Verdict::unjournalled : Verdict::skipped;
     if (!frame->broken) {
-        if (frame->rebuild != nullptr ? frame->rebuild->answer(fiber, call) : record_call(fiber, context, call))
+        if (frame->rebuild != nullptr ? frame->rebuild->answer(fiber, call)
+                                      : record_call(fiber, context, call))
             return Verdict::done;
         frame->broken = true;
     }

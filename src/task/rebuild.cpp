@@ -97,7 +97,8 @@ bool Rebuild::answer(DurableFiber& fiber, const DurableCall& call) {
         }
         return stray(describe(expected), describe({call.sort}, call.label));
     }
-    if (!read_result(entry->bytes(), call)) return stray(describe(entry->what), "one whose result has another shape");
+    if (!read_result(entry->bytes(), call))
+        return stray(describe(entry->what), "one whose result has another shape");
     advance();
     return true;
 }
@@ -143,7 +144,8 @@ TACTUS_INLINE void Rebuild::give_result(DurableFiber& fiber, const JournalEntry&
     if (!traits_of(entry.what.sort).has_message) return;
     fiber.probe->missed = entry.outcome.reason;
     if (const Caught* caught = caught_by(entry)) {
-        const void* const contents = caught->contents != 0 ? durables_.tasks.storage.get(caught->contents) : nullptr;
+        const void* const contents =
+            caught->contents != 0 ? durables_.tasks.storage.get(caught->contents) : nullptr;
         fiber.probe->keep(*fiber.probe, frame_.task.context, contents, caught->envelope);
     }
 }
@@ -210,10 +212,12 @@ bool Rebuild::check_node(Index node, DurableFiber* fiber) {
 
 bool Rebuild::run() {
     const DurableRecord& record = durables_.record_of(task_);
-    if (!durables_.call_function(frame_, record.function)) return stray("the start of the task", "no coroutine");
+    if (!durables_.call_function(frame_, record.function))
+        return stray("the start of the task", "no coroutine");
     drive(frame_.task);
     while (peek() != nullptr && !frame_.broken) replay(*peek());
-    if (!frame_.broken) each_node([this](Index node, DurableFiber* fiber) { return check_node(node, fiber); });
+    if (!frame_.broken)
+        each_node([this](Index node, DurableFiber* fiber) { return check_node(node, fiber); });
     for (const DurableFiber* at = frame_.newest; at != nullptr && !frame_.broken; at = at->by_age.previous) {
         if (at->node == 0) stray("no further branch", describe(at->state->wait));
     }
@@ -221,7 +225,8 @@ bool Rebuild::run() {
 }
 
 void Rebuild::keep() {
-    for (DurableFiber* at = frame_.newest; at != nullptr; at = at->by_age.previous) durables_.attach(*at, at->node);
+    for (DurableFiber* at = frame_.newest; at != nullptr; at = at->by_age.previous)
+        durables_.attach(*at, at->node);
     kept_ = true;
 }
 

@@ -3,8 +3,8 @@
 // Makes a durable task's frame, by running a copy of its function against its journal.
 //
 // It goes through the entries, and resumes each fiber that went on, as the live loop did. But no fiber has a
-// node and no wait begins, so nothing in the runtime changes. At the end each fiber must wait for what its node
-// does. The journal may be forged, or be that of other code.
+// node and no wait begins, so nothing in the runtime changes. At the end each fiber must wait for what its
+// node does. The journal may be forged, or be that of other code.
 
 #include "task/durables.hpp"
 
@@ -26,8 +26,8 @@ public:
     // Makes it the task's frame.
     void keep();
     [[nodiscard]] const TaskFrame& frame() const noexcept { return frame_; }
-    // CallMode `visit(node, fiber)` for the task and each of its branches, parents first, while it returns true.
-    // The fiber is null if the code has no such branch.
+    // CallMode `visit(node, fiber)` for the task and each of its branches, parents first, while it returns
+    // true. The fiber is null if the code has no such branch.
     template <class Visit>
     void each_node(Visit visit) {
         const Core& core = durables_.core;

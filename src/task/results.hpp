@@ -26,7 +26,9 @@ private:
     bool on_real(std::string_view name, double& value) override;
     bool on_text(std::string_view name, std::string_view& value) override;
     bool on_record(std::string_view name) override { return open(name, ResultTag::record, 0); }
-    bool on_list(std::string_view name, std::size_t& size) override { return open(name, ResultTag::list, size); }
+    bool on_list(std::string_view name, std::size_t& size) override {
+        return open(name, ResultTag::list, size);
+    }
     void on_close() override;
 
     bool open(std::string_view name, ResultTag tag, std::size_t size);

@@ -35,7 +35,8 @@ Index Skips::awaited_by(Index fiber) const {
 bool Skips::can_hurry(Index work) const {
     const Node& node = core().node(work);
     if (node.kind == KindId::play) return actions_.playback.strand(work).doing != Doing::resting;
-    return is_task(node.kind) || (keeps_time(node.kind) && node.seq != 0 && core().time_left(node) < longest_skipped);
+    return is_task(node.kind) ||
+           (keeps_time(node.kind) && node.seq != 0 && core().time_left(node) < longest_skipped);
 }
 
 void Skips::add(Index work, bool is_awaited) const {
@@ -74,8 +75,8 @@ void Skips::gather(Index task) {
     core().budget.spend(static_cast<std::uint32_t>(hurried_.size()));
     const Clocks& clocks = core().timeline().clocks;
     for (Hurried& one : hurried_) {
-        for (ClockIndex at = core().node(one.work).clock; at != core().node(task).clock && clocks[at].paces != 0;
-             at = clocks[at].parent)
+        for (ClockIndex at = core().node(one.work).clock;
+             at != core().node(task).clock && clocks[at].paces != 0; at = clocks[at].parent)
             one.speed *= clocks[at].scale;
         one.next = never;
         each_line(core(), one.work, [&](Index line) {
@@ -157,7 +158,8 @@ void Skips::step_again(Index request) {
 
 void Skips::fire(NodeRef node) {
     if (++node->data == max_skip_steps)
-        return fail(core(), node, ErrorCode::runaway, {"it has not ended after ", max_skip_steps, " skipped waits"});
+        return fail(core(), node, ErrorCode::runaway,
+                    {"it has not ended after ", max_skip_steps, " skipped waits"});
     if (!step(node)) return end(core(), node);
     if (!node->ended()) step_again(node);
 }
@@ -167,7 +169,8 @@ bool Skips::step(Index request) {
     gather(core().node(request).parent);
     if (needs_player()) return false;
     if (resume_awaited()) return true;
-    if (std::ranges::any_of(hurried_, [&](const Hurried& one) { return core().node(one.work).has(Node::frozen); }))
+    if (std::ranges::any_of(hurried_,
+                            [&](const Hurried& one) { return core().node(one.work).has(Node::frozen); }))
         return false;
     if (meet_a_wait(false)) return true;
 
@@ -185,8 +188,8 @@ bool Skips::step(Index request) {
 
 // False if none was paused.
 bool Skips::resume_awaited() {
-    return std::ranges::any_of(hurried_,
-                               [&](const Hurried& one) { return one.is_awaited && detail::resume(core(), one.work); });
+    return std::ranges::any_of(
+        hurried_, [&](const Hurried& one) { return one.is_awaited && detail::resume(core(), one.work); });
 }
 
 // Meets one wait that takes no time of its own, or else one that is endless. False if there is none.
@@ -201,7 +204,8 @@ bool Skips::meet_a_wait(bool is_endless) {
             const Sort sort = tasks_.state_of(fiber).wait.sort;
             const Index work = awaited_by(fiber);
             const bool fits = is_endless ? sort == Sort::time || traits_of(sort).has_message
-                                      : sort == Sort::frames || sort == Sort::condition || (work != 0 && !can_hurry(work));
+                                         : sort == Sort::frames || sort == Sort::condition ||
+                                               (work != 0 && !can_hurry(work));
             if (found == 0 && fits) found = fiber;
         });
     }
@@ -253,10 +257,12 @@ void Skips::finish_plays(Index request, Flicks first) {
         plays.push_back(core().state.nodes.id(one.work));
         speed = one.speed;
     }
-    const Flicks most = second == never ? longest_skipped : std::max<Flicks>(scaled(second - first, speed) - 1, 0);
+    const Flicks most =
+        second == never ? longest_skipped : std::max<Flicks>(scaled(second - first, speed) - 1, 0);
     for (std::size_t i = 0; i < plays.size() && !core().node(request).ended(); ++i) {
         const Index play = core().state.nodes.find(plays[i]);
-        const Flicks passed = play != 0 && !core().node(play).has(Node::frozen) ? actions_.skip_for(play, most) : 0;
+        const Flicks passed =
+            play != 0 && !core().node(play).has(Node::frozen) ? actions_.skip_for(play, most) : 0;
         if (passed == 0 || core().node(core().node(request).parent).ended()) continue;
         gather(core().node(request).parent);
         pass_time(scaled(passed, 1 / speed), core().state.nodes.find(plays[i]));

@@ -2,10 +2,10 @@
 
 // Skipping a task.
 //
-// A request is a part under the task, and works in steps at one instant. Each step is a late entry, so that all
-// that the last one caused has happened. It finds what would happen next, and brings the entries of the task, of
-// what that awaits and of what it owns forward by the time until then. So they all run through the agenda, in
-// the order that time would have given them, and no clock moves.
+// A request is a part under the task, and works in steps at one instant. Each step is a late entry, so that
+// all that the last one caused has happened. It finds what would happen next, and brings the entries of the
+// task, of what that awaits and of what it owns forward by the time until then. So they all run through the
+// agenda, in the order that time would have given them, and no clock moves.
 
 #include "action/actions.hpp"
 #include "task/tasks.hpp"
@@ -36,7 +36,7 @@ private:
     // Work that a skip hurries.
     struct Hurried {
         Index work;
-        bool is_awaited;      // its waits are met; otherwise it only has its time
+        bool is_awaited;   // its waits are met; otherwise it only has its time
         double speed = 1;  // against the task
         Flicks next = 0;   // how long until its next entry, in its own time
     };

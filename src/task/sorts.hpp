@@ -24,9 +24,15 @@ inline constexpr std::array sort_traits{
     /* time */ SortTraits{.name = "a wait for time", .is_wait = true},
     /* frames */ SortTraits{.name = "a wait for frames", .is_wait = true},
     /* condition */ SortTraits{.name = "a wait for a condition", .is_wait = true, .has_outcome = true},
-    /* message */ SortTraits{.name = "a wait for the message", .is_wait = true, .has_outcome = true, .has_message = true},
-    /* published */ SortTraits{.name = "a wait for the published message", .is_wait = true, .has_outcome = true, .has_message = true},
-    /* answer */ SortTraits{.name = "a wait for the answer", .is_wait = true, .has_outcome = true, .has_message = true},
+    /* message */
+    SortTraits{.name = "a wait for the message", .is_wait = true, .has_outcome = true, .has_message = true},
+    /* published */
+    SortTraits{.name = "a wait for the published message",
+               .is_wait = true,
+               .has_outcome = true,
+               .has_message = true},
+    /* answer */
+    SortTraits{.name = "a wait for the answer", .is_wait = true, .has_outcome = true, .has_message = true},
     /* work */ SortTraits{.name = "a wait for work", .is_wait = true, .has_outcome = true},
     /* any */ SortTraits{.name = "any()", .is_wait = true, .is_fork = true},
     /* all */ SortTraits{.name = "all()", .is_wait = true, .is_fork = true},

@@ -21,8 +21,8 @@ void visit_task(Tasks& tasks, Index task, Codec& codec) {
     if (codec.loading()) node.set(Node::begun, false);
     Ref function = tasks.function_of(task);
 
-    const bool runs =
-        !codec.loading() && (begun || required(core.config.require, codec)) && !core.type_of(function)->durable;
+    const bool runs = !codec.loading() && (begun || required(core.config.require, codec)) &&
+                      !core.type_of(function)->durable;
     if (runs && codec.purpose() == Purpose::check_snapshot) return codec.obstacle("it is a coroutine");
     if (runs && codec.for_save() && !core.type_of(function)->restarts)
         return codec.obstacle("it is a coroutine, and not a RestartingTask");

@@ -52,7 +52,8 @@ Fiber& Tasks::add_fiber(Index node, Fiber* task) {
 bool Tasks::check_made(Fiber& fiber, bool made) {
     // A function that threw has failed already.
     if (!made && !core.node(fiber.node).ended())
-        fail(core, fiber.node, ErrorCode::wrong_state, {"its function returned a Task that had been moved from"});
+        fail(core, fiber.node, ErrorCode::wrong_state,
+             {"its function returned a Task that had been moved from"});
     return made;
 }
 

@@ -29,7 +29,8 @@ public:
     [[nodiscard]] bool has_begun(Index node) const noexcept { return core.node(node).has(Node::begun); }
     // Of a task or a branch that has begun.
     FiberState& state_of(Index node) noexcept {
-        return is_durable_kind(core.node(node).kind) ? durables.record_of(node).state : plain_fiber(node).own_state;
+        return is_durable_kind(core.node(node).kind) ? durables.record_of(node).state
+                                                     : plain_fiber(node).own_state;
     }
     Ref function_of(Index task) noexcept {
         if (core.node(task).kind == KindId::durable_task) return durables.record_of(task).function;
@@ -43,7 +44,8 @@ public:
 
     Core& core;
     Messages& messages;
-    // Of coroutines and fibers, so that a fiber tends to lie just before its first coroutine; and of journals.
+    // Of coroutines and fibers, so that a fiber tends to lie just before its first coroutine; and of
+    // journals.
     Store storage;
     Durables durables;
 
@@ -64,7 +66,9 @@ private:
         bool wants(Index node, const Delivery& delivery) override;
         bool hear(NodeRef node, const Delivery& delivery) override;
         void rewound() override;
-        [[nodiscard]] bool owns_outside_state() const override { return !Durable && tasks_.fiber_count_ != 0; }
+        [[nodiscard]] bool owns_outside_state() const override {
+            return !Durable && tasks_.fiber_count_ != 0;
+        }
 
     private:
         // Null if a durable task could not be rebuilt, and has failed.
@@ -77,7 +81,9 @@ private:
     // The ids of nodes whose fibers can go on, the first of them on top.
     using Ready = Scratch<std::uint64_t>;
 
-    Fiber& plain_fiber(Index node) noexcept { return *static_cast<Fiber*>(storage.get(Ref(core.node(node).data))); }
+    Fiber& plain_fiber(Index node) noexcept {
+        return *static_cast<Fiber*>(storage.get(Ref(core.node(node).data)));
+    }
     Fiber& add_fiber(Index node, Fiber* task);
     void begin(Index task);
     void wake(Fiber& fiber);
@@ -98,7 +104,8 @@ template <class Visit>
 void each_line(const Core& core, Index work, Visit visit) {
     for (Index at = work; at != 0;) {
         const Node& node = core.node(at);
-        const bool is_line = !node.ended() && (at == work || node.kind == KindId::strand || is_branch(node.kind));
+        const bool is_line =
+            !node.ended() && (at == work || node.kind == KindId::strand || is_branch(node.kind));
         if (is_line) visit(at);
         at = core.state.nodes.walk(work, at, is_line);
     }

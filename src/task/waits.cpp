@@ -52,7 +52,8 @@ void wake_after(const Fiber& fiber, Duration time) {
 }
 
 void end_skips(const Fiber& fiber) {
-    if (!fiber.tasks->durables.state.skips.empty()) core_of(fiber).kind(KindId::skip_request).conclude(fiber.node, {});
+    if (!fiber.tasks->durables.state.skips.empty())
+        core_of(fiber).kind(KindId::skip_request).conclude(fiber.node, {});
 }
 
 void poll(Fiber& fiber) {
@@ -62,7 +63,8 @@ void poll(Fiber& fiber) {
 // Whether a journal may hold messages of this type; else this refuses the wait.
 bool check_fit_for_saves(const Fiber& fiber, TypeId type, Where where) {
     Core& core = core_of(fiber);
-    const bool required = core.config.require == Capture::saves || core.config.require == Capture::snapshots_and_saves;
+    const bool required =
+        core.config.require == Capture::saves || core.config.require == Capture::snapshots_and_saves;
     if (!fiber.durable || !required || core.names.type(type).name != 0) return true;
     return is_left_out(core, fiber.node) || fiber.tasks->owns(fiber.node) ||
            refuse(core, ErrorCode::cannot_capture, where,
@@ -181,7 +183,8 @@ void await_call(Fiber& fiber, Coroutine* callee, Where where) noexcept {
 void await_fork(Fiber& fiber, Fork& fork, Where where) noexcept {
     for (const Branch& branch : fork.branches) {
         Coroutine* const coroutine = branch.coroutine.get();
-        if (is_rebuilt(fiber) ? coroutine == nullptr : !admitted(fiber, check_task(core_of(fiber), coroutine, where)))
+        if (is_rebuilt(fiber) ? coroutine == nullptr
+                              : !admitted(fiber, check_task(core_of(fiber), coroutine, where)))
             return;
     }
     begins(fiber, fork.first_wins ? Sort::any : Sort::all);
@@ -191,9 +194,10 @@ void await_fork(Fiber& fiber, Fork& fork, Where where) noexcept {
 
 void await_checkpoint(Fiber& fiber, Where where) noexcept {
     if (!begins(fiber, Sort::checkpoint)) return;
-    const bool is_own = (fiber.durable && fiber.task == &fiber && fiber.top->caller == nullptr) ||
-                        refuse(core_of(fiber), ErrorCode::wrong_state, where,
-                               {"only a DurableTask that was spawned can await a checkpoint, not one that is awaited"});
+    const bool is_own =
+        (fiber.durable && fiber.task == &fiber && fiber.top->caller == nullptr) ||
+        refuse(core_of(fiber), ErrorCode::wrong_state, where,
+               {"only a DurableTask that was spawned can await a checkpoint, not one that is awaited"});
     if (admitted(fiber, is_own)) fiber.step = Fiber::Step::checkpoint;
 }
 

@@ -196,6 +196,36 @@ void tasks(Stage& s) {
     }
 }
 
+struct Quest {
+    std::int64_t score = 0;
+
+    void visit(tc::Visitor& v) { v("score", score); }
+    static tc::Task<std::int64_t> rest(tc::Durable ctx) {
+        co_await ctx.wait(ctx.random().between(10, 200) * 1ms);
+        co_return ctx.now().flicks();
+    }
+    tc::DurableTask operator()(tc::Durable ctx) {
+        for (int round = 0; round < 7; ++round) {
+            const Thing seen = ctx.once("look", [](tc::Context& c) { return thing(c); });
+            const float stride = ctx.random().uniform(-5, 5);
+            co_await tc::by(ctx.find_property<float>("number"), stride).over(50ms).ease(Ease::expo_in);
+            ctx.send(ctx.entity(), Ping{round}, {.after = 100ms});
+            const auto first = co_await tc::any(rest(ctx), ctx.receive<Ping>(), ctx.frames(3));
+            score += first.index() == 0 ? std::get<0>(first) : seen.count % 1000;
+            if (first.index() == 1 && ctx.patched("hops")) score += std::get<1>(first)->hops;
+            ctx.once([this, seen](tc::Context& c) {
+                thing(c).count = score;
+                thing(c).place.x = seen.number;
+            });
+        }
+        co_await ctx.checkpoint();
+    }
+};
+
+void durable_tasks(Stage& s) {
+    for (int i = 0; i < 3; ++i) s.rt.spawn(Quest{i}, s.next());
+}
+
 }  // namespace
 
 Stage::Stage() : rt({.game = &world, .seed = 2026}) {
@@ -220,6 +250,7 @@ Stage::Stage() : rt({.game = &world, .seed = 2026}) {
     rt.register_type<Fuse>("fuse");
     rt.register_type<Echo>("echo");
     rt.register_type<Thanks>("thanks");
+    rt.register_type<Quest>("quest");
     stir =
         rt.function("stir", [](tc::Context& ctx) { thing(ctx).count += ctx.random().between(-1000, 1000); });
     coin = rt.function("coin", [](tc::Context& ctx) { return ctx.random().chance(0.4); });
@@ -252,6 +283,7 @@ std::span<const Scenario> scenarios() {
                                     Scenario{"structure", structure, true},
                                     Scenario{"behaviour", behaviour, true},
                                     Scenario{"tasks", tasks, false},
+                                    Scenario{"durable_tasks", durable_tasks, true},
                                     Scenario{"crowd", crowd, true}};
     return all;
 }

@@ -13,6 +13,8 @@ namespace tc = tactus;
 extern tc::Runtime rt;
 extern tc::Entity hero;
 tc::Task<> story(tc::Context ctx);
+extern tc::Durable durable;
+tc::DurableTask quest(tc::Durable ctx);
 """
 
 # The body of a function, and a part of the library's message.
@@ -51,6 +53,16 @@ MISTAKES = [
     ("struct P { void on_init() {} void on_failure() {} }; rt.attach(P{});", "Call it on_fail,"),
     ("struct P { void on_init() {} void on_cancel(tc::Context&) {} }; rt.attach(P{});", "Call it on_abort,"),
     ("struct P { void on_init() {} void on_end() {} }; rt.attach(P{});", "Call it on_success, on_fail or"),
+    ("rt.spawn([](tc::Context) -> tc::DurableTask { co_return; });", "takes a tactus::Durable by value, and no"),
+    ("rt.spawn([](tc::Context ctx) { return quest(ctx); });", "takes (tactus::Durable), and no Context"),
+    ("rt.spawn([](tc::Durable) -> tc::Task<> { co_return; });", "only a function that returns tactus::DurableTask"),
+    ("rt.spawn([](const tc::Durable& ctx) { return quest(ctx); });", "takes its tactus::Durable by value"),
+    ("rt.spawn([p = std::make_unique<int>()](tc::Durable ctx) { return quest(ctx); });", "so that must be copyable"),
+    ("[](tc::Durable ctx) -> tc::Task<> { co_await ctx.checkpoint(); }(durable);", "only the DurableTask itself"),
+    ("durable.once([] { return &rt; });", "what once() returns is saved"),
+    ("durable.once([](int) {});", "once() needs a function"),
+    ("tc::Scope scope(durable);", "a Durable is no Context"),
+    ('tc::labelled("a", quest(durable));', "a Task is no wait of its own"),
 ]
 
 # These meet a deleted function, whose line the compiler shows with its comment.
@@ -74,6 +86,11 @@ SLIPS = [
     ("rt.send(1, hero);", "the receiver goes first"),
     ("rt.send(hero, 1, 2.0);", "give a delay as {.after = time}"),
     ('struct S {}; rt.property<S>("s", [](tc::Key) -> S* { return nullptr; });', "specialise ValueTraits"),
+    ("durable.game<int>();", "a durable task reaches the game inside ctx.once()"),
+    ("durable.data<int>();", "a durable task reaches its machine's data inside ctx.once()"),
+    ("durable.alive(hero);", "ask inside ctx.once()"),
+    ("durable.spawn(story);", "start it inside ctx.once()"),
+    ("durable.destroy(hero);", "do it inside ctx.once()"),
 ]
 
 # Failures that the program cannot rule out.
@@ -81,6 +98,7 @@ IGNORED = ['rt.save_file("a");', 'rt.load_file("a");', "std::string bytes; rt.sa
 
 HONEST = [
     "rt.spawn(story, hero);",
+    "rt.spawn(quest, hero).then([](tc::Durable ctx) { return quest(ctx); });",
     "struct P { void on_init() {} }; rt.attach(P{});",
     "struct P { void on_update(tc::Duration dt) { update(dt); } void update(tc::Duration) {} }; rt.attach(P{});",
     "struct P { void on_init() {} void update() {} void tick(tc::Context&) {} }; rt.attach(P{});",
@@ -119,6 +137,11 @@ class Mistakes(unittest.TestCase):
         for number, body in enumerate(IGNORED):
             with self.subTest(body):
                 self.assertRegex(output, rf"case{number}:.*warning: ignoring")
+
+    @unittest.skipUnless(os.environ["COMPILER_ID"] == "GNU", "the fault is g++ 12's")
+    def test_a_once_that_would_be_destroyed_twice_is_refused(self) -> None:
+        body = "\n#if __GNUC__ < 13\ndurable.once([text = std::string()] {});\n#else\n#error destroys a lambda\n#endif\n"
+        self.assertIn("destroys a lambda", compile_bodies([body]).stderr)
 
     def test_honest_code_has_none(self) -> None:
         result = compile_bodies(HONEST)

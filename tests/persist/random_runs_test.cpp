@@ -42,8 +42,8 @@ TEST_P(RandomRuns, GoOnBitForBitWhenLoadedIntoFreshRuntimes) {
                 << "before the save";
             Bytes bytes;
             ASSERT_STREQ(loaded->rt.save(bytes, loaded->data).message.c_str(), "");
-            loaded = std::make_unique<World>(
-                World::Options{.seed = step, .reversed = step % 2 == 0, .patches = patches, .sagas = GetParam()});
+            loaded = std::make_unique<World>(World::Options{
+                .seed = step, .reversed = step % 2 == 0, .patches = patches, .sagas = GetParam()});
             loaded->define_machine(original.edition);
             const tc::LoadReport report = loaded->rt.load(bytes, loaded->data);
             ASSERT_STREQ(report.message.c_str(), "");
@@ -124,7 +124,8 @@ TEST(RandomSagas, PassCheckSync) {
     for (std::uint64_t seed = 1; seed <= run_count(); ++seed) {
         World game({.seed = seed, .sagas = world::Sagas::durable});
         for (int step = 0; step < 60; ++step)
-            ASSERT_STREQ(tc::check_sync(game.rt, game.data, [&] { game.step(); }).message.c_str(), "") << seed;
+            ASSERT_STREQ(tc::check_sync(game.rt, game.data, [&] { game.step(); }).message.c_str(), "")
+                << seed;
     }
 }
 

@@ -29,7 +29,8 @@ std::uint64_t word_of(const tc::Received<M>& message) {
     std::uint64_t word = static_cast<std::uint64_t>(message.reason()) + envelope.from.integer() +
                          envelope.group.integer() + static_cast<std::uint64_t>(envelope.sent.flicks());
     if constexpr (std::same_as<M, Ping>) word += message ? static_cast<std::uint64_t>(message->value) : 0;
-    if constexpr (std::same_as<M, Letter>) word += message ? message->text.size() + message->numbers.size() : 0;
+    if constexpr (std::same_as<M, Letter>)
+        word += message ? message->text.size() + message->numbers.size() : 0;
     return word;
 }
 
@@ -45,10 +46,14 @@ std::uint64_t act(tc::Durable ctx, Dice& dice) {
         case 1: return ctx.random().bits();
         case 2: return ctx.send(ctx.entity(), ping, {.after = dice.time()}).integer();
         case 3: return ctx.publish(ping).integer();
-        case 4: return ctx.send(ctx.entity(), Letter{"a text too long to lie inside its string", {1, 2}}).integer();
+        case 4:
+            return ctx.send(ctx.entity(), Letter{"a text too long to lie inside its string", {1, 2}})
+                .integer();
         case 5: return ctx.play(ctx.find_action("jolt")).integer();
         case 6: return ctx.patched(ping.value < 50 ? "one" : "another") && ctx.skipping() ? 1 : 0;
-        case 7: return ctx.once([](tc::Context& c) { return Letter{"seen", {c.random().between(0, 9)}}; }).numbers.size();
+        case 7:
+            return ctx.once([](tc::Context& c) { return Letter{"seen", {c.random().between(0, 9)}}; })
+                .numbers.size();
         case 8: return ctx.once("meddle", [](tc::Context& c) { c.game<World>().act(c); }), 0;
         case 9:
             return ctx.once([ping](tc::Context& c) {
@@ -97,7 +102,8 @@ tc::Task<std::uint64_t> await_several(tc::Durable ctx, Dice dice, int depth) {
     if (choice == 1) {
         // The play is not the task's own, so only its adoption ends it.
         const tc::PlayOptions options{.owner = ctx.entity()};
-        const auto first = co_await tc::any(chapter(ctx, left, depth), ctx.play(ctx.find_action("hop"), options));
+        const auto first =
+            co_await tc::any(chapter(ctx, left, depth), ctx.play(ctx.find_action("hop"), options));
         co_return first.index();
     }
     const auto first =
@@ -147,8 +153,8 @@ void register_sagas(tc::Runtime& rt) {
 tc::Handle spawn_saga(tc::Starter& caller, std::uint64_t seed, bool plain, tc::Entity entity,
                       const tc::Options& options) {
     if (!plain) return caller.spawn(Saga{seed, 0, seed % 2 == 0}, entity, options);
-    return caller.spawn([saga = Saga{seed}](tc::Context ctx) mutable -> tc::Task<> { return saga(ctx); }, entity,
-                        options);
+    return caller.spawn([saga = Saga{seed}](tc::Context ctx) mutable -> tc::Task<> { return saga(ctx); },
+                        entity, options);
 }
 
 }  // namespace world

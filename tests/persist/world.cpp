@@ -291,7 +291,8 @@ void World::send(tc::Controller& caller, tc::Entity entity) {
 void World::control(tc::Controller& caller, tc::Handle work) {
     const tc::Duration time = some_time();
     data.digest += static_cast<std::uint64_t>(caller.status(work));
-    if (sagas_ != Sagas::none && pick(3) == 0) return void(pick(2) == 0 ? caller.skip(work) : caller.resume(work));
+    if (sagas_ != Sagas::none && pick(3) == 0)
+        return void(pick(2) == 0 ? caller.skip(work) : caller.resume(work));
     switch (pick(14)) {
         case 0: caller.cancel(work); break;
         case 1: caller.cancel(work, tc::When::next_update); break;

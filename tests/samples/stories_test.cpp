@@ -190,6 +190,19 @@ TEST_F(Skirmish, SkippingTheCutsceneLeadsToTheSameFight) {
     }
 }
 
+TEST_F(Skirmish, TheCutsceneGoesOnFromASave) {
+    battle.runtime.update(2s);
+    std::vector<std::byte> bytes;
+    ASSERT_TRUE(battle.runtime.save(bytes));
+    story.lines.clear();
+    battle.runtime.update(40s);
+
+    Fight loaded;
+    ASSERT_TRUE(loaded.battle.runtime.load(bytes));
+    loaded.battle.runtime.update(40s);
+    EXPECT_EQ(loaded.story.lines, story.lines);
+}
+
 TEST_F(Skirmish, TheHitStopHoldsTheBattleButNotTheCamera) {
     while (story.times("I'm hit").empty() && battle.runtime.now() < 40s) battle.runtime.update(10ms);
     const tc::Duration stopped_at = battle.runtime.now(battle.clock);

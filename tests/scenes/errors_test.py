@@ -78,6 +78,8 @@ BAD_STEPS = [
     ('{"repeat": "swing", "times": ^1.5}', "whole number"),
     ('{"repeat": "swing", "times": ^-1}', "whole number"),
     ('{"repeat": "swing", "times": ^"foerver"}', 'did you mean "forever"?'),
+    ('{"wait_for": "m", "skippable": ^"no"}', "true or false"),
+    ('{"wait": 1, ^"skippable": false}', "skippable"),
     ('^{"repeat": {"wait_for": "m"}, "times": 2, "mode": "yoyo"}', "timeline"),
     ('{"bezier": "x", "points": ^[1, 2, 3, 4, 5], "time": 1}', "3n + 1"),
     ('{"keyframes": "x", "keys": [{"at": 2, "to": 1}, {"at": ^1, "to": 1}]}', "earlier"),

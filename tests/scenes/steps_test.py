@@ -346,6 +346,24 @@ class Commands(ToolTest):
             "1 mark a quick; 1 mark a pass; 1 end a r succeeded; 2 message a bye; 2 sample a x 1",
         )
 
+    def test_skip_stops_at_each_wait_that_is_not_skippable_and_finish_does_not(self) -> None:
+        choice = {"wait_for": "yes", "skippable": False, "timeout": 9}
+        steps = seq(
+            {"wait_for": "go", "skippable": True},
+            tween("x", 8, 2),
+            mark("ask"),
+            choice,
+            wait(1),
+            mark("again"),
+            choice,
+            mark("end"),
+        )
+        script = [at(0.5, skip="r"), at(1, skip="r"), send(2, "yes"), at(2.5, skip="r"), at(4, finish="r")]
+        self.expect(
+            scene(play(0, steps, "r"), *script, samples=[5]),
+            "0.5 mark a ask; 2 message a yes; 2.5 mark a again; 4 mark a end; 4 end a r succeeded; 5 sample a x 8",
+        )
+
     def test_a_paused_play_holds_its_message(self) -> None:
         self.expect(
             scene(

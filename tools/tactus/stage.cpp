@@ -185,6 +185,7 @@ void Stage::run(std::size_t index) {
             break;
         case Verb::cancel: runtime_.cancel(handle); break;
         case Verb::finish: runtime_.finish(handle, line); break;
+        case Verb::skip: runtime_.skip(handle, line); break;
         case Verb::pause: runtime_.pause(handle); break;
         case Verb::resume: runtime_.resume(handle); break;
         case Verb::reverse: runtime_.reverse(handle, line); break;

@@ -172,6 +172,7 @@ AnyStep Builder::build_body(const StepModel& step, const Scope& scope) {
         case Type::reference: return std::move(children.front());
         case Type::later: return at(time, std::move(children.front()), Meanwhile::show_start);
         case Type::timeout: return children.front().timeout(time);
+        case Type::unskippable: return unskippable(std::move(children.front()));
         case Type::sequence: return sequence_of(keep(std::move(children)));
         case Type::parallel: return parallel_of(keep(std::move(children)));
         case Type::race: return race_of(keep(std::move(children)));

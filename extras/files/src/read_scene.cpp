@@ -105,8 +105,9 @@ private:
 
     void read_command(const Json& json) {
         // In the order of Verb.
-        constexpr std::array<std::string_view, 10> verbs{"play",   "send",    "cancel", "finish",  "pause",
-                                                         "resume", "reverse", "seek",   "destroy", "clock"};
+        constexpr std::array<std::string_view, 11> verbs{"play", "send",    "cancel", "finish",
+                                                         "skip", "pause",   "resume", "reverse",
+                                                         "seek", "destroy", "clock"};
         Fields fields(values_, json, "a command");
         const Json* verb = fields.verb(verbs);
         Command command{.at = json.at, .time = values_.time(fields.required("at"))};

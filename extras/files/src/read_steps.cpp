@@ -39,6 +39,10 @@ public:
 
         StepModel step{.at = json.at};
         read_body(fields, *verb, step);
+        if (const Json* skippable = verb->key == "wait_for" ? fields.optional("skippable") : nullptr) {
+            if (!values_.flag(skippable))
+                step = {.type = Type::unskippable, .at = json.at, .children = {add(std::move(step))}};
+        }
         if (const Operand limit = values_.operand(fields.optional("timeout"), Role::time)) {
             step = {.type = Type::timeout, .at = json.at, .time = limit, .children = {add(std::move(step))}};
         }

@@ -41,6 +41,7 @@ void draw_verbs(View& view) {
     const std::string title = item ? title_of(view, *item) : std::string();
     const Handle work = item && item->kind == ItemKind::work ? item->work : Handle();
     const bool action = item && item->work_kind == WorkKind::action;
+    const bool task = item && item->work_kind == WorkKind::task;
     const Select owned = owned_by(id);
 
     ImGui::BeginDisabled(!item);
@@ -51,6 +52,10 @@ void draw_verbs(View& view) {
     if (ImGui::Button("Cancel") && !runtime.cancel(work)) runtime.cancel_all(owned);
     ImGui::SameLine();
     if (ImGui::Button("Finish") && !(action && runtime.finish(work))) runtime.finish_all(owned);
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    ImGui::BeginDisabled(!action && !task);
+    if (ImGui::Button("Skip")) runtime.skip(work);
     ImGui::EndDisabled();
     ImGui::SameLine();
     text(!item  ? "nothing is selected"
@@ -104,6 +109,20 @@ std::string active_states(const Runtime& runtime, Entity entity) {
     return states;
 }
 
+// Such as: 12 entries; Choice, 2.5 s (ambush)
+std::string task_summary(const Runtime& runtime, const Item& item) {
+    std::string summary =
+        item.journal ? number(*item.journal) + (item.journal == 1U ? " entry" : " entries") : "";
+    const char* separator = summary.empty() ? "" : "; ";
+    for_each_wait(runtime, item.work, [&](const WaitInfo& wait) {
+        summary += std::exchange(separator, ", ");
+        const bool named = !wait.name.empty() && !is_closure(wait.name);
+        summary += named ? std::string(wait.name) : wait.left ? seconds(*wait.left) : std::string(wait.what);
+        if (!wait.label.empty()) summary.append(" (").append(wait.label).append(")");
+    });
+    return summary;
+}
+
 void draw_item(View& view, const Row& row, const Item& item) {
     const bool clicked = row_clicked(view, row.id);
     const float size = ImGui::GetTextLineHeight();
@@ -122,6 +141,11 @@ void draw_item(View& view, const Row& row, const Item& item) {
     text(title_of(view, item), tint_of(item));
     if (item.work_kind == WorkKind::machine)
         more(std::string("[").append(active_states(view.runtime, item.entity)) + "]", Tint::dim);
+    if (item.work_kind == WorkKind::task && item.status != Status::not_started) {
+        const std::string summary = task_summary(view.runtime, item);
+        more(std::string("[").append(summary) + "]", Tint::dim);
+        tooltip(summary);
+    }
     if (!item.tag.empty()) more(std::string("#").append(item.tag), Tint::yellow);
     if (item.kind == ItemKind::work &&
         item.entity != inspect(view.runtime, item.owner).value_or(Item()).entity)

@@ -3,6 +3,7 @@
 
 #include <tactus/imgui.hpp>
 #include <tactus/snapshot.hpp>
+#include <tactus/task.hpp>
 
 namespace {
 
@@ -104,6 +105,22 @@ TEST_F(Inspector, PausesResumesAndFinishes) {
     click("Pause");
     EXPECT_EQ(rt.status(machine), tc::Status::paused);
     click("Finish");  // there is no action, and that is no error
+}
+
+TEST_F(Inspector, ShowsADurableTasksJournalAndWaitsAndSkipsIt) {
+    const auto quest = [](tc::Durable ctx) -> tc::DurableTask {
+        co_await 9s;
+        co_await tc::any(ctx.receive(ctx.find_signal("choice")), tc::labelled("ambush", 2s));
+    };
+    rt.signal("choice");
+    rt.spawn(rt.function("quest", quest), hero);
+    rt.update(0s);
+    click("quest");
+    EXPECT_THAT(line("task"), HasSubstr("[0 entries; 9"));
+    click("Skip");
+    rt.update(0s);
+    click("quest");
+    EXPECT_THAT(line("task"), testing::AllOf(HasSubstr("[3 entries; choice, 2"), HasSubstr("(ambush)]")));
 }
 
 TEST_F(Inspector, AFilterKeepsMatchesWithTheirOwnersAndTheirWork) {

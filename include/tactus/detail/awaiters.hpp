@@ -103,7 +103,8 @@ protected:
 private:
     static bool test(Probe& probe, Context& context, const void* contents) noexcept {
         auto& self = static_cast<Catcher&>(probe);
-        return guarded(context, [&] { return passes(self.filter_, context, *static_cast<const M*>(contents)); });
+        return guarded(context,
+                       [&] { return passes(self.filter_, context, *static_cast<const M*>(contents)); });
     }
     static bool take(Probe& probe, Context& context, [[maybe_unused]] const void* contents,
                      const Envelope& envelope) noexcept {
@@ -168,8 +169,9 @@ public:
     explicit CheckpointAwaiter(Where where) noexcept : where_(where) {}
     template <class Coroutine>
     void await_suspend(Coroutine coroutine) const noexcept {
-        static_assert(std::remove_reference_t<decltype(coroutine.promise())>::is_of_durable_task,
-                      "tactus: only the DurableTask itself can await a checkpoint, and not in any() or all()");
+        static_assert(
+            std::remove_reference_t<decltype(coroutine.promise())>::is_of_durable_task,
+            "tactus: only the DurableTask itself can await a checkpoint, and not in any() or all()");
         await_checkpoint(*coroutine.promise().fiber, where_);
     }
     void await_resume() const noexcept {}

@@ -117,7 +117,8 @@ R journalled(Context context, Sort sort, std::string_view label, F& function) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     if (MayUnwind && verdict == Verdict::unwind) throw Unwind();
 #endif
-    if constexpr (has_result) return verdict == Verdict::done && state.result ? std::move(*state.result) : R();
+    if constexpr (has_result)
+        return verdict == Verdict::done && state.result ? std::move(*state.result) : R();
 }
 
 // The handle of work that a `Durable` has just started. `any` and `all` know it by its type, and adopt it.

@@ -111,7 +111,9 @@ public:
     WorkAwaiter await_transform(const S& step, Where where = Where::here()) const {
         return {play_awaited(*fiber, StepRef(step), where), where};
     }
-    CheckpointAwaiter await_transform(Checkpoint wait) const noexcept { return CheckpointAwaiter(wait.where); }
+    CheckpointAwaiter await_transform(Checkpoint wait) const noexcept {
+        return CheckpointAwaiter(wait.where);
+    }
     template <class W>
     auto await_transform(Marked<W>&& marked, Where where = Where::here()) const {
         if (!marked.label.empty()) label_wait(*fiber, marked.label);

@@ -43,7 +43,8 @@ struct Parameterised<R, D> : SignatureOf<R, true, void> {
     static constexpr bool takes_durable = true;
 };
 template <class R, class A>
-    requires(!ContextParameter<A> && !DurableParameter<A> && std::is_convertible_v<const std::remove_cvref_t<A>&, A>)
+    requires(!ContextParameter<A> && !DurableParameter<A> &&
+             std::is_convertible_v<const std::remove_cvref_t<A>&, A>)
 struct Parameterised<R, A> : SignatureOf<R, false, A> {};
 template <class R, ContextParameter C, class A>
     requires std::is_convertible_v<const std::remove_cvref_t<A>&, A>
