@@ -22,6 +22,7 @@ struct Kill {
 // Each lap has ten entries, of the sorts that a quest has. It is then idle until it is sent a Kill.
 struct Quest {
     int laps = 0;
+    bool forgets = false;  // it makes a checkpoint after its laps, and is left with one entry
     std::int64_t* total = nullptr;
 
     static tc::Task<int> fight(tc::Durable ctx) {
@@ -29,7 +30,7 @@ struct Quest {
         const auto kill = co_await ctx.receive<Kill>();
         co_return kill->worth;
     }
-    tc::DurableTask operator()(tc::Durable ctx) const {
+    tc::DurableTask operator()(tc::Durable ctx) {
         std::int64_t score = ctx.once([] { return 1; });
         for (int lap = 0; lap < laps; ++lap) {
             co_await 1ms;
@@ -40,16 +41,17 @@ struct Quest {
             co_await ctx.wait_until([] { return true; });
             score += ctx.now().flicks() % 2;
         }
+        if (forgets && std::exchange(laps, 0) != 0) co_await ctx.checkpoint();
         co_await ctx.receive<Kill>();
         ctx.once([&] { *total += score; });
     }
 };
 
 struct Town : Metered {
-    explicit Town(int laps) {
+    explicit Town(bool forgets = false) {
         for (std::size_t i = 0; i < quests; ++i) {
             heroes.push_back(rt.create());
-            tasks.push_back(rt.spawn(Quest{laps, &total}, heroes.back()));
+            tasks.push_back(rt.spawn(Quest{100, forgets, &total}, heroes.back()));
         }
         rt.update(1s);
     }
@@ -64,7 +66,7 @@ struct Town : Metered {
 
 // Each round ends every task, and the restore brings them back without their coroutines.
 void rebuild(const std::string& name) {
-    Town town(100);
+    Town town;
     const double entries = town.entries();
     tc::Snapshot idle;
     require(name, static_cast<bool>(town.rt.snapshot(idle)) && entries > 1000, "the journals are too short");
@@ -83,10 +85,10 @@ void rebuild(const std::string& name) {
     report(name + ".ns_per_entry", median(times));
 }
 
-// The peer is the same tasks with one entry each.
+// The peer is the same tasks after the same run, with one entry each.
 void snapshot(const std::string& name) {
-    Town old(100);
-    Town young(0);
+    Town old;
+    Town young(true);
     require(name, old.entries() > 1000 && young.entries() == 1, "the journals have other lengths");
     Both<tc::Snapshot> kept;
     const auto take = [](Town& town, tc::Snapshot& into) {

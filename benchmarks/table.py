@@ -59,6 +59,10 @@ SECTIONS = {
         "machine": "Boost.MSM",
         "snapshot": "memcpy",
     },
+    "Durable tasks": {
+        "durable_snapshot": "journals of one entry",
+        "durable_endless": "a plain task",
+    },
 }
 
 Figures = dict[str, "float | None"]

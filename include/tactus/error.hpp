@@ -49,7 +49,7 @@ enum class ErrorCode : std::uint8_t {
     bad_save,           ///< The bytes are no save, or a damaged one.
     newer_save,         ///< A later version of the library wrote the save.
     save_mismatch,      ///< The save holds something that the game no longer knows.
-    out_of_sync,        ///< A step gave another result after a rewind.
+    out_of_sync,        ///< A step gave another result after a rewind, or a durable task strayed.
     io,                 ///< A file could not be read or written.
 };
 

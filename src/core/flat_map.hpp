@@ -29,6 +29,7 @@ constexpr std::uint64_t hash_of(std::uint64_t key) noexcept {
 constexpr std::uint64_t hash_of(KeyPair key) noexcept {
     return hash_of(key.first + std::rotl(key.second, 29));
 }
+// Saves hold parts of these, so they must stay as they are.
 constexpr std::uint64_t hash_of(std::string_view text) noexcept {
     std::uint64_t hash = text.size();
     for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3U;

@@ -56,6 +56,8 @@ public:
     [[nodiscard]] virtual std::string_view name(Index /*node*/) const { return {}; }
     // Whether its callbacks run early, because it is being finished or skipped.
     [[nodiscard]] virtual bool skipping(Index /*node*/) const { return false; }
+    // Whether an exception from its code is no news, and must not be reported.
+    [[nodiscard]] virtual bool excuses_exception(Index /*node*/) const { return false; }
 
     // ---- These may run user code. The node is pinned meanwhile, so it keeps its slot even if it ends.
 

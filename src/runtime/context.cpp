@@ -82,6 +82,7 @@ void Context::lacks_game(const char* spelling) const noexcept {
 void detail::report_exception(Context& context, const char* what) noexcept {
     Core& core = Internals::core(context);
     const Index self = Internals::self(context);
+    if (core.kind(self).excuses_exception(self)) return;
     if (self != 0) return fail(core, self, ErrorCode::exception, {"a callback threw: ", what});
     refuse(core, ErrorCode::exception, {}, {"a callback threw: ", what});
 }

@@ -85,7 +85,7 @@ void DurableSaver::visit(Index index, Codec& codec) {
     if (!visit_wait(codec, state.wait)) return;
     codec.flag("needs_player", state.wait.needs_player);
     if (state.wait.sort == Sort::frames) codec.number("frames_left", state.frames_left, 1, INT64_MAX);
-    if (state.wait.sort == Sort::condition) codec.flag("met", state.met);
+    codec.flag("met", state.met);
     if (id_ == KindId::durable_task && codec.purpose() != Purpose::check_snapshot)
         visit_journal(record.journal, codec);
 }

@@ -150,11 +150,11 @@ void Durables::note_wake(Fiber& woken) {
 
     JournalEntry entry{.what = own.wait, .fiber = fiber.number};
     entry.what.needs_player = false;
-    if (traits_of(sort).has_outcome)
-        entry.outcome = sort == Sort::work ? *fiber.outcome
-                        : own.met          ? succeeded
-                                           : failed(fiber.probe->missed);
-    if (!traits_of(sort).has_message || !own.met) return append(fiber, entry);
+    if (sort == Sort::work) entry.outcome = *fiber.outcome;
+    if (sort == Sort::condition) entry.outcome = own.met ? succeeded : failed(Reason::timed_out);
+    if (!traits_of(sort).has_message) return append(fiber, entry);
+    entry.outcome = fiber.probe->missed == Reason::none ? succeeded : failed(fiber.probe->missed);
+    if (!entry.outcome) return append(fiber, entry);
 
     const Type* const type = core.names.type(own.wait.type()).type;
     void* const contents = const_cast<void*>(tasks.messages.current->contents);

@@ -45,7 +45,7 @@ struct FiberState {
     std::int64_t frames_left = 0;
     Wait wait{};
     Index helper = 0;  // the poll, waiter or watcher of its wait
-    bool met = false;  // its condition held, or its message came
+    bool met = false;  // its condition held, and its code has yet to be told
 };
 
 // What a call of a `Durable` does while a fiber's code runs.

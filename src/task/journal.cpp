@@ -62,7 +62,12 @@ void Journal::list(Scratch<const JournalEntry*>& out) const {
     const JournalEntry** const first = out.extend(length_);
     for (const Journal* part = this; part->last_ != nullptr; part = &part->last_->before) {
         const JournalEntry** to = first + part->last_->before.length_;
-        part->last_->each_entry(part->used_, [&](const JournalEntry& entry) { *to++ = &entry; });
+        prefetch_lines(part->last_->before.last_, 4);
+        part->last_->each_entry(part->used_, [&](const JournalEntry& entry) {
+            *to++ = &entry;
+            if (const Caught* caught = caught_by(entry); caught != nullptr && caught->contents != 0)
+                prefetch_lines(part->last_->store->get(caught->contents));
+        });
     }
 }
 
@@ -83,10 +88,16 @@ void Journal::release() noexcept {
 
 TaskState& TaskState::operator=(const TaskState& other) {
     if (this == &other) return *this;
-    for (RecordIndex i = 0; i < records.size(); ++i) replaced_.push_back(records[i].journal);
+    // Most records keep their page, which then is not touched.
+    for (RecordIndex i = 0; i < std::max(records.size(), other.records.size()); ++i) {
+        const Journal old = i < records.size() ? records[i].journal : Journal();
+        const Journal next = i < other.records.size() ? other.records[i].journal : Journal();
+        if (old.shares_page_with(next)) continue;
+        next.retain();
+        replaced_.push_back(old);
+    }
     records = other.records;
     skips = other.skips;
-    for (RecordIndex i = 0; i < records.size(); ++i) records[i].journal.retain();
     while (!replaced_.empty()) replaced_.pop_back().release();
     return *this;
 }

@@ -45,6 +45,7 @@ public:
     // Adds the entries to `out`, oldest first.
     void list(Scratch<const JournalEntry*>& out) const;
 
+    [[nodiscard]] bool shares_page_with(const Journal& other) const noexcept { return last_ == other.last_; }
     void retain() const noexcept;
     // Empties it. This may run the destructors of messages.
     void release() noexcept;

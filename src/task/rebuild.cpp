@@ -138,8 +138,8 @@ void Rebuild::remove(DurableFiber& branch) noexcept {
 
 TACTUS_INLINE void Rebuild::give_result(DurableFiber& fiber, const JournalEntry& entry) {
     fiber.state->wait = {};
-    fiber.state->met = static_cast<bool>(entry.outcome);
     fiber.decided = false;
+    if (entry.what.sort == Sort::condition) fiber.state->met = static_cast<bool>(entry.outcome);
     if (entry.what.sort == Sort::work) *fiber.outcome = entry.outcome;
     if (!traits_of(entry.what.sort).has_message) return;
     fiber.probe->missed = entry.outcome.reason;

@@ -62,7 +62,7 @@ void Tasks::begin(Index task) {
     if (core.type_of(function)->durable) {
         DurableFiber& fiber = durables.begin(task);
         begin_work(core, core.at(task));
-        if (check_made(fiber, durables.call_function(*fiber.frame, function))) wake(fiber);
+        if (check_made(fiber, durables.call_function(*fiber.frame, function))) wake(fiber, core.at(task));
         return;
     }
     Fiber& fiber = add_fiber(task, nullptr);
@@ -80,44 +80,47 @@ void Tasks::begin(Index task) {
         return fail(
             core, task, ErrorCode::wrong_type,
             {"its coroutine refers to a copy of the context, which is gone; take the context by value"});
-    wake(fiber);
+    wake(fiber, core.at(task));
 }
 
-void Tasks::wake(Fiber& fiber) {
-    core.unschedule(core.node(fiber.node));
+void Tasks::wake(Fiber& fiber, NodeRef node) {
+    core.unschedule(*node.node);
     // The messages that a waiter holds have destructors, which may end the task.
     if (fiber.state->helper != 0) end(core, std::exchange(fiber.state->helper, {}));
-    Ready ready(core.id_scratch);
-    drive(fiber, ready);
-    while (!ready.empty()) {
-        const Index next = core.state.nodes.find(ready.pop_back());
+    for (std::size_t ready = drive(fiber, *node.node); ready != 0; --ready) {
+        const NodeRef next = core.state.nodes.find(core.id_scratch.pop_back());
         if (next == 0) continue;
         const Pin pin(core, next);
-        drive(fiber.durable ? *durables.find(next) : plain_fiber(next), ready);
+        ready += drive(fiber.durable ? *durables.find(*next.node) : plain_fiber(next), *next.node);
     }
 }
 
 // Rebuild::drive follows this loop.
-void Tasks::drive(Fiber& fiber, Ready& ready) {
-    const Node& node = core.node(fiber.node);
+std::size_t Tasks::drive(Fiber& fiber, const Node& node) {
     TACTUS_ASSERT(node.has(Node::pinned));
     if (fiber.durable) durables.note_wake(fiber);
     fiber.state->wait = {};
     while (!node.ended()) {
-        if (node.has(Node::frozen)) [[unlikely]]
-            return halt(fiber);
+        if (node.has(Node::frozen)) [[unlikely]] {
+            halt(fiber);
+            break;
+        }
         const std::coroutine_handle<> handle = resume_top(fiber);
         if (fiber.step != Fiber::Step::resume) {
             if (fiber.step == Fiber::Step::call || node.ended()) continue;
-            if (fiber.step == Fiber::Step::fork) return start_branches(fiber, ready);
-            if (durables.checkpoint(fiber)) continue;
-            return;
+            if (fiber.step == Fiber::Step::fork) return start_branches(fiber);
+            if (!durables.checkpoint(fiber)) break;
+        } else if (!handle.done() || node.ended()) {
+            break;
+        } else if (fiber.top->caller != nullptr) {
+            fiber.step = Fiber::Step::returned;
+        } else if (fiber.parent != nullptr) {
+            return finish_branch(fiber);
+        } else {
+            end(core, fiber.node, succeeded);
         }
-        if (!handle.done() || node.ended()) return;
-        if (fiber.top->caller == nullptr)
-            return fiber.task == &fiber ? end(core, fiber.node, succeeded) : finish_branch(fiber, ready);
-        fiber.step = Fiber::Step::returned;
     }
+    return 0;
 }
 
 TACTUS_RARE void Tasks::halt(Fiber& fiber) {
@@ -126,7 +129,7 @@ TACTUS_RARE void Tasks::halt(Fiber& fiber) {
     core.schedule_urgently(fiber.node);
 }
 
-void Tasks::start_branches(Fiber& parent, Ready& ready) {
+std::size_t Tasks::start_branches(Fiber& parent) {
     Fork& fork = *parent.fork;
     for (Branch& branch : fork.branches) {
         Fiber& fiber = parent.durable ? durables.add_branch(parent, branch)
@@ -134,25 +137,27 @@ void Tasks::start_branches(Fiber& parent, Ready& ready) {
         take_branch(fiber, parent, branch);
         branch.node = core.id<Owner>(fiber.node);
     }
-    for (std::size_t i = fork.running; i-- > 0;) ready.push_back(fork.branches[i].node.integer());
+    for (std::size_t i = fork.running; i-- > 0;) core.id_scratch.push_back(fork.branches[i].node.integer());
+    return fork.running;
 }
 
-void Tasks::finish_branch(Fiber& branch, Ready& ready) {
+std::size_t Tasks::finish_branch(Fiber& branch) {
     Fiber& parent = *branch.parent;
     const Fork& fork = *parent.fork;
     const bool decides = hand_back(branch);
     bequeath(core, branch.node);
-    if (!decides) return end(core, branch.node);
+    if (!decides) return end(core, branch.node), 0;
 
     Scratch<Index> all(core.scratch);
     for (const Branch& each : fork.branches) all.push_back(core.find(each.node));
     end_all(core, all, cancelled(Reason::owner_ended));
     // A loser that is on the call stack may refer to the parent's temporaries, so the parent waits for it.
-    if (fork.running == 0) {
-        ready.push_back(core.state.nodes.id(parent.node));
-    } else {
+    if (fork.running != 0) {
         parent.step = Fiber::Step::join;
+        return 0;
     }
+    core.id_scratch.push_back(core.state.nodes.id(parent.node));
+    return 1;
 }
 
 void Tasks::rejoin(Fiber& parent) {
@@ -204,7 +209,7 @@ template <bool Durable>
 void Tasks::FiberKind<Durable>::fire(NodeRef node) {
     fetch_next();
     if (!node->has(Node::begun)) return tasks_.begin(node);
-    if (Fiber* fiber = fiber_of(node)) tasks_.wake(*fiber);
+    if (Fiber* fiber = fiber_of(node)) tasks_.wake(*fiber, node);
 }
 
 template <bool Durable>
@@ -225,8 +230,8 @@ void Tasks::FiberKind<Durable>::tick(Index node, std::uint32_t /*cookie*/, Flick
     if (counts && (state.asked_in == core().state.frames.number || --state.frames_left != 0)) return;
     Fiber* const fiber = fiber_of(node);
     if (fiber == nullptr || (!counts && !probe_accepts(*fiber, nullptr))) return;
-    state.met = true;
-    if (!core().node(node).ended()) tasks_.wake(*fiber);
+    state.met = !counts;
+    if (!core().node(node).ended()) tasks_.wake(*fiber, core().at(node));
 }
 
 template <bool Durable>
@@ -239,7 +244,7 @@ void Tasks::FiberKind<Durable>::notify(NodeRef node, std::uint32_t cookie, Outco
         fiber->probe->missed = outcome.reason;
     }
     fiber->state->helper = 0;
-    tasks_.wake(*fiber);
+    tasks_.wake(*fiber, node);
 }
 
 template <bool Durable>
@@ -260,9 +265,16 @@ bool Tasks::FiberKind<Durable>::hear(NodeRef node, const Delivery& delivery) {
     Probe& probe = *fiber->probe;
     if (!probe.keep(probe, fiber->task->context, delivery.contents, tasks_.messages.current_envelope()))
         return false;
-    fiber->state->met = true;
-    tasks_.wake(*fiber);
+    probe.missed = Reason::none;
+    tasks_.wake(*fiber, node);
     return true;
+}
+
+template <bool Durable>
+bool Tasks::FiberKind<Durable>::excuses_exception(Index node) const {
+    const TaskFrame* const frame =
+        Durable ? tasks_.durables.frame_of(core().template id<Owner>(node)) : nullptr;
+    return frame != nullptr && (frame->rebuild != nullptr || frame->broken);
 }
 
 template <bool Durable>

@@ -65,6 +65,7 @@ private:
         void notify(NodeRef node, std::uint32_t cookie, Outcome outcome) override;
         bool wants(Index node, const Delivery& delivery) override;
         bool hear(NodeRef node, const Delivery& delivery) override;
+        [[nodiscard]] bool excuses_exception(Index node) const override;
         void rewound() override;
         [[nodiscard]] bool owns_outside_state() const override {
             return !Durable && tasks_.fiber_count_ != 0;
@@ -78,19 +79,19 @@ private:
         mutable Gathered<const void*> upcoming_;  // a hint: these are never read
         Tasks& tasks_;
     };
-    // The ids of nodes whose fibers can go on, the first of them on top.
-    using Ready = Scratch<std::uint64_t>;
 
     Fiber& plain_fiber(Index node) noexcept {
         return *static_cast<Fiber*>(storage.get(Ref(core.node(node).data)));
     }
     Fiber& add_fiber(Index node, Fiber* task);
     void begin(Index task);
-    void wake(Fiber& fiber);
-    void drive(Fiber& fiber, Ready& ready);
+    void wake(Fiber& fiber, NodeRef node);
     void halt(Fiber& fiber);
-    void start_branches(Fiber& parent, Ready& ready);
-    void finish_branch(Fiber& branch, Ready& ready);
+    // These push the ids of the nodes whose fibers can go on next on `core.id_scratch`, the first of them on
+    // top, and return how many those are.
+    std::size_t drive(Fiber& fiber, const Node& node);
+    std::size_t start_branches(Fiber& parent);
+    std::size_t finish_branch(Fiber& branch);
 
     std::size_t fiber_count_ = 0;  // of plain tasks
     FiberKind<false> tasks_{*this, KindId::task};

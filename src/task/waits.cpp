@@ -27,7 +27,6 @@ bool begins(Fiber& fiber, Sort sort) noexcept {
 
 bool begins(Fiber& fiber, Sort sort, Probe& probe, TypeId type = 0) noexcept {
     fiber.probe = &probe;
-    fiber.state->met = false;
     fiber.state->wait.type_number = static_cast<std::uint16_t>(type.number);
     return begins(fiber, sort);
 }
@@ -91,14 +90,12 @@ Context& context_of(Fiber& fiber) noexcept {
     return fiber.task->context;
 }
 
-bool must_report(const Coroutine& coroutine) noexcept {
-    Fiber& fiber = *coroutine.fiber;
-    if (coroutine.caller != nullptr || fiber.task != &fiber) return false;
-    return !fiber.durable || (!is_rebuilt(fiber) && !as_durable(fiber).frame->broken);
+bool is_outermost(const Coroutine& coroutine) noexcept {
+    return coroutine.caller == nullptr && coroutine.fiber->task == coroutine.fiber;
 }
 
-bool was_met(const Fiber& fiber) noexcept {
-    return fiber.state->met;
+bool take_met(Fiber& fiber) noexcept {
+    return std::exchange(fiber.state->met, false);
 }
 
 void label_wait(Fiber& fiber, std::string_view label) noexcept {
@@ -112,7 +109,10 @@ void forbid_skipping(Fiber& fiber) noexcept {
 
 void await_time(Fiber& fiber, Duration time, Where where) noexcept {
     if (!begins(fiber, Sort::time)) return;
-    if (admitted(fiber, check_time(core_of(fiber), time, "a wait", where))) wake_after(fiber, time);
+    Core& core = core_of(fiber);
+    const NodeRef node = core.at(fiber.node);
+    if (!check_time(core, time, "a wait", where)) return void(admitted(fiber, false));
+    if (!node->ended() && time != forever) core.schedule(node, time.flicks());
 }
 
 void await_frames(Fiber& fiber, std::int64_t count, Where where) noexcept {

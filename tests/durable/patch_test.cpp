@@ -124,6 +124,14 @@ TEST_F(DurablePatch, AMismatchNamesTheEntryAndBothSides) {
     });
 }
 
+TEST_F(DurablePatch, AFunctionThatStraysBeforeItsCoroutineIsOnlyAMismatch) {
+    const auto wrapper = [](tc::Durable ctx) {
+        static_cast<void>(ctx.now());
+        return original(ctx);
+    };
+    expect_mismatch(saved_at(15s, original), wrapper, "entry 1: expected once(), found now()");
+}
+
 struct Price {
     int gold = 0;
     void visit(tc::Visitor& v) { v("gold", gold); }

@@ -207,6 +207,22 @@ TEST_F(Durables, ATaskThatPausedItselfGoesOnWhereItStopped) {
     EXPECT_THAT(log, ElementsAre("hello@1000", "bye@2000"));
 }
 
+TEST_F(Durables, AConditionThatPausesItsTaskStillCountsAsMet) {
+    const tc::Handle task = start([](tc::Durable ctx) -> tc::DurableTask {
+        const bool met =
+            co_await ctx.wait_until([](tc::Context& c) { return c.now() > 0s && c.pause(c.handle()); });
+        co_await 1s;
+        say(ctx, met ? "met" : "missed");
+    });
+    rt.update(1s);
+    reload();
+    rt.resume(task);
+    rt.update(0s);
+    reload();
+    rt.update(1s);
+    EXPECT_THAT(log, ElementsAre("met@2000"));
+}
+
 TEST_F(Durables, AdoptedWorkEndsWithItsBranchEvenWithoutACoroutine) {
     const auto quest = [](tc::Durable ctx) -> tc::DurableTask {
         co_await tc::any(ctx.play(tc::wait(9s), {.owner = ctx.entity()}), 2s);

@@ -70,8 +70,14 @@ tc::Task<std::uint64_t> chapter(tc::Durable ctx, Dice dice, int depth);
 
 tc::Task<std::uint64_t> await_one(tc::Durable ctx, Dice dice) {
     const tc::Duration time = dice.time();
-    const auto is_even = [](const Ping& ping) { return ping.value % 2 == 0; };
-    const auto coin = [](tc::Context& c) { return c.random().chance(0.3); };
+    const auto is_even = [](tc::Context& c, const Ping& ping) {
+        if (c.random().chance(0.2)) c.game<World>().act(c);
+        return ping.value % 2 == 0;
+    };
+    const auto coin = [](tc::Context& c) {
+        if (c.random().chance(0.1)) c.pause();
+        return c.random().chance(0.3);
+    };
     const auto glow = tc::to(ctx.find_property<float>("glow"), 3.0F).over(time);
     switch (dice.pick(13)) {
         case 0: co_await ctx.frames(1 + dice.pick(3)); co_return 0;

@@ -190,6 +190,22 @@ TEST_F(TaskWaits, AFilterPassesOverMessagesWithoutRestartingTheTimeout) {
     EXPECT_EQ(report.unhandled, 3U);
 }
 
+TEST_F(TaskWaits, AMessageThatAFilterAcceptedBeforeAPauseButNotAfterIsNotGiven) {
+    const tc::Handle task = rt.spawn(
+        [&](tc::Context ctx) -> tc::Task<> {
+            const auto only_once = [](tc::Context& own, const Ping&) {
+                return own.now() == 0s && own.pause(own.handle());
+            };
+            note(co_await ctx.receive<Ping>(only_once, 2s) ? "message" : "none");
+        },
+        hero);
+    rt.send(hero, Ping{});
+    rt.update(1s);
+    rt.resume(task);
+    rt.update(5s);
+    EXPECT_THAT(log, ElementsAre("none@3000"));
+}
+
 TEST_F(TaskWaits, AFilterMayDeliverToItsOwnEntity) {
     rt.spawn(
         [this](tc::Context ctx) -> tc::Task<> {

@@ -73,7 +73,7 @@ class UntilAwaiter : public Awaiter<UntilAwaiter<F>>, Probe {
 public:
     explicit UntilAwaiter(Until<F>&& wait) : Probe{test}, wait_(std::move(wait)) {}
     void begin(Fiber& fiber) noexcept { await_condition(*(fiber_ = &fiber), *this, wait_.patience); }
-    bool await_resume() const noexcept { return was_met(*fiber_); }
+    bool await_resume() const noexcept { return take_met(*fiber_); }
 
 private:
     static bool test(Probe& probe, Context& context, const void* /*contents*/) noexcept {

@@ -61,7 +61,7 @@ struct Probe {
     // Copies the message that ends the wait. False if that threw.
     bool (*keep)(Probe& probe, Context& context, const void* contents,
                  const Envelope& envelope) noexcept = nullptr;
-    Reason missed = Reason::timed_out;  // why the wait ended, if no message came
+    Reason missed = Reason::timed_out;  // why the wait ended; none if a message came
 };
 
 struct Branch {
@@ -81,10 +81,10 @@ struct Fork {
 
 // The context of the task that the fiber is part of.
 Context& context_of(Fiber& fiber) noexcept;
-// Whether an exception that leaves `coroutine` has no coroutine to go to, and is news to the library.
-bool must_report(const Coroutine& coroutine) noexcept;
-// Whether its last wait for a condition ended because that held.
-bool was_met(const Fiber& fiber) noexcept;
+// Whether an exception that leaves `coroutine` has no coroutine to go to.
+bool is_outermost(const Coroutine& coroutine) noexcept;
+// Whether the wait for a condition that has just ended was met. It answers only once.
+bool take_met(Fiber& fiber) noexcept;
 // Plays a step that the fiber is about to await.
 Handle play_awaited(Fiber& fiber, StepRef step, Where where);
 // Says more of the wait that the fiber is about to begin.

@@ -72,7 +72,7 @@ public:
     void unhandled_exception() noexcept {
         ::new (&thrown) std::exception_ptr(std::current_exception());
         threw = true;
-        if (!must_report(*this)) return;
+        if (!is_outermost(*this)) return;
         guarded(context_of(*fiber), [this]() -> bool { std::rethrow_exception(thrown); });
     }
     void rethrow() const {
