@@ -22,6 +22,7 @@ set(tactus_sources
     src/action/springs.cpp
     src/action/strand_save.cpp
     src/action/travel.cpp
+    src/action/unskippable.cpp
     src/action/tweening.cpp
     src/action/tweens.cpp
     src/action/values.cpp

@@ -105,17 +105,15 @@ public:
 namespace detail {
 
 // Work that was started in the argument of an `any` or an `all`, and so ends with its branch. A durable
-// task's coroutines come and go, so there the branch's node sees to that.
+// task may end while it has no coroutines, so there the branch's node sees to that as well.
 class Adopted {
 public:
     explicit Adopted(const Started& work) noexcept : work_(work), context_(Inner::of(work)) {}
-    explicit Adopted(const Played& work) noexcept
-        : work_(work), context_(Inner::of(work)), by_node_(is_durable(context_)) {}
-    Adopted(Adopted&& other) noexcept
-        : work_(std::exchange(other.work_, {})), context_(other.context_), by_node_(other.by_node_) {}
+    explicit Adopted(const Played& work) noexcept : work_(work), context_(Inner::of(work)) {}
+    Adopted(Adopted&& other) noexcept : work_(std::exchange(other.work_, {})), context_(other.context_) {}
     Adopted& operator=(Adopted&&) = delete;
     ~Adopted() {
-        if (work_ && !by_node_) context_.cancel(work_);
+        if (work_) cancel_adopted(context_, work_);
     }
 
     operator Handle() const noexcept { return work_; }
@@ -123,7 +121,6 @@ public:
 private:
     Handle work_;
     Context context_;
-    bool by_node_ = false;
 };
 
 template <class W>

@@ -170,17 +170,16 @@ bool Actions::finish(Index play) {
 
 bool Actions::skip(Index play) {
     Strand& root = playback.strand(play);
-    if (root.doing != Doing::resting) resume(core_, play);
-    if (root.has(Strand::finishing) || needs_player(play) || !finish(play)) return false;
+    if (root.doing == Doing::resting || needs_player(playback, play)) return false;
+    resume(core_, play);
+    if (root.has(Strand::finishing) || !finish(play)) return false;
     root.set(Strand::skips);
     return true;
 }
 
-Flicks Actions::skip_for(Index play, Flicks most) {
-    Flicks passed = 0;
+void Actions::skip_for(Index play, Flicks most) {
     if (core_.node(play).has(Node::begun))
-        plays.interpret(play, [&](Interpreter& it) { passed = it.skip_ahead(most, true); });
-    return passed;
+        plays.interpret(play, [&](Interpreter& it) { it.skip_ahead(most, true); });
 }
 
 bool Actions::move_count(Index play, Flicks time) {

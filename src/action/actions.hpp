@@ -29,11 +29,8 @@ public:
 
     bool finish(Index play);
     bool skip(Index play);
-    // Whether it is in a step that is unskippable.
-    [[nodiscard]] bool needs_player(Index play) const noexcept { return plays.needs_player(play); }
-    // For a task that is being skipped. This skips at once, through at most that much time, and returns how
-    // much it was.
-    Flicks skip_for(Index play, Flicks most);
+    // For a task that is being skipped. This skips at once, through at most that much time.
+    void skip_for(Index play, Flicks most);
     // Adds to a play's count. The caller brings its entries forward, unless this is false.
     bool move_count(Index play, Flicks time);
     bool seek(Index play, Flicks position, Where where);

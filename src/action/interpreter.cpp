@@ -214,7 +214,8 @@ TACTUS_NOINLINE Progress Interpreter::repeat(Index node, Index child, Progress r
     const Instruction& step = script_[own.pc];
     const auto passes = script_.get<std::int64_t>(step.value);
     while (result == Progress::done) {
-        if (++own.count() >= passes || (passes == endless && mode_ == Mode::skipping)) break;
+        if (++own.count() >= passes || (passes == endless && mode_ == Mode::skipping && cuts_short(node)))
+            break;
         const bool enough = step.object != 0 && ask(step);
         if (interrupted()) return Progress::gone;
         if (enough) break;

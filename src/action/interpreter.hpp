@@ -10,6 +10,7 @@
 // interpreter moves it, and strands wait in a private heap, not on the agenda.
 
 #include "action/retargets.hpp"
+#include "action/unskippable.hpp"
 #include "core/report.hpp"
 #include "core/watchers.hpp"
 
@@ -53,7 +54,6 @@ public:
     void interpret(auto play, Verb verb);
     // Null unless the play is busy.
     [[nodiscard]] Interpreter* find(Index play) const noexcept;
-    [[nodiscard]] bool needs_player(Index play) const noexcept;
     // Gives it an agenda entry through which it is finished.
     void request_finish(Index play) { core().schedule(core().add_part(KindId::finish_request, play), 0); }
 
@@ -100,8 +100,8 @@ public:
     void fail_to_write(Index node, std::string_view thrown);
     // Does what was asked for by `finish` or `skip`.
     void finish();
-    // Runs the steps of the next `most` flicks at once, and returns how far that has moved the play.
-    Flicks skip_ahead(Flicks most, bool stops_for_player);
+    // Runs the steps of the next `most` flicks at once.
+    void skip_ahead(Flicks most, bool stops_for_player);
     // One of the play's own callbacks has delivered what a strand waited for, which goes on after it.
     void meet(Index node);
 
@@ -145,6 +145,10 @@ private:
     }
     [[nodiscard]] bool meets_waits() const noexcept {
         return mode_ == Mode::skipping || mode_ == Mode::silent;
+    }
+    // Whether the strand's wait counts as met, or its endless repeat as over.
+    [[nodiscard]] bool cuts_short(Index node) const noexcept {
+        return meets_waits() && !(stops_for_player_ && mode_ == Mode::skipping && is_spared(playback_, node));
     }
     Strand& strand(Index node) noexcept { return node == play_ ? root_ : playback_.strand(node); }
     [[nodiscard]] std::uint32_t stop_of(Index node) const noexcept {

@@ -75,7 +75,7 @@ TACTUS_NOINLINE Progress Interpreter::perform(const Instruction& step) {
 }
 
 TACTUS_NOINLINE Progress Interpreter::begin_waiting(Index node, const Instruction& step) {
-    if (meets_waits()) return Progress::done;
+    if (cuts_short(node)) return Progress::done;
     Strand& own = strand(node);
     own.doing = Doing::waiting;
     tie(node, own);
@@ -138,7 +138,7 @@ Progress Interpreter::begin_tween(Index node, Strand& own, const Instruction& st
     if (claimed && !recalled && step.motion == Motion::spring && view.details().inherits_velocity)
         remember_retarget(playback_, play_, own.pc, run);
 
-    const bool instant = run.length == 0 || (step.follows && step.at_speed && meets_waits());
+    const bool instant = run.length == 0 || (step.follows && step.at_speed && cuts_short(node));
     tie(node, own);
     if (!instant) {
         if (step.follows) add_poll(core_, node);

@@ -115,16 +115,6 @@ bool Plays::hear(NodeRef node, const Delivery& /*delivery*/) {
     return true;
 }
 
-bool Plays::needs_player(Index play) const noexcept {
-    const Script script = playback.script(playback.strand(play));
-    bool needs = false;
-    playback.each_strand(play, [&](Index node) {
-        const Strand& strand = playback.strand(node);
-        needs |= strand.doing == Doing::grouping && script[strand.pc].op == Op::unskippable;
-    });
-    return needs;
-}
-
 void Plays::conclude(Index node, Outcome outcome) {
     Interpreter* busy = find(node);
     if (busy == nullptr || !busy->conclude_call(outcome)) end(core(), node, outcome);

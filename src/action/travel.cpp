@@ -90,7 +90,7 @@ void Interpreter::come_back() {
 
 void Interpreter::finish() {
     const bool skips = root_.has(Strand::skips);
-    if (!skips || !shared_.needs_player(play_)) skip_ahead(never, skips);
+    if (!skips || !needs_player(playback_, play_)) skip_ahead(never, skips);
     // Since it stopped, a callback may have asked for more.
     if (has_stopped_) return;
     root_.set(Strand::finishing, false);
@@ -98,12 +98,12 @@ void Interpreter::finish() {
 }
 
 void Interpreter::meet(Index node) {
-    if (meets_waits()) return;
+    if (meets_waits() && !stops_for_player_) return;
     strand(node).doing = Doing::met;
     mode_ == Mode::live ? core_.schedule_urgently(node) : book_after(node, 0);
 }
 
-Flicks Interpreter::skip_ahead(Flicks most, bool stops_for_player) {
+void Interpreter::skip_ahead(Flicks most, bool stops_for_player) {
     stops_for_player_ = stops_for_player;
     const Flicks now = playback_.elapsed(play_);
     set_out(Mode::skipping);
@@ -114,14 +114,12 @@ Flicks Interpreter::skip_ahead(Flicks most, bool stops_for_player) {
             const std::uint64_t order = sleeper.seq & ~parked_seq;
             core_.unschedule(sleeper);
             book(node, std::min(due, max_flicks), order);
-        } else if (strand(node).doing == Doing::waiting) {
+        } else if (strand(node).doing == Doing::waiting && cuts_short(node)) {
             book(node, now, next_order_++);
         }
     });
     travel_to(most == never ? never : now + most);
-    const Flicks passed = std::max<Flicks>(-root_.origin - now, 0);
     come_back();
-    return passed;
 }
 
 // Puts back what the play first read, the earliest last, so that it wins.

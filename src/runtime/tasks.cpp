@@ -63,8 +63,11 @@ bool detail::is_patched(const Context& context, std::string_view name) noexcept 
     return durables_of(context).patched(Internals::origin(context).self, name);
 }
 
-bool detail::is_durable(const Context& context) noexcept {
-    return durables_of(context).frame_of(Internals::origin(context).self) != nullptr;
+void detail::cancel_adopted(Context& context, Handle work) noexcept {
+    const Durables& durables = durables_of(context);
+    const TaskFrame* const frame = durables.frame_of(Internals::origin(context).self);
+    if (frame == nullptr || (frame->task.record != 0 && !durables.core.node(frame->task.node).ended()))
+        context.cancel(work);
 }
 
 Handle detail::play_durably(Context& context, StepRef step, Entity entity, const PlayOptions& options,

@@ -38,7 +38,7 @@ public:
 
     void visit(Index index, Codec& codec) override;
     [[nodiscard]] bool adopts(Index node, Index index) const override;
-    void link(Index node, Codec& codec) override;
+    void link(Index index, Codec& codec) override;
     void visit_tables(Codec& /*codec*/) override { loaded_.clear(); }
     void link_tables(Codec& codec) override;
 

@@ -70,7 +70,7 @@ public:
     DurableFiber& begin(Index task);
     Fiber& add_branch(Fiber& parent, Branch& branch);
     // These write to the journal. The first may fail the task.
-    void note_wake(Fiber& fiber);
+    void note_wake(Fiber& woken);
     void note_pause(Fiber& fiber) { append(as_durable(fiber), {.what = {Sort::pause}}); }
     // False if the task has failed.
     bool checkpoint(Fiber& fiber);
@@ -88,7 +88,7 @@ public:
     // ---- For a rebuild
 
     TaskFrame& make_frame(Index task);
-    // CallMode a new copy of `function`. False if that gave no coroutine.
+    // Calls a new copy of `function`. False if that gave no coroutine.
     bool call_function(TaskFrame& frame, Ref function);
     DurableFiber& add_fiber(TaskFrame& frame);
     void attach(DurableFiber& fiber, Index node);

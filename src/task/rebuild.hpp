@@ -26,7 +26,7 @@ public:
     // Makes it the task's frame.
     void keep();
     [[nodiscard]] const TaskFrame& frame() const noexcept { return frame_; }
-    // CallMode `visit(node, fiber)` for the task and each of its branches, parents first, while it returns
+    // Calls `visit(node, fiber)` for the task and each of its branches, parents first, while it returns
     // true. The fiber is null if the code has no such branch.
     template <class Visit>
     void each_node(Visit visit) {

@@ -7,7 +7,12 @@
 namespace tactus::detail {
 namespace {
 
-constexpr std::uint32_t max_skip_steps = 1'000'000;
+constexpr std::uint32_t max_skipped_waits = 1'000'000;
+// After so many waits, the other branches of an `any` are taken to be endless.
+constexpr std::uint32_t max_put_off = 1000;
+// Of a step that ends an awaited wait. A frame, or an entry of work that is only owned, weighs one.
+constexpr std::uint32_t wait_weight = 10;
+constexpr Flicks frame_time = flicks_per_second / 60;
 // A longer wait counts as endless: it is met last, and no time passes for it.
 constexpr Flicks longest_skipped = max_flicks / 8;
 
@@ -20,6 +25,19 @@ Flicks scaled(Flicks time, double factor) noexcept {
     if (factor == 1 || time == never) return time;
     return static_cast<Flicks>(
         std::min(std::ceil(static_cast<double>(time) * factor), static_cast<double>(longest_skipped)));
+}
+
+// How fast `clock` runs against `base`. A stop that they share, or that only `base` has, is left out.
+double speed_against(const Clocks& clocks, ClockIndex clock, ClockIndex base) noexcept {
+    double speed = 1;
+    while (clock != base) {
+        const bool is_own = clocks[clock].depth >= clocks[base].depth;
+        ClockIndex& at = is_own ? clock : base;
+        const double rate = static_cast<double>(clocks[at].rate) / flicks_per_second;
+        if (is_own || rate != 0) speed = is_own ? speed * rate : speed / rate;
+        at = clocks[at].parent;
+    }
+    return speed;
 }
 
 }  // namespace
@@ -39,21 +57,39 @@ bool Skips::can_hurry(Index work) const {
            (keeps_time(node.kind) && node.seq != 0 && core().time_left(node) < longest_skipped);
 }
 
-void Skips::add(Index work, bool is_awaited) const {
-    if (is_hurried_.find(work) != 0) return;
-    is_hurried_.set(work, 1);
-    hurried_.push_back({work, is_awaited});
+bool Skips::is_rival(const Hurried& one, Index line) const noexcept {
+    while (!one.is_rival && is_branch(core().node(line).kind)) {
+        line = core().node(line).parent;
+        if (tasks_.state_of(line).wait.sort == Sort::any) return true;
+    }
+    return one.is_rival;
+}
+
+// Null unless the line is an awaited fiber that waits for frames.
+FiberState* Skips::counting_frames(const Hurried& one, Index line) const noexcept {
+    if (!one.is_awaited || !is_task(core().node(one.work).kind) || !tasks_.has_begun(one.work))
+        return nullptr;
+    FiberState& state = tasks_.state_of(line);
+    const bool counts = state.wait.sort == Sort::frames && core().node(line).seq == 0;
+    return counts && state.frames_left < longest_skipped / frame_time ? &state : nullptr;
+}
+
+void Skips::add(const Hurried& one) const {
+    if (is_hurried_.find(one.work) != 0) return;
+    is_hurried_.set(one.work, 1);
+    hurried_.push_back(one);
 }
 
 void Skips::gather_awaited(Index task) const {
     hurried_.clear();
     is_hurried_.clear();
-    add(task, true);
+    add({task, true});
     for (std::size_t i = 0; i < hurried_.size(); ++i) {
-        const Index work = hurried_[i].work;
-        if (!is_task(core().node(work).kind) || !tasks_.has_begun(work)) continue;
-        each_line(core(), work, [&](Index fiber) {
-            if (const Index target = awaited_by(fiber); target != 0 && can_hurry(target)) add(target, true);
+        const Hurried one = hurried_[i];
+        if (!is_task(core().node(one.work).kind) || !tasks_.has_begun(one.work)) continue;
+        each_line(core(), one.work, [&](Index fiber) {
+            const Index target = awaited_by(fiber);
+            if (target != 0 && can_hurry(target)) add({target, true, is_rival(one, fiber)});
         });
     }
 }
@@ -63,29 +99,36 @@ void Skips::gather_owned() const {
         const Index owner = hurried_[i].work;
         for (Index at = owner; at != 0;) {
             const Node& node = core().node(at);
-            if (keeps_time(node.kind) && !node.ended() && !node.has(Node::frozen)) add(at, false);
+            if (keeps_time(node.kind) && !node.ended() && !node.has(Node::frozen)) add({at, false});
             at = core().state.nodes.walk(owner, at, at == owner || is_part(node.kind));
         }
     }
+}
+
+void Skips::find_next(Hurried& one) const {
+    one.next = never;
+    if (one.speed == 0) return;
+    const bool is_play = core().node(one.work).kind == KindId::play;
+    each_line(core(), one.work, [&](Index line) {
+        const Node& node = core().node(line);
+        const FiberState* const frames = counting_frames(one, line);
+        if (node.seq == 0 && frames == nullptr) return;
+        const Flicks left = frames != nullptr ? frames->frames_left * frame_time : core().time_left(node);
+        if (left >= longest_skipped) return;
+        if (left < one.next) one.needs_frame = frames != nullptr;
+        one.next = std::min(one.next, left);
+        one.has_time = one.has_time || !is_play || !idles(actions_.playback, line);
+    });
 }
 
 void Skips::gather(Index task) {
     gather_awaited(task);
     gather_owned();
     core().budget.spend(static_cast<std::uint32_t>(hurried_.size()));
-    const Clocks& clocks = core().timeline().clocks;
     for (Hurried& one : hurried_) {
-        for (ClockIndex at = core().node(one.work).clock;
-             at != core().node(task).clock && clocks[at].paces != 0; at = clocks[at].parent)
-            one.speed *= clocks[at].scale;
-        one.next = never;
-        each_line(core(), one.work, [&](Index line) {
-            const Node& node = core().node(line);
-            const bool is_met = one.is_awaited && node.kind == KindId::strand &&
-                                actions_.playback.strand(line).doing == Doing::waiting;
-            const Flicks left = node.seq != 0 ? core().time_left(node) : is_met ? 0 : never;
-            if (left < longest_skipped) one.next = std::min(one.next, left);
-        });
+        one.speed =
+            speed_against(core().timeline().clocks, core().node(one.work).clock, core().node(task).clock);
+        find_next(one);
     }
 }
 
@@ -94,7 +137,8 @@ bool Skips::needs_player() const {
     bool needs = false;
     for (const Hurried& one : hurried_) {
         const KindId kind = core().node(one.work).kind;
-        if (one.is_awaited && kind == KindId::play) needs |= actions_.needs_player(one.work);
+        if (one.is_awaited && kind == KindId::play)
+            needs |= detail::needs_player(actions_.playback, one.work);
         if (one.is_awaited && is_task(kind) && tasks_.has_begun(one.work))
             each_line(core(), one.work, [&](Index fiber) {
                 needs |= detail::needs_player(tasks_.state_of(fiber).wait, core().node(fiber));
@@ -103,14 +147,28 @@ bool Skips::needs_player() const {
     return needs;
 }
 
-bool Skips::skipping(Index node) const {
-    for (const Index request : requests_) {
-        gather_awaited(core().node(request).parent);
-        for (Index at = node; at != 0 && !has_own_life(core().node(at).kind); at = core().node(at).parent) {
-            if (is_hurried_.find(at) != 0) return true;
-        }
+Index Skips::request_of(Index task) const noexcept {
+    Index at = core().node(task).first_child;
+    while (at != 0 && (core().node(at).kind != KindId::skip_request || core().node(at).ended()))
+        at = core().node(at).siblings.next;
+    return at;
+}
+
+bool Skips::hurries(Index request, Index node) const {
+    gather_awaited(core().node(request).parent);
+    for (Index at = node; at != 0 && !has_own_life(core().node(at).kind); at = core().node(at).parent) {
+        if (is_hurried_.find(at) != 0) return true;
     }
     return false;
+}
+
+bool Skips::skipping(Index node) const {
+    if (requests_.empty()) return false;
+    // Nearly always it is in the very task that is skipped, and the other requests need no look.
+    for (Index at = node; at != 0 && !has_own_life(core().node(at).kind); at = core().node(at).parent) {
+        if (is_task(core().node(at).kind) && request_of(at) != 0) return true;
+    }
+    return std::ranges::any_of(requests_, [&](Index request) { return hurries(request, node); });
 }
 
 void Skips::conclude(Index node, Outcome /*outcome*/) {
@@ -121,12 +179,10 @@ void Skips::conclude(Index node, Outcome /*outcome*/) {
 }
 
 bool Skips::skip(Index task) {
-    detail::resume(core(), task);
-    for (Index at = core().node(task).first_child; at != 0; at = core().node(at).siblings.next) {
-        if (core().node(at).kind == KindId::skip_request && !core().node(at).ended()) return false;
-    }
     gather_awaited(task);
     if (needs_player()) return false;
+    detail::resume(core(), task);
+    if (request_of(task) != 0) return false;
     const NodeRef request = core().add_part(KindId::skip_request, task);
     enlist(request);
     watch_work(core(), request, core().id<Handle>(task), Role::start);
@@ -135,11 +191,13 @@ bool Skips::skip(Index task) {
 
 void Skips::stop(NodeRef node) {
     requests_.erase_if([&](Index request) { return request == Index(node); });
+    put_off_.erase(Index(node));
 }
 
-// A late number must not get into a save, which has no count of steps either.
+// A late number must not get into a save, which has no counts of steps either.
 void Skips::suspend(Index node) {
     core().node(node).data = 0;
+    put_off_.erase(node);
     if ((core().node(node).seq & late_seq) != 0) core().schedule(node, 0);
 }
 
@@ -157,33 +215,85 @@ void Skips::step_again(Index request) {
 }
 
 void Skips::fire(NodeRef node) {
-    if (++node->data == max_skip_steps)
+    if (node->data >= max_skipped_waits * wait_weight)
         return fail(core(), node, ErrorCode::runaway,
-                    {"it has not ended after ", max_skip_steps, " skipped waits"});
-    if (!step(node)) return end(core(), node);
-    if (!node->ended()) step_again(node);
+                    {"it has not ended after ", max_skipped_waits,
+                     " skipped waits, or ten times as many frames or waits of work that it owns"});
+    const std::uint32_t weight = step(node);
+    if (weight == 0) return end(core(), node);
+    if (node->ended()) return;
+    if (!node->has(Node::frozen)) node->data += weight;
+    step_again(node);
 }
 
-// False if the skip can go no further.
-bool Skips::step(Index request) {
-    gather(core().node(request).parent);
-    if (needs_player()) return false;
-    if (resume_awaited()) return true;
+// Returns the step's weight, or zero if the skip can go no further.
+std::uint32_t Skips::step(Index request) {
+    const Index task = core().node(request).parent;
+    gather(task);
+    if (const std::uint64_t seq = core().timeline().next_seq; test_conditions()) {
+        if (core().node(request).ended() || core().timeline().next_seq != seq) return wait_weight;
+        gather(task);
+    }
+    if (needs_player()) return 0;
+    if (resume_awaited()) return wait_weight;
     if (std::ranges::any_of(hurried_,
                             [&](const Hurried& one) { return core().node(one.work).has(Node::frozen); }))
-        return false;
-    if (meet_a_wait(false)) return true;
+        return 0;
+    if (const Index line = find_wait(Waits::unrivalled)) return meet(line, Waits::unrivalled), wait_weight;
 
     Flicks first = never;
     bool awaits_time = false;
     for (const Hurried& one : hurried_) {
         first = std::min(first, scaled(one.next, 1 / one.speed));
-        awaits_time |= one.is_awaited && one.next != never;
+        awaits_time |= one.is_awaited && one.has_time;
     }
-    if (!awaits_time) return meet_a_wait(true);
+    const Index rival = find_wait(Waits::rivals);
+    const std::uint32_t put_off = put_off_.find(request);
+    put_off_.erase(request);
+    if (rival != 0 && (!awaits_time || put_off >= max_put_off * wait_weight))
+        return meet(rival, Waits::rivals), wait_weight;
+    if (!awaits_time) {
+        const Index line = find_wait(Waits::unending);
+        return line != 0 ? meet(line, Waits::unending), wait_weight : 0;
+    }
+
+    std::uint32_t weight = 0;
+    for (const Hurried& one : hurried_) {
+        if (one.is_awaited && one.has_time && scaled(one.next, 1 / one.speed) == first)
+            weight = std::max(weight, one.needs_frame ? 1 : wait_weight);
+    }
+    if (rival != 0 && put_off + weight != 0) put_off_.set(request, put_off + weight);
     pass_time(first);
-    finish_plays(request, first);
-    return true;
+    return std::max(weight, 1U);
+}
+
+// Frames would test them. False if there is none; else user code has run, and what was gathered is stale.
+bool Skips::test_conditions() {
+    Scratch<std::uint64_t> lines(core().id_scratch);
+    const auto has_condition = [&](Index line) {
+        const Node& node = core().node(line);
+        if (node.has(Node::frozen)) return false;
+        if (is_task(node.kind) || is_branch(node.kind))
+            return tasks_.has_begun(line) && tasks_.state_of(line).wait.sort == Sort::condition &&
+                   tasks_.state_of(line).helper != 0;
+        if (node.kind != KindId::strand) return false;
+        const Playback& playback = actions_.playback;
+        const Strand& strand = playback.strand(line);
+        return strand.doing == Doing::waiting &&
+               playback.script(playback.root_of(line))[strand.pc].op == Op::wait_until;
+    };
+    for (const Hurried& one : hurried_) {
+        each_line(core(), one.work, [&](Index line) {
+            if (one.speed != 0 && has_condition(line)) lines.push_back(core().state.nodes.id(line));
+        });
+    }
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        const NodeRef line = core().state.nodes.find(lines[i]);
+        if (line == 0 || !has_condition(line)) continue;
+        const Pin pin(core(), line);
+        core().kind(line).tick(line, 0, 0);
+    }
+    return !lines.empty();
 }
 
 // False if none was paused.
@@ -192,45 +302,62 @@ bool Skips::resume_awaited() {
         hurried_, [&](const Hurried& one) { return one.is_awaited && detail::resume(core(), one.work); });
 }
 
-// Meets one wait that takes no time of its own, or else one that is endless. False if there is none.
-bool Skips::meet_a_wait(bool is_endless) {
+// The first strand or fiber that is at such a wait, or zero.
+Index Skips::find_wait(Waits which) const {
+    const auto is_at = [&](const Hurried& one, Index line) {
+        const bool is_play = core().node(one.work).kind == KindId::play;
+        if (which == Waits::unending) {
+            if (is_play) return true;
+            const Sort sort = tasks_.state_of(line).wait.sort;
+            return sort == Sort::time || sort == Sort::frames || traits_of(sort).has_message;
+        }
+        if (is_rival(one, line) != (which == Waits::rivals)) return false;
+        if (is_play)
+            return actions_.playback.strand(line).doing == Doing::waiting &&
+                   !is_spared(actions_.playback, line);
+        const Index work = awaited_by(line);
+        return tasks_.state_of(line).wait.sort == Sort::condition || (work != 0 && !can_hurry(work));
+    };
     Index found = 0;
     for (const Hurried& one : hurried_) {
-        const KindId kind = core().node(one.work).kind;
         if (!one.is_awaited || found != 0) break;
-        if (kind == KindId::play && is_endless) return actions_.skip_for(one.work, never), true;
-        if (!is_task(kind) || !tasks_.has_begun(one.work)) continue;
-        each_line(core(), one.work, [&](Index fiber) {
-            const Sort sort = tasks_.state_of(fiber).wait.sort;
-            const Index work = awaited_by(fiber);
-            const bool fits = is_endless ? sort == Sort::time || traits_of(sort).has_message
-                                         : sort == Sort::frames || sort == Sort::condition ||
-                                               (work != 0 && !can_hurry(work));
-            if (found == 0 && fits) found = fiber;
+        const KindId kind = core().node(one.work).kind;
+        if (kind != KindId::play && (!is_task(kind) || !tasks_.has_begun(one.work))) continue;
+        each_line(core(), one.work, [&](Index line) {
+            if (found == 0 && is_at(one, line)) found = line;
         });
     }
-    if (found == 0) return false;
-    FiberState& state = tasks_.state_of(found);
+    return found;
+}
+
+void Skips::meet(Index line, Waits which) {
+    const Index own = core().work_of(line);
+    if (core().node(own).kind == KindId::play)
+        return actions_.skip_for(own, which == Waits::unending ? never : 0);
+    FiberState& state = tasks_.state_of(line);
     if (state.wait.sort != Sort::work) {
         state.met = state.wait.sort == Sort::condition;
-        return core().schedule(found, 0), true;
+        return core().schedule(line, 0);
     }
-    const Index work = awaited_by(found);
+    const Index work = awaited_by(line);
     tell_early(core(), core().at(state.helper), succeeded);
     if (core().node(work).kind == KindId::process) end(core(), work);
-    return true;
 }
 
 // `time` is the task's. Entries keep their order among themselves.
-void Skips::pass_time(Flicks time, Index except) {
+void Skips::pass_time(Flicks time) {
     if (time == 0) return;
     Scratch<Index> moved(core().scratch);
     for (const Hurried& one : hurried_) {
-        if (one.work == except) continue;
         const bool is_due = scaled(one.next, 1 / one.speed) <= time;
         const Flicks own = is_due ? one.next : std::min(scaled(time, one.speed), one.next);
         if (core().node(one.work).kind == KindId::play && !actions_.move_count(one.work, own)) continue;
         each_line(core(), one.work, [&](Index line) {
+            if (FiberState* const state = counting_frames(one, line)) {
+                const std::int64_t frames = (own + frame_time - 1) / frame_time;
+                if (frames >= state->frames_left) return core().schedule(line, 0);
+                state->frames_left -= frames;
+            }
             Node& node = core().node(line);
             if (node.seq == 0 || node.has(Node::frozen)) return;
             const Flicks left = core().time_left(node) - own;
@@ -242,31 +369,6 @@ void Skips::pass_time(Flicks time, Index except) {
         });
     }
     unpark(core(), moved);
-}
-
-// Runs the awaited plays that are due after `first`. One that is alone goes on until something else is due.
-void Skips::finish_plays(Index request, Flicks first) {
-    Scratch<std::uint64_t> plays(core().id_scratch);
-    Flicks second = never;
-    double speed = 1;
-    for (const Hurried& one : hurried_) {
-        const Flicks due = scaled(one.next, 1 / one.speed);
-        const bool runs = one.is_awaited && due == first && core().node(one.work).kind == KindId::play;
-        if (!runs || !plays.empty()) second = std::min(second, due);
-        if (!runs) continue;
-        plays.push_back(core().state.nodes.id(one.work));
-        speed = one.speed;
-    }
-    const Flicks most =
-        second == never ? longest_skipped : std::max<Flicks>(scaled(second - first, speed) - 1, 0);
-    for (std::size_t i = 0; i < plays.size() && !core().node(request).ended(); ++i) {
-        const Index play = core().state.nodes.find(plays[i]);
-        const Flicks passed =
-            play != 0 && !core().node(play).has(Node::frozen) ? actions_.skip_for(play, most) : 0;
-        if (passed == 0 || core().node(core().node(request).parent).ended()) continue;
-        gather(core().node(request).parent);
-        pass_time(scaled(passed, 1 / speed), core().state.nodes.find(plays[i]));
-    }
 }
 
 }  // namespace tactus::detail

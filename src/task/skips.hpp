@@ -12,7 +12,7 @@
 
 namespace tactus::detail {
 
-// Its `data` counts its steps.
+// Its `data` adds up the weights of its steps.
 class Skips final : public NodeKind {
 public:
     Skips(Tasks& tasks, Actions& actions) noexcept
@@ -36,24 +36,35 @@ private:
     // Work that a skip hurries.
     struct Hurried {
         Index work;
-        bool is_awaited;   // its waits are met; otherwise it only has its time
-        double speed = 1;  // against the task
-        Flicks next = 0;   // how long until its next entry, in its own time
+        bool is_awaited;           // its waits are met; otherwise it only has its time
+        bool is_rival = false;     // it is awaited from a branch of an `any`
+        bool has_time = false;     // it waits for time, other than in an endless repeat
+        bool needs_frame = false;  // its next entry is the end of a wait for frames
+        double speed = 1;          // against the task
+        Flicks next = 0;           // how long until its next entry, in its own time
     };
+    // The waits that time does not end, in the order in which they are met.
+    enum class Waits : std::uint8_t { unrivalled, rivals, unending };
 
     void gather_awaited(Index task) const;
     void gather_owned() const;
     void gather(Index task);
-    void add(Index work, bool is_awaited) const;
+    void find_next(Hurried& one) const;
+    void add(const Hurried& one) const;
+    [[nodiscard]] bool hurries(Index request, Index node) const;
+    [[nodiscard]] Index request_of(Index task) const noexcept;
     [[nodiscard]] Index awaited_by(Index fiber) const;
     [[nodiscard]] bool can_hurry(Index work) const;
+    [[nodiscard]] bool is_rival(const Hurried& one, Index line) const noexcept;
+    [[nodiscard]] FiberState* counting_frames(const Hurried& one, Index line) const noexcept;
     [[nodiscard]] bool needs_player() const;
 
-    bool step(Index request);
+    std::uint32_t step(Index request);
+    bool test_conditions();
     bool resume_awaited();
-    bool meet_a_wait(bool is_endless);
-    void pass_time(Flicks time, Index except = 0);
-    void finish_plays(Index request, Flicks first);
+    [[nodiscard]] Index find_wait(Waits which) const;
+    void meet(Index line, Waits which);
+    void pass_time(Flicks time);
     void step_again(Index request);
 
     Tasks& tasks_;
@@ -62,6 +73,8 @@ private:
     // What the last `gather` found. User code may ask `skipping`, which gathers anew.
     mutable Vec<Hurried> hurried_{core().memory};
     mutable FlatMap<std::uint64_t, std::uint32_t> is_hurried_{core().memory};
+    // By request: the weight of the steps for which a rival's wait has been put off.
+    FlatMap<std::uint64_t, std::uint32_t> put_off_{core().memory};
 };
 
 void add_savers(Savers& savers, Tasks& tasks, Skips& skips);

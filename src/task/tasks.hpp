@@ -100,7 +100,7 @@ private:
     FiberKind<true> durable_branches_{*this, KindId::durable_branch};
 };
 
-// CallMode `visit` with the work and each of its strands or branches.
+// Calls `visit` with the work and each of its strands or branches.
 template <class Visit>
 void each_line(const Core& core, Index work, Visit visit) {
     for (Index at = work; at != 0;) {

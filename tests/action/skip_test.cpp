@@ -5,6 +5,8 @@
 namespace action_test {
 namespace {
 
+using testing::StartsWith;
+
 struct Yes {};
 struct No {};
 
@@ -79,6 +81,44 @@ TEST_F(ActionSkip, AnAnswerFromItsOwnCallbackAtTheStopIsHeard) {
     rt.skip(rt.play(tc::sequence(tc::wait(5s), both, tc::at(1s, tc::mark("after"))), hero));
     rt.update(2s);
     EXPECT_THAT(log, ElementsAre("after@1000"));
+}
+
+TEST_F(ActionSkip, NoGuardAndNoEndlessRepeatCutsOffAChoice) {
+    const auto scene = tc::sequence(tc::at(2500ms, tc::mark("ask")), tc::unskippable(tc::wait_for<Yes>()),
+                                    tc::at(1s, tc::mark("done")));
+    const auto idle = tc::repeat_forever(tc::at(1s, tc::mark("idle")));
+    const auto flinch = tc::repeat_forever(tc::sequence(tc::wait_for<No>(), tc::mark("flinch")));
+    const auto guard = tc::wait_until([] { return false; });
+    // The skip meets the group both under way, and as it begins.
+    for (const auto delay : {0s, 9s}) {
+        log.clear();
+        const tc::Handle play =
+            rt.play(tc::sequence(tc::wait(delay), tc::race(guard, tc::parallel(flinch, idle, scene))), hero);
+        rt.update(0s);
+        rt.skip(play);
+        rt.update(0s);
+        rt.deliver(hero, No{});
+        rt.update(500ms);
+        EXPECT_THAT(log, ElementsAre(StartsWith("idle!"), StartsWith("idle!"), StartsWith("ask!"),
+                                     StartsWith("flinch@"), StartsWith("idle@")));
+        rt.deliver(hero, Yes{});
+        rt.skip(play);
+        rt.update(0s);
+        EXPECT_EQ(rt.status(play), Status::succeeded);
+    }
+}
+
+TEST_F(ActionSkip, ARepeatWithAChoiceInItGoesOnToThatChoice) {
+    const auto round = tc::sequence(tc::unskippable(tc::wait_for<Yes>()), tc::at(1s, tc::mark("reply")));
+    const tc::Handle play = rt.play(tc::repeat_forever(round), hero);
+    rt.send(hero, Yes{});
+    rt.update(0s);
+    EXPECT_TRUE(rt.skip(play));
+    rt.update(0s);
+    EXPECT_THAT(log, ElementsAre("reply!@0"));
+    rt.pause(play);
+    EXPECT_FALSE(rt.skip(play));
+    EXPECT_EQ(rt.status(play), Status::paused);
 }
 
 TEST_F(ActionSkip, AnyStepCanNeedThePlayerAndACallbackMayCancel) {

@@ -223,6 +223,18 @@ TEST_F(Durables, AConditionThatPausesItsTaskStillCountsAsMet) {
     EXPECT_THAT(log, ElementsAre("met@2000"));
 }
 
+TEST_F(Durables, AdoptedWorkEndsWithABranchThatNeverBegan) {
+    start([](tc::Durable ctx) -> tc::DurableTask {
+        const auto at_once = [](tc::Durable /*own*/) -> tc::Task<> { co_return; };
+        co_await tc::any(at_once(ctx), tc::all(ctx.play(tc::at(1s, tc::mark("cut"))), 2s));
+        co_await tc::any(3s, tc::all(ctx.play(tc::at(2s, tc::mark("kept"))), 4s));
+    });
+    rt.update(500ms);
+    reload();
+    rt.update(5s);
+    EXPECT_THAT(log, ElementsAre("kept@2000"));
+}
+
 TEST_F(Durables, AdoptedWorkEndsWithItsBranchEvenWithoutACoroutine) {
     const auto quest = [](tc::Durable ctx) -> tc::DurableTask {
         co_await tc::any(ctx.play(tc::wait(9s), {.owner = ctx.entity()}), 2s);

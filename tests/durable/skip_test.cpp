@@ -28,6 +28,17 @@ struct Skipping : testing::TestWithParam<bool>, Game {
         rt.update(0s);
         return task;
     }
+    // Expects these marks both from time and from a skip.
+    void expect_either_way(const Story& story, const std::vector<std::string>& marks) {
+        for (const bool skips : {false, true}) {
+            const tc::Handle task = skips ? tell_and_skip(story) : tc::Handle(tell(story));
+            for (int frame = 0; frame < 1200 && !skips; ++frame) rt.update(tc::Duration(1s) / 60);
+            for (std::string& line : log) line.erase(line.find_first_of("!@"));
+            EXPECT_EQ(std::exchange(log, {}), marks) << (skips ? "in a skip" : "live");
+            EXPECT_EQ(rt.outcome(task), succeeded);
+            village.gate = 0;
+        }
+    }
 };
 INSTANTIATE_TEST_SUITE_P(PlainAndDurable, Skipping, testing::Bool());
 
@@ -118,6 +129,94 @@ TEST_P(Skipping, GivesTheOrderAndTheValuesThatTimeWouldHave) {
     EXPECT_THAT(log, ElementsAre("a!@20500", "extra!@20500", "b!@20500", "fast!@20500", "c!@20500",
                                  "idle!@20500", "d!@20500", "1!@20500"));
     EXPECT_EQ(village.gate, 4);
+}
+
+TEST_P(Skipping, WhatAnAwaitedPlayCausesHappensBeforeItGoesOn) {
+    expect_either_way(
+        [](tc::Durable ctx) -> tc::Task<> {
+            const auto cue = tc::sequence(tc::at(1s, tc::send(Hit{})), mark_at(5s, "cut"));
+            say(ctx, std::to_string((co_await tc::any(cue, ctx.receive<Hit>(20s))).index()));
+        },
+        {"1"});
+    const auto ring = rt.function("ring", [](tc::Context& c) { c.mark("ring"); });
+    rt.define("late start", tc::at(10s, tc::call(rt.function("set", [ring](tc::Context& c) {
+                                       c.after(5s, ring, {.owner = c.game<Village>().kept});
+                                   }))));
+    expect_either_way(
+        [](tc::Durable ctx) -> tc::Task<> {
+            ctx.once([](tc::Context& c) { c.game<Village>().kept = c.handle(); });
+            co_await tc::sequence(ctx.find_action("late start"), tc::wait(1s));
+            co_await say_after(ctx, 3s, "before");
+            co_await say_after(ctx, 2s, "after");
+        },
+        {"before", "ring", "after"});
+}
+
+TEST_P(Skipping, AwaitedPlaysKeepTheirPlaceAtATieAndEndlessOnesLoseAnAny) {
+    expect_either_way(
+        [](tc::Durable ctx) -> tc::Task<> {
+            co_await tc::any(say_after(ctx, 2s, "tie"), tc::sequence(tc::wait(1s), mark_at(1s, "cut")));
+            co_await tc::any(tc::repeat_forever(mark_at(1s, "idle")), say_after(ctx, 2500ms, "over"));
+        },
+        {"tie", "idle", "idle", "over"});
+}
+
+tc::Task<> follow(tc::Durable ctx) {
+    for (;;) co_await ctx.frames(1);
+}
+
+TEST_P(Skipping, AGuardInAnAnyDoesNotCutOffTheScene) {
+    expect_either_way(
+        [](tc::Durable ctx) -> tc::Task<> {
+            co_await tc::any(ctx.wait_until([] { return false; }), tc::wait_for<Hit>(), ctx.frames(1000),
+                             follow(ctx), say_after(ctx, 3s, "scene"));
+            co_await tc::any(ctx.frames(30), say_after(ctx, 1s, "cut"));
+        },
+        {"scene"});
+}
+
+TEST_P(Skipping, AConditionThatComesTrueMeanwhileIsNoticed) {
+    expect_either_way(
+        [](tc::Durable ctx) -> tc::Task<> {
+            ctx.play(tc::at(1s, open_gate(ctx, 1s)));
+            const auto is_open = [](tc::Context& c) { return c.game<Village>().gate == 8; };
+            co_await tc::any(ctx.wait_until(is_open), say_after(ctx, 5s, "cut"));
+            say(ctx, "open");
+        },
+        {"open"});
+}
+
+TEST_P(Skipping, APromptBesideAnEndlessLoopIsMetInTheEnd) {
+    const tc::Handle task = tell_and_skip([](tc::Durable ctx) -> tc::Task<> {
+        const auto blink = [](tc::Durable /*own*/) -> tc::Task<> {
+            for (;;) co_await 1s;
+        };
+        co_await tc::any(blink(ctx), ctx.wait_until([] { return false; }));
+    });
+    EXPECT_EQ(rt.outcome(task), succeeded);
+}
+
+TEST_P(Skipping, OwnedWorkGoesByItsClock) {
+    const auto slow = rt.function("slow", [](tc::Context& c) { c.mark("slow"); });
+    const auto stopped = rt.function("stopped", [](tc::Context& c) { c.mark("stopped"); });
+    expect_either_way(
+        [slow, stopped](tc::Durable ctx) -> tc::Task<> {
+            ctx.once([&](tc::Context& c) {
+                c.after(1s, slow, {.clock = c.create_clock({.scale = 0.25})});
+                c.after(1s, stopped, {.clock = c.create_clock({.scale = 0})});
+            });
+            co_await say_after(ctx, 3s, "three");
+            co_await say_after(ctx, 2s, "five");
+        },
+        {"three", "slow", "five"});
+}
+
+TEST_P(Skipping, ARefusedSkipLeavesItPaused) {
+    const tc::Handle task = tell([](tc::Durable ctx) -> tc::Task<> { co_await ctx.receive<Hit>(); });
+    rt.update(0s);
+    rt.pause(task);
+    EXPECT_FALSE(rt.skip(task));
+    EXPECT_EQ(rt.status(task), tc::Status::paused);
 }
 
 TEST_P(Skipping, HurriesOtherWorkThatItAwaitsOrElseTakesItAsDone) {

@@ -91,6 +91,7 @@ SLIPS = [
     ("durable.alive(hero);", "ask inside ctx.once()"),
     ("durable.spawn(story);", "start it inside ctx.once()"),
     ("durable.destroy(hero);", "do it inside ctx.once()"),
+    ("durable.random(hero);", "draw inside ctx.once()"),
 ]
 
 # Failures that the program cannot rule out.
@@ -140,7 +141,8 @@ class Mistakes(unittest.TestCase):
 
     @unittest.skipUnless(os.environ["COMPILER_ID"] == "GNU", "the fault is g++ 12's")
     def test_a_once_that_would_be_destroyed_twice_is_refused(self) -> None:
-        body = "\n#if __GNUC__ < 13\ndurable.once([text = std::string()] {});\n#else\n#error destroys a lambda\n#endif\n"
+        call = "durable.once([text = std::string()] {});"
+        body = f"\n#if __GNUC__ < 13\n{call}\n#else\n#error destroys a lambda\n#endif\n"
         self.assertIn("destroys a lambda", compile_bodies([body]).stderr)
 
     def test_honest_code_has_none(self) -> None:

@@ -71,7 +71,8 @@ enum class Verdict : std::uint8_t {
 Verdict make_call(Context& context, const DurableCall& call) noexcept;
 bool is_patched(const Context& context, std::string_view name) noexcept;
 // Whether the context's task is a durable one.
-bool is_durable(const Context& context) noexcept;
+// Does nothing if the coroutine goes only because it is being rebuilt or thrown away.
+void cancel_adopted(Context& context, Handle work) noexcept;
 // A play that may outlive the coroutine, and so refuses pointer targets.
 Handle play_durably(Context& context, StepRef step, Entity entity, const PlayOptions& options, Where where);
 

@@ -23,7 +23,8 @@ T&& intact(std::remove_reference_t<T>& argument) noexcept {
                       !std::is_copy_constructible_v<T> ||
                       (!std::is_aggregate_v<T> && std::is_copy_assignable_v<T>),
                   "tactus: g++ 12 destroys a lambda or plain struct twice if it is made inside a co_await "
-                  "expression, and this one owns something. Put it in a variable, and pass that");
+                  "expression, as this one could be, and it owns something. Put it in a variable, and pass "
+                  "that; or let it capture by reference");
 #endif
     return std::forward<T>(argument);
 }
