@@ -12,6 +12,8 @@ namespace {
 
 using Verb = Command::Verb;
 
+static_assert(static_cast<int>(Verb::clock) == 9, "saves of 0.1.0 have these numbers in their plans");
+
 // A fingerprint (FNV-1a) that edits to actions, machines, samples and first values leave alone.
 std::string plan_of(const Scene& scene) {
     std::uint64_t hash = 0xCBF2'9CE4'8422'2325;

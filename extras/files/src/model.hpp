@@ -182,18 +182,19 @@ struct EntityModel {
 };
 
 struct Command {
+    // These numbers are in the tool's saves: add to the end.
     enum class Verb : std::uint8_t {
         play,
         send,
         cancel,
         finish,
-        skip,
         pause,
         resume,
         reverse,
         seek,
         destroy,
-        clock
+        clock,
+        skip
     };
 
     Verb verb = Verb::play;

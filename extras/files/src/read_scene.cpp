@@ -37,7 +37,8 @@ public:
         for (const Json* entity : values_.named(fields.optional("entities"))) read_entity(*entity);
         for (const Json& command : values_.list(fields.optional("script"))) read_command(command);
         for (const Command& command : scene_.script) {
-            const bool controls = command.verb >= Verb::cancel && command.verb <= Verb::seek;
+            const bool controls =
+                (command.verb >= Verb::cancel && command.verb <= Verb::seek) || command.verb == Verb::skip;
             if (controls) among(command.name, "label", scene_.labels);
         }
 
@@ -105,9 +106,9 @@ private:
 
     void read_command(const Json& json) {
         // In the order of Verb.
-        constexpr std::array<std::string_view, 11> verbs{"play", "send",    "cancel", "finish",
-                                                         "skip", "pause",   "resume", "reverse",
-                                                         "seek", "destroy", "clock"};
+        constexpr std::array<std::string_view, 11> verbs{"play",    "send",   "cancel",  "finish",
+                                                         "pause",   "resume", "reverse", "seek",
+                                                         "destroy", "clock",  "skip"};
         Fields fields(values_, json, "a command");
         const Json* verb = fields.verb(verbs);
         Command command{.at = json.at, .time = values_.time(fields.required("at"))};
