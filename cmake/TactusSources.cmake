@@ -4,7 +4,10 @@ set(tactus_sources
     src/action/claims.cpp
     src/action/compiler.cpp
     src/action/compiler_starts.cpp
+    src/action/compiler_trees.cpp
     src/action/compiler_tweens.cpp
+    src/action/computing.cpp
+    src/action/formula.cpp
     src/action/interpreter.cpp
     src/action/kernels.cpp
     src/action/leaves.cpp
@@ -22,15 +25,19 @@ set(tactus_sources
     src/action/springs.cpp
     src/action/strand_save.cpp
     src/action/travel.cpp
+    src/action/tree_save.cpp
+    src/action/trees.cpp
     src/action/unskippable.cpp
     src/action/tweening.cpp
     src/action/tweens.cpp
     src/action/values.cpp
+    src/action/variables.cpp
     src/core/agenda.cpp
     src/core/bundles.cpp
     src/core/clocks.cpp
     src/core/codec.cpp
     src/core/control.cpp
+    src/core/cooldowns.cpp
     src/core/core.cpp
     src/core/core_save.cpp
     src/core/ending.cpp
@@ -46,23 +53,25 @@ set(tactus_sources
     src/core/sleepers.cpp
     src/core/starting.cpp
     src/core/timeline.cpp
+    src/core/vigils.cpp
     src/core/watchers.cpp
     src/core/work_budget.cpp
     src/machine/backlog.cpp
     src/machine/changes.cpp
     src/machine/chart_save.cpp
-    src/machine/deferring.cpp
     src/machine/compile.cpp
     src/machine/counterparts.cpp
+    src/machine/deferring.cpp
     src/machine/draft.cpp
     src/machine/graph.cpp
     src/machine/graph_labels.cpp
+    src/machine/machine_save.cpp
     src/machine/machines.cpp
     src/machine/macrostep.cpp
     src/machine/migration.cpp
     src/machine/routes.cpp
-    src/machine/machine_save.cpp
     src/message/delivery.cpp
+    src/message/fields.cpp
     src/message/listeners.cpp
     src/message/message_save.cpp
     src/message/message_store.cpp
@@ -91,10 +100,12 @@ set(tactus_sources
     src/process/process_save.cpp
     src/process/processes.cpp
     src/process/timers.cpp
+    src/runtime/behaviour.cpp
     src/runtime/changed_bodies.cpp
     src/runtime/context.cpp
     src/runtime/controller.cpp
     src/runtime/inspect.cpp
+    src/runtime/inspect_steps.cpp
     src/runtime/machines.cpp
     src/runtime/messaging.cpp
     src/runtime/playing.cpp
@@ -103,6 +114,7 @@ set(tactus_sources
     src/runtime/saving.cpp
     src/runtime/scope.cpp
     src/runtime/scope_claims.cpp
+    src/runtime/scripting.cpp
     src/runtime/snapshot.cpp
     src/runtime/starter.cpp
     src/runtime/task_checks.cpp

@@ -53,7 +53,8 @@ enum class Trigger : std::uint8_t {
     success,
     failure,
     end,
-    final
+    final,
+    watch
 };
 
 }  // namespace detail
@@ -141,7 +142,12 @@ public:
     /// Plays `step`, which is checked and kept as by `Runtime::define`.
     template <Step S>
     State play(const S& step, Where where = Where::here()) const {
-        return add_play(detail::StepRef(step), where);
+        return add_play(detail::StepRef(step), {}, where);
+    }
+    /// The same with options, such as `fail_step` for a tree.
+    template <Step S>
+    State play_with(const S& step, const PlayOptions& options, Where where = Where::here()) const {
+        return add_play(detail::StepRef(step), options, where);
     }
     /// Plays the action that is called `name` at the time of each entry.
     State play(std::string_view name, Where where = Where::here()) const;
@@ -187,6 +193,10 @@ public:
     /// When `condition` returns true. It is asked after every transition, and in each frame.
     template <class F>
     Transition when(F condition, Where where = Where::here()) const;
+    /// When `condition` returns true. It is asked through the agenda after the state is entered, and then
+    /// only when something changes that it read through its context.
+    template <class F>
+    Transition watch(F condition, Where where = Where::here()) const;
     /// As soon as its guards allow. They are asked after every transition, but not in each frame.
     Transition always(Where where = Where::here()) const;
     /// When the body has succeeded.
@@ -207,7 +217,7 @@ private:
     State add_hook(detail::StateHook kind, const detail::Source& hook, Where where) const;
     // With a null `topic`, for every type.
     State add_deferral(const detail::Topic* topic, const DeferOptions& options, Where where) const;
-    State add_play(detail::StepRef step, Where where) const;
+    State add_play(detail::StepRef step, PlayOptions options, Where where) const;
     Transition add_transition(detail::Trigger trigger, detail::Topic topic, const detail::Source* callback,
                               Where where) const;
 
@@ -235,6 +245,9 @@ public:
                       "tactus: an effect takes (tactus::Context&, const YourMessage&) or fewer");
         return add_callback(false, detail::moved(effect), where);
     }
+
+    /// For `on`: it hears the message when that is published, instead of when it is sent to the entity.
+    Transition published() const;
 
     /// Adds a target. Several must lie in different regions.
     Transition to(std::string_view name, Where where = Where::here()) const;
@@ -343,6 +356,14 @@ Transition State::when(F condition, Where where) const {
                   "a message, use only_if()");
     const detail::Source source = detail::moved(condition);
     return add_transition(detail::Trigger::condition, {}, &source, where);
+}
+
+template <class F>
+Transition State::watch(F condition, Where where) const {
+    static_assert(detail::PredicateFor<F>,
+                  "tactus: a condition takes (tactus::Context&) or nothing, and returns bool");
+    const detail::Source source = detail::moved(condition);
+    return add_transition(detail::Trigger::watch, {}, &source, where);
 }
 
 }  // namespace tactus

@@ -8,6 +8,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -44,6 +45,14 @@ public:
         return *game;
     }
 
+    /// The exact value of a property of the context's entity.
+    template <class T>
+    [[nodiscard]] T value(Property<T> property, Where where = Where::here()) const {
+        return value(entity(), property, where);
+    }
+    /// Whether the cooldown called `name` of the context's entity is not running.
+    [[nodiscard]] bool ready(std::string_view name) const { return ready(entity(), name); }
+
     /// Ends the work, or a `call` step, in success. The code that is running still runs to its end.
     void succeed();
     /// Ends the work, or a `call` step, in failure.
@@ -57,6 +66,8 @@ public:
 
     /// The envelope of the message that is being handled; outside a delivery, an empty one.
     [[nodiscard]] Envelope envelope() const noexcept;
+    /// A number among the fields of the message that is being handled, such as one from a scene file.
+    [[nodiscard]] std::optional<double> field(std::string_view name) const;
     /// Answers the message that is being handled: its request if it has one, else its sender.
     template <class M>
     MessageId reply(M answer, Where where = Where::here()) {
@@ -148,8 +159,10 @@ public:
     using Controller::pop_state;
     using Controller::push_state;
     using Controller::random;
+    using Controller::ready;
     using Controller::reply;
     using Controller::request;
+    using Controller::value;
 
 private:
     [[nodiscard]] void* own_data(const detail::Type& type, Where where) const;

@@ -180,6 +180,15 @@ public:
         return write(entity, detail::target_of(property), &value, where);
     }
 
+    /// Says that the game has written the field itself, so that the conditions which watch it are asked
+    /// again.
+    template <class T>
+    void changed(Entity entity, Property<T> property, Where where = Where::here()) {
+        note_change(entity, detail::target_of(property), where);
+    }
+    /// Whether the entity's cooldown called `name` is not running. False if the entity is gone.
+    [[nodiscard]] bool ready(Entity entity, std::string_view name) const;
+
     // ---- Messages
 
     /// Sends `message`, a plain struct or a `Signal`, to an entity and the members of its group. It arrives
@@ -352,6 +361,7 @@ private:
     bool aim(Handle play, const detail::Target& target, const void* goal, Keep keep, Where where);
     void read(Entity entity, const detail::Target& target, void* value, Where where) const;
     bool write(Entity entity, const detail::Target& target, const void* value, Where where);
+    void note_change(Entity entity, const detail::Target& target, Where where);
     MessageId post(const Entity* receiver, const detail::Letter& letter, const SendOptions& options,
                    Where where);
     MessageId post_reply(Handle request, const detail::Letter& letter, Where where);

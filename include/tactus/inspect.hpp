@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace tactus {
@@ -59,6 +60,25 @@ struct WaitInfo {
     bool skippable = true;           ///< False if `Controller::skip` would stop here.
 };
 
+/// A step of a running action.
+struct StepInfo {
+    std::uint32_t depth = 0;  ///< How many steps are around it.
+    std::string_view what{};  ///< As in scene files, such as: priority. Each choice holds `branch` steps.
+    std::string_view name{};  ///< Of its property, message, mark, cooldown, branch or named function.
+    std::string_view condition{};  ///< Its condition or score, if that is from a scene file.
+    bool active = false;           ///< Whether it is running.
+    /// The last answer of a condition that is being watched, or whether a score was above 0. A choice has
+    /// them for its first 16 branches.
+    std::optional<bool> answer{};
+};
+
+/// One of an entity's variables. It has neither numbers nor an entity if it is of another type.
+struct VariableInfo {
+    std::string_view name{};            ///< From `Runtime::variable`.
+    std::span<const double> numbers{};  ///< Valid during the call.
+    std::optional<Entity> entity{};     ///< Which may be null.
+};
+
 /// A clock, as `for_each_clock` shows it.
 struct ClockInfo {
     Clock id{};               ///< The clock.
@@ -86,6 +106,8 @@ struct Usage {
 namespace detail {
 
 void list_waits(const Controller& runtime, Handle task, Each<WaitInfo> function);
+void list_steps(const Controller& runtime, Handle play, Each<StepInfo> function);
+void list_variables(const Controller& runtime, Entity entity, Each<VariableInfo> function);
 void list_clocks(const Controller& runtime, Each<ClockInfo> function);
 std::size_t scan_messages(const Controller& runtime, Each<Pending> function, std::size_t from,
                           std::size_t count);
@@ -97,6 +119,20 @@ std::size_t scan_messages(const Controller& runtime, Each<Pending> function, std
 template <class F>
 void for_each_wait(const Controller& runtime, Handle task, F function) {
     detail::list_waits(runtime, task, detail::Each<WaitInfo>(function));
+}
+
+/// Calls `function` with a `const StepInfo&` for each step of `play`, each before those inside it. It must
+/// not change the runtime. Other work has no steps.
+template <class F>
+void for_each_step(const Controller& runtime, Handle play, F function) {
+    detail::list_steps(runtime, play, detail::Each<StepInfo>(function));
+}
+
+/// Calls `function` with a `const VariableInfo&` for each variable, with the value that it has for `entity`.
+/// It must not change the runtime.
+template <class F>
+void for_each_variable(const Controller& runtime, Entity entity, F function) {
+    detail::list_variables(runtime, entity, detail::Each<VariableInfo>(function));
 }
 
 /// Calls `function` with a `const ClockInfo&` for each clock, each before those below it. It must not change

@@ -47,6 +47,7 @@ struct PlayOptions {
     bool carry_on = false;   ///< If a newer tween takes a property, only that step stops writing.
     bool keep = false;  ///< A timeline rests at its ends, to be sought or reversed, until it is cancelled.
     bool transient = false;  ///< As in `Options`.
+    bool fail_step = false;  ///< If a newer tween takes a property, only that step fails. It is for trees.
 };
 
 /// How to ask for an answer.

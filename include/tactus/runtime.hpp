@@ -7,6 +7,7 @@
 #include <tactus/context.hpp>
 #include <tactus/cue.hpp>
 #include <tactus/detail/always_inline.hpp>
+#include <tactus/detail/query.hpp>
 #include <tactus/save.hpp>
 #include <tactus/trace.hpp>
 
@@ -80,6 +81,15 @@ public:
         return detail::Inner::make<Property<T>>(
             add_property(name, held.access, detail::moved(held), blend, where));
     }
+    /// A property whose values the runtime holds, one for each entity, and rewinds and saves. Until it is
+    /// written, an entity's is `initial`. `T` may be `Entity`. Declaring it again gives it another initial
+    /// value.
+    template <Animatable T>
+    Property<T> variable(std::string_view name, const T& initial = {}, Blend blend = Blend::standard,
+                         Where where = Where::here()) {
+        return detail::Inner::make<Property<T>>(
+            add_variable(name, detail::value_type<T>, &initial, blend, where));
+    }
     /// The shape of the property called `name`, if there is one.
     [[nodiscard]] std::optional<PropertyInfo> property_info(std::string_view name) const noexcept;
     /// Calls `function` with each property's name, a `std::string_view` that is valid for the runtime's life.
@@ -129,6 +139,12 @@ public:
         auto append = [&text](std::string_view part) { text.append(part.data(), part.size()); };
         return draw_chart(machine, format, detail::Each<std::string_view>(append));
     }
+    /// The same for the steps of an action, such as a tree.
+    template <class Text, std::same_as<Action> Defined>
+    bool write_graph(Defined action, GraphFormat format, Text& text) const {
+        auto append = [&text](std::string_view part) { text.append(part.data(), part.size()); };
+        return draw_action(action, format, detail::Each<std::string_view>(append));
+    }
 
     /// Names the type of a message, a process, a machine's data or a function object, so that it can be
     /// saved. Naming it again adds a former name, which saves may still use.
@@ -149,6 +165,13 @@ public:
         return detail::Inner::make<Function<detail::ArgumentOf<F>, detail::ResultOf<F>>>(
             add_function(name, detail::moved(callback), where));
     }
+    /// Names a function that the expressions of scene files can call. It takes a `Context&` and then up to
+    /// four numbers, vectors, times or entities, and returns one of those or a bool.
+    template <class F>
+    bool query(std::string_view name, F function, Where where = Where::here()) {
+        detail::Query<F> held{std::move(function)};
+        return add_query(name, detail::moved(held), held.shape(), where);
+    }
     /// Names an easing function, so that tweens which use it can be saved, and returns it as an easing.
     Easing register_easing(std::string_view name, float (*ease)(float), Where where = Where::here()) {
         name_easing(name, ease, where);
@@ -168,6 +191,14 @@ public:
     void on_mark(F hook) {
         detail::need_callback<F, std::string_view>();
         set_mark_hook(detail::moved(hook));
+    }
+    /// Replaces the handler of the marks called `name`, which runs after that hook. It may take the mark's
+    /// data, which a scene file gives as the visited fields of a default object.
+    template <class F>
+    void on_mark(std::string_view name, F handler, Where where = Where::here()) {
+        static_assert(detail::Callback<F> && !detail::TaskFunction<F>,
+                      "tactus: a mark's handler takes (tactus::Context&, const YourData&) or fewer");
+        set_mark_handler(name, detail::moved(handler), where);
     }
     /// Replaces the hook that each successful load ends with, which may take the `const LoadReport&`.
     template <class F>
@@ -259,6 +290,13 @@ private:
 
     std::uint32_t add_property(std::string_view name, const detail::Access& access,
                                const detail::Source& accessor, Blend blend, Where where);
+    std::uint32_t add_variable(std::string_view name, const detail::ValueType& type, const void* initial,
+                               Blend blend, Where where);
+    [[nodiscard]] bool draw_action(Action action, GraphFormat format,
+                                   detail::Each<std::string_view> append) const;
+    bool add_query(std::string_view name, const detail::Source& function, const detail::QueryShape& shape,
+                   Where where);
+    void set_mark_handler(std::string_view name, const detail::Source& handler, Where where);
     void name_easing(std::string_view name, float (*ease)(float), Where where);
     void list_properties(detail::Each<std::string_view> function) const;
     Action add_action(std::string_view name, detail::StepRef step, Where where);

@@ -49,13 +49,25 @@ public:
                   std::string_view name = {})
         : op_(op), object_(std::move(object)), time_(time), topic_(topic), name_(name) {}
 
+    /// For `wait_for`: it waits for a published message, instead of one that is sent to the entity.
+    Leaf published() const {
+        Leaf copy = *this;
+        copy.flags_ = static_cast<std::uint8_t>(StepFlag::published);
+        return copy;
+    }
+
     void emit(Emitter& out) const {
-        out.leaf(
-            {.op = op_, .time = time_.input(), .object = held(object_), .message = {topic_}, .name = name_});
+        out.leaf({.op = op_,
+                  .mode = flags_,
+                  .time = time_.input(),
+                  .object = held(object_),
+                  .message = {topic_},
+                  .name = name_});
     }
 
 private:
     Op op_;
+    std::uint8_t flags_ = 0;
     Object object_;
     Arg<Duration> time_;
     Topic topic_;
@@ -65,7 +77,8 @@ private:
 template <class M>
 class [[nodiscard]] Send : public StepBase<Send<M>> {
 public:
-    Send(Arg<Entity> to, M message) : to_(to), message_(std::move(message)) {}
+    Send(Arg<Entity> to, M message, StepFlag flag = {})
+        : to_(to), message_(std::move(message)), flag_(flag) {}
 
     /// Delays the message, on its receiver's clock. It is not taken back if the action ends.
     Send after(const Arg<Duration>& delay) const {
@@ -75,7 +88,7 @@ public:
     }
 
     void emit(Emitter& out) const {
-        StepSpec spec{.op = Op::send, .time = delay_.input()};
+        StepSpec spec{.op = Op::send, .mode = static_cast<std::uint8_t>(flag_), .time = delay_.input()};
         describe(message_, spec);
         const Input outer = out.entity;
         if (to_.input().given()) out.entity = to_.input();
@@ -99,6 +112,7 @@ private:
     Arg<Entity> to_;
     M message_;
     Arg<Duration> delay_;
+    StepFlag flag_;
 };
 
 template <class Condition, class... S>
@@ -218,6 +232,12 @@ inline auto mark(std::string_view name) {
     return detail::Leaf<>(detail::Op::mark, {}, {}, {}, name);
 }
 
+/// The same, with `data` for the handler that `Runtime::on_mark` has for that name.
+template <class Data>
+auto mark(std::string_view name, Data data) {
+    return detail::Leaf<Data>(detail::Op::mark, std::move(data), {}, {}, name);
+}
+
 /// Sends `message`, or a parameter that stands for one, to the entity. It has `after`.
 template <class M>
 auto send(M message) {
@@ -230,6 +250,12 @@ auto send(M message) {
 template <class M>
 auto send(const Arg<Entity>& receiver, M message) {
     return detail::Send<M>(receiver, std::move(message));
+}
+
+/// Publishes `message`, or a parameter that stands for one. It has `after`.
+template <class M>
+auto publish(M message) {
+    return detail::Send<M>({}, std::move(message), detail::StepFlag::published);
 }
 
 /// Runs a copy of `prototype`, and ends as that does: the way to add steps of your own.

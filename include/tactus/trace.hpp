@@ -23,6 +23,7 @@ enum class EventKind : std::uint8_t {
     mark,          ///< A `mark` step, or `Context::mark`.
     error,         ///< Just before the error hook.
     restored,      ///< A snapshot or a save has replaced the state. `time` is the new present.
+    branch,        ///< A tree's choice begins a branch. Without a name, that goes by its number, from 1.
 };
 
 /// The enumerator's name.
@@ -32,7 +33,7 @@ const char* to_string(EventKind kind) noexcept;
 struct Event {
     EventKind kind = EventKind::mark;  ///< What happened.
     std::string_view
-        name{};         ///< Of the work, message, state or mark; an error's text. Valid during the call.
+        name{};  ///< Of the work, message, state, mark or branch; an error's text. Valid during the call.
     Entity entity{};    ///< Whom it happened to; a message's receiver.
     Entity from{};      ///< A message's sender.
     Handle work{};      ///< The work concerned; a state's machine.

@@ -89,6 +89,12 @@ struct ValueTraits<T>
 template <detail::Colour T>
 struct ValueTraits<T> : Components<decltype(T::r), static_cast<int>(sizeof(T) / sizeof(T::r))> {};
 
+/// An entity stays what it was until its tween ends.
+template <>
+struct ValueTraits<Entity> {
+    static Entity blend(Entity from, Entity to, float t) noexcept { return t < 1 ? from : to; }
+};
+
 /// A value made of numbers, which can be added and measured.
 template <class T>
 concept Numeric = requires { typename ValueTraits<T>::component_type; };

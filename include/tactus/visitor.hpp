@@ -141,8 +141,10 @@ private:
             return through(name, value, static_cast<std::underlying_type_t<T>>(value),
                            [](auto number) { return static_cast<T>(number); });
         } else if constexpr (std::same_as<T, Duration>) {
+            archive_->mean(detail::Archive::Meaning::time);
             return through(name, value, value.flicks(), Duration::from_flicks);
         } else if constexpr (detail::IdLike<T>) {
+            archive_->mean(detail::Archive::Meaning::id);
             return through(name, value, value.integer(), T::from_integer);
         } else if constexpr (detail::TextLike<T>) {
             std::string_view view = value;

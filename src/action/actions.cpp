@@ -22,6 +22,7 @@ struct Binder final : Emitter {
         Core& core = playback.core;
         const Script script = playback.set_program(root, ref);
         for (const Slot& slot : script.slots()) {
+            if (slot.maker != 0) continue;
             const auto name = [&] { return core.names.text(slot.name); };
             const Binding* binding = find_binding(bindings, slot.key, name);
             const Fault* wrong = nullptr;
@@ -129,8 +130,10 @@ Handle Actions::play(const Launch& launch, StepRef step, const PlayOptions& opti
     if (place.owner == 0) return give_up(born_cancelled(core_, KindId::play));
     if (!check_place(program, place, options, launch)) return give_up({});
 
-    root.flags |= static_cast<std::uint16_t>(Strand::stilled | (options.carry_on ? Strand::carries_on : 0) |
-                                             (options.keep ? Strand::kept : 0));
+    root.flags |=
+        static_cast<std::uint16_t>(Strand::stilled | (options.carry_on ? Strand::carries_on : 0) |
+                                   (options.fail_step ? Strand::carries_on | Strand::fails_step : 0) |
+                                   (options.keep ? Strand::kept : 0));
     const NodeRef play = add_work(core_, KindId::play, place, launch);
     core_.node(play).data = record;
     if (options.speed != 1) set_speed(core_, play, options.speed, launch.where);
@@ -301,31 +304,38 @@ bool Actions::find_field(Entity entity, const Target& target, Field& field, Wher
         return refuse(core_, ErrorCode::unknown_name, where,
                       {"the property is null, or has no such component"});
     const Index node = core_.find(entity);
-    if (node != 0)
-        field = {property, playback.properties.format(property, target.component), &core_.entity(node),
-                 core_.node(node).key};
+    if (node != 0) field = playback.field(property, target.component, node);
     return node != 0;
 }
 
 void Actions::read(Entity entity, const Target& target, void* value, Where where) {
     Field field;
     Value exact;
-    if (find_field(entity, target, field, where) && plays.tweens.value(field, exact))
-        convert(field.format, exact.data(), Format(*target.type), value);
+    if (!find_field(entity, target, field, where)) return;
+    if (core_.noting) core_.note_read(subject_of(core_, field, core_.find(entity)));
+    if (plays.tweens.value(field, exact)) convert(field.format, exact.data(), Format(*target.type), value);
+}
+
+void Actions::note_change(Entity entity, const Target& target, Where where) {
+    if (Field field; find_field(entity, target, field, where))
+        core_.changed(subject_of(core_, field, core_.find(entity)));
 }
 
 bool Actions::write(Entity entity, const Target& target, const void* value, Where where) {
     Field field;
     Value converted;
-    if (!find_field(entity, target, field, where) ||
-        !convert_given(target, value, field.format, converted, where))
-        return false;
+    return find_field(entity, target, field, where) &&
+           convert_given(target, value, field.format, converted, where) &&
+           write(field, core_.find(entity), converted.data(), where);
+}
+
+bool Actions::write(const Field& field, Index entity, const void* value, Where where) {
     if (Value old; !playback.properties.load(field, old.data()))
         return refuse(core_, ErrorCode::missing_target, where,
                       {"the accessor of \"", playback.properties.name(field.property), "\" found nothing",
                        playback.properties[field.property].access.advice});
     const std::size_t losers = plays.tweens.take(field, 0);
-    plays.tweens.write(field, converted.data());
+    plays.tweens.set(field, entity, value);
     interrupt_plays(core_, losers);
     return true;
 }

@@ -42,7 +42,10 @@ public:
     bool retarget(Index play, const Target& target, const void* goal, Keep keep, Where where);
 
     void read(Entity entity, const Target& target, void* value, Where where);
+    void note_change(Entity entity, const Target& target, Where where);
     bool write(Entity entity, const Target& target, const void* value, Where where);
+    // `value` is in the field's format.
+    bool write(const Field& field, Index entity, const void* value, Where where);
 
     Playback playback;
     Plays plays{playback};

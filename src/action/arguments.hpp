@@ -36,6 +36,25 @@ TACTUS_NOINLINE inline const Binding* find_binding(const Binding* binding, std::
     return find_binding(binding, name_key(name), [name] { return name; });
 }
 
+// A time, an entity, or numbers in `format`.
+inline Quantity quantity_from(const Binding& binding, const Format& format) noexcept {
+    if (binding.is_time) return quantity_of(load_value<Duration>(binding.data));
+    if (binding.is_entity) return quantity_of(load_value<Entity>(binding.data));
+    Quantity result{format.scalar == Scalar::f32 ? Quantity::Kind::singles : Quantity::Kind::numbers,
+                    format.count};
+    std::copy_n(decode(format, binding.data).begin(), format.count, result.numbers.begin());
+    return result;
+}
+
+TACTUS_NOINLINE inline const Fault* convert_to_quantity(const Binding& binding, void* out) noexcept {
+    const Format format = binding.value != nullptr ? Format(*binding.value) : Format();
+    if (!binding.is_time && !binding.is_entity && (binding.value == nullptr || !format.numeric()))
+        return &misfit;
+    const Quantity value = quantity_from(binding, format);
+    std::memcpy(out, &value, sizeof value);
+    return nullptr;
+}
+
 // Checks a parameter's value, or a constant, for a use that is no message, and writes it to `out`. Returns
 // what is wrong with it, or null.
 TACTUS_INLINE const Fault* convert_argument(const Properties& properties, const Slot& slot,
@@ -47,6 +66,7 @@ TACTUS_INLINE const Fault* convert_argument(const Properties& properties, const 
         if (slot.use == Slot::Use::entity || (time.flicks() >= 0 && time.valid())) return nullptr;
         return time.valid() ? &negative_time : &invalid_time;
     }
+    if (slot.use == Slot::Use::quantity) return convert_to_quantity(binding, out);
     if (binding.value == nullptr) return &misfit;
     const Format given(*binding.value);
     if (!converts(*binding.value, slot.format,

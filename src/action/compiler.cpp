@@ -43,9 +43,9 @@ TACTUS_NOINLINE Operand Compiler::add_parameter(Slot slot, std::string_view name
         const bool same_use = known.use == slot.use && known.subject == slot.subject &&
                               known.format.offset == slot.format.offset &&
                               known.format.size == slot.format.size;
-        if (known.name == slot.name && same_use) return known.operand;
+        if (known.name == slot.name && known.maker == 0 && same_use) return known.operand;
     }
-    if (slots_.size() == max_parameters)
+    if (slots_.size() - own_slots_ == max_parameters)
         reject(ErrorCode::limit_reached, "an action has at most 1,024 parameters");
     if (slot.use == Slot::Use::message)
         slot.earlier_message = std::exchange(last_message_, static_cast<std::uint32_t>(slots_.size() + 1));
@@ -99,9 +99,33 @@ TACTUS_FLATTEN void Compiler::leaf(const StepSpec& spec) noexcept {
     const OpTraits& traits = traits_of(spec.op);
     TACTUS_ASSERT(traits.children == 0 && spec.op != Op::tween);
     if (traits.has_message) add_message(spec, step);
-    if (traits.needs_object && spec.object.empty()) reject(ErrorCode::bad_value, "a function is null");
-    if (traits.needs_object || spec.op == Op::wait_for) step.object = keep(spec.object);
-    add_leaf(step, traits.has_message);
+    if (traits.needs_object && spec.object.empty() && (spec.formula == nullptr || !traits.of_trees))
+        reject(ErrorCode::bad_value, "a function is null");
+    if (traits.needs_object || spec.op == Op::wait_for || spec.op == Op::mark)
+        step.object = keep(spec.object);
+    if (spec.mode != 0 || spec.formula != nullptr || traits.of_trees) add_extras(spec, step);
+    add_leaf(step, traits.has_message && !step.has(StepFlag::published));
+    if (step.details != 0) note_no_timeline();
+}
+
+// What only the steps of trees and of scene files have. The step has its object.
+TACTUS_NOINLINE void Compiler::add_extras(const StepSpec& spec, Instruction& step) noexcept {
+    const OpTraits& traits = traits_of(spec.op);
+    if (spec.prepare != nullptr) spec.prepare(core_);
+    if (traits.has_message) {
+        step.mode = static_cast<RepeatMode>(spec.mode);
+    } else if (spec.mode != 0 && !traits.of_trees) {
+        reject(ErrorCode::bad_definition, "only a wait_for can wait for what is published");
+    }
+    if (fault_) return;
+    if (spec.formula != nullptr) {
+        const bool has_data = traits.effect || spec.op == Op::process;
+        if (!has_data && (step.object != 0 || (!traits.needs_object && spec.op != Op::option) ||
+                          spec.op == Op::wait_until))
+            return reject(ErrorCode::bad_definition, "a step cannot have this expression");
+        step.details = (this->*scratch_.trees.add_formula)(*spec.formula);
+    }
+    if (traits.of_trees && !fault_) (this->*scratch_.trees.add_step)(spec, step);
 }
 
 bool Compiler::open(const StepSpec& spec) noexcept {
@@ -119,13 +143,17 @@ bool Compiler::open(const StepSpec& spec) noexcept {
         step.mode = static_cast<RepeatMode>(spec.mode);
         step.subject = last_endless_;  // until it is closed
         step.value = add_constant(&spec.count, sizeof spec.count);
-    } else if (traits_of(spec.op).needs_object && spec.object.empty()) {
+    } else if (traits_of(spec.op).needs_object && spec.object.empty() && spec.formula == nullptr) {
         reject(ErrorCode::bad_value, "a function is null");
     }
     if (fault_) return false;
-    if (spec.op == Op::repeat || traits_of(spec.op).needs_object) step.object = keep(spec.object);
-    if (step.object != 0) step.entity = add_entity();
+    const bool of_trees = traits_of(spec.op).of_trees;
+    if (spec.op == Op::repeat || spec.op == Op::option || traits_of(spec.op).needs_object)
+        step.object = keep(spec.object);
+    if (step.object != 0 || spec.formula != nullptr || of_trees) step.entity = add_entity();
+    if (spec.formula != nullptr || of_trees) add_extras(spec, step);
     steps_.push_back(step);
+    if (fault_) return false;
     open_ = static_cast<std::uint32_t>(steps_.size());
     if (step.object != 0 || !traits_of(spec.op).in_timeline) note_no_timeline();
     if (traits_of(spec.op).counts) traits_ |= Program::counts;
@@ -140,6 +168,7 @@ void Compiler::close() noexcept {
     --depth_;
     if (step.op == Op::race && step.end == pc + 1)
         reject(ErrorCode::bad_definition, "a race needs at least one step");
+    if (traits_of(step.op).of_trees) (this->*scratch_.trees.close_step)(step, pc);
     if (!fault_ && traits_of(step.op).children != OpTraits::any) check_group(step, pc);
 }
 

@@ -7,6 +7,22 @@
 
 namespace tactus::detail {
 
+// A `let` whose step is being compiled.
+struct OpenLet {
+    std::string_view name;
+    const Binding* bindings;  // those around it
+    std::uint32_t pc;
+};
+
+class Compiler;
+
+// The compiler reaches its code for trees and formulas through these, so that other games do not carry it.
+struct TreeCompiling {
+    void (Compiler::*add_step)(const StepSpec& spec, Instruction& step) noexcept = nullptr;
+    void (Compiler::*close_step)(Instruction& step, std::uint32_t pc) noexcept = nullptr;
+    Operand (Compiler::*add_formula)(const FormulaSpec& spec) noexcept = nullptr;
+};
+
 struct CompilerScratch {
     explicit CompilerScratch(Memory& memory) noexcept
         : steps(memory), constants(memory), slots(memory), defined(memory), points(memory), samples(memory) {}
@@ -18,6 +34,9 @@ struct CompilerScratch {
         defined;            // the permanent programs, which are all that an Action may name
     Vec<std::byte> points;  // of the step that is being saved or loaded
     Vec<float> samples;
+    Vec<TermSpec> terms{steps.memory()};
+    Vec<OpenLet> lets{steps.memory()};
+    TreeCompiling trees;
 };
 
 class Compiler final : public Emitter, Fixed {
@@ -40,13 +59,17 @@ public:
     void action(std::uint32_t number) noexcept override;
     void starts_of(const StepRef& step, const Input& time) noexcept override;
 
+    static TreeCompiling for_trees() noexcept {
+        return {&Compiler::add_tree_step, &Compiler::close_tree_step, &Compiler::add_formula};
+    }
+
     [[nodiscard]] const Fault& fault() const noexcept { return fault_; }
 
     // The caller is a user of the program. With `shared`, that may be an equal one from there.
     Ref take_program(TextId name, SharedPrograms* shared = nullptr);
     // What the locals of a play start with.
     [[nodiscard]] std::span<const std::byte> arguments() const noexcept {
-        return {arguments_.data(), parameters_size_};
+        return {arguments_.data(), std::min<std::size_t>(parameters_size_, arguments_.size())};
     }
 
 private:
@@ -79,6 +102,8 @@ private:
         if (!input.given()) return 0;
         Binding binding{.data = input.data, .value = type, .is_time = true, .is_entity = true};
         if (input.data == nullptr) {
+            if (const std::uint32_t maker = lets_.empty() ? 0 : find_maker(input.parameter))
+                return add_computed(slot, maker);
             const Binding* bound = find_binding(bindings, input.parameter);
             if (bound == nullptr) return add_parameter(slot, input.parameter);
             binding = *bound;
@@ -103,6 +128,20 @@ private:
     [[nodiscard]] bool equals(const Program& header, const Program& program) noexcept;
     void check_group(Instruction& step, std::uint32_t pc) noexcept;
 
+    void add_extras(const StepSpec& spec, Instruction& step) noexcept;
+
+    // compiler_trees.cpp
+    void add_tree_step(const StepSpec& spec, Instruction& step) noexcept;
+    void close_tree_step(Instruction& step, std::uint32_t pc) noexcept;
+    void add_let(const StepSpec& spec, Instruction& step) noexcept;
+    std::uint32_t find_maker(std::string_view name) noexcept;
+    Operand add_computed(Slot slot, std::uint32_t maker) noexcept;
+    Operand add_own_slot(Slot slot, std::size_t first) noexcept;
+    Operand add_formula(const FormulaSpec& spec) noexcept;
+    void add_parameter_term(std::string_view name, Term& term) noexcept;
+    void add_value_term(const TermSpec& spec, Term& term) noexcept;
+
+    // compiler_tweens.cpp
     void check_motion(const TweenSpec& spec, Instruction& step) noexcept;
     void add_details(const TweenSpec& spec, Instruction& step) noexcept;
     void add_path(const TweenSpec& spec, const Instruction& step, Details& details) noexcept;
@@ -114,6 +153,7 @@ private:
     Scratch<Instruction> steps_{scratch_.steps};
     Scratch<std::uint64_t> constants_{scratch_.constants};
     Scratch<Slot> slots_{scratch_.slots};
+    Scratch<OpenLet> lets_{scratch_.lets};
     Goal goal_;
     Fault fault_;
     std::uint16_t traits_ = Program::timeline;
@@ -123,6 +163,7 @@ private:
     std::uint32_t last_endless_ = 0;
     std::uint32_t owning_tweens_ = 0;  // those that are not additive
     std::uint32_t parameters_size_ = 0;
+    std::uint32_t own_slots_ = 0;  // that the play fills by itself
     std::uint32_t last_message_ = 0;
     TextId sole_name_ = 0;  // of a defined action that is the whole of this one
     bool taken_ = false;

@@ -29,7 +29,8 @@ public:
         if (!traits_of(spec.op).effect) begins_at_once();
     }
     bool open(const StepSpec& spec) noexcept override {
-        const bool may_not_run = spec.op == Op::branch || (spec.op == Op::repeat && spec.count == 0);
+        const bool may_not_run = spec.op == Op::branch || traits_of(spec.op).of_trees ||
+                                 (spec.op == Op::repeat && spec.count == 0);
         if (!begins_at_once() || may_not_run || depth_ == max_nesting) return false;
         ++depth_;
         together_[depth_] = spec.op == Op::parallel || spec.op == Op::race;

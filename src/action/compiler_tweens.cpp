@@ -32,7 +32,7 @@ TACTUS_FLATTEN void Compiler::tween(const TweenSpec& spec) noexcept {
         .format = format,
         .leaps = spec.from.given() || traits_of(shape.motion).path,
         .follows = shape.motion == Motion::follow,
-        .is_path = traits_of(shape.motion).path,
+        .is_variable = properties_[property].is_variable,
         .subject = property};
     check_motion(spec, step);
 
@@ -70,7 +70,7 @@ void Compiler::check_motion(const TweenSpec& spec, Instruction& step) noexcept {
     if (step.blend != Blend::linear) {
         if (const char* fault = blend_fault(step.blend, format.count)) reject(ErrorCode::bad_value, fault);
         // The points of a relative path are offsets, and no colours.
-        if (step.is_path && step.aim == Aim::relative && is_colour(step.blend)) step.blend = Blend::linear;
+        if (step.is_path() && step.aim == Aim::relative && is_colour(step.blend)) step.blend = Blend::linear;
     }
     if (!format.numeric() &&
         (!motion.only_blends || step.at_speed || step.aim == Aim::relative || step.blend != Blend::linear)) {
@@ -81,7 +81,7 @@ void Compiler::check_motion(const TweenSpec& spec, Instruction& step) noexcept {
         reject(ErrorCode::bad_definition, "a tween has a time or a speed, not both");
     if (!step.at_speed && !spec.time.given() && step.motion != Motion::spring)
         reject(ErrorCode::bad_time, "a tween needs over(time) or at_speed(speed)");
-    const bool needs_goal = step.aim != Aim::current && !step.is_path && step.motion != Motion::follow;
+    const bool needs_goal = step.aim != Aim::current && !step.is_path() && step.motion != Motion::follow;
     if (spec.to.given() != needs_goal || (spec.from.given() && !motion.direct) ||
         (step.aim != Aim::absolute && !motion.direct && !(motion.relative && step.aim == Aim::relative))) {
         reject(ErrorCode::bad_definition, "a tween's values do not fit its motion");
@@ -113,7 +113,7 @@ TACTUS_NOINLINE void Compiler::add_details(const TweenSpec& spec, Instruction& s
     details.blend = properties_[step.property()].access.type->blend;
     const Slot value{.format = format, .subject = step.subject};
 
-    if (step.is_path) {
+    if (step.is_path()) {
         add_path(spec, step, details);
     } else if (step.motion == Motion::spring) {
         if (!within(shape.count, 1e-6, 1e6) || !within(shape.damping, 1e-6, 1e6))

@@ -90,7 +90,10 @@ TACTUS_NOINLINE Progress Interpreter::end_children(Index node, Progress result) 
     // A play's other children are not its steps'.
     Scratch<Index> children(core_.scratch);
     for (Index at = core_.node(node).first_child; at != 0; at = core_.node(at).siblings.next) {
-        if (node != play_ || core_.node(at).kind == KindId::strand) children.push_back(at);
+        const Node& child = core_.node(at);
+        const bool is_steps = child.kind == KindId::strand || child.kind == KindId::vigil ||
+                              (child.kind == KindId::watcher && !is_tie(child));
+        if (node != play_ || is_steps) children.push_back(at);
     }
     end_all(core_, children, cancelled(Reason::owner_ended));
     return checked(result);
@@ -100,6 +103,8 @@ void Interpreter::wake(Index node, Strand& own) {
     Progress result = Progress::done;
     if (own.doing == Doing::grouping) {
         result = leave(node, {Progress::failure, Reason::timed_out});
+    } else if (own.doing == Doing::dormant) {
+        result = leave(node, Progress::done);
     } else if (own.doing == Doing::replaying) {
         result = replay(node);
         if (node == play_ && root_.has(Strand::backward))
@@ -136,6 +141,7 @@ TACTUS_NOINLINE Progress Interpreter::begin_group(Index node, const Instruction&
     Strand& own = strand(node);
     own.doing = Doing::grouping;
     if (traits_of(step.op).counts) own.count() = 0;
+    if (traits_of(step.op).of_trees) return shared_.trees->begin(*this, node);
     if (step.op == Op::parallel || step.op == Op::race) return begin_together(node, step);
     std::uint32_t first = own.pc + 1;
     if (first == step.end) return {Progress::failure, Reason::requested};  // a fallback of nothing
@@ -190,6 +196,7 @@ TACTUS_NOINLINE Progress Interpreter::child_ended(Index node, Index child, Progr
     Strand& own = strand(node);
     if (own.doing == Doing::replaying) return leave(node, result);
     const Op op = script_[own.pc].op;
+    if (traits_of(op).of_trees) return shared_.trees->child_ended(*this, node, child, result);
     if (op == Op::repeat) return repeat(node, child, result);
     if (op == Op::fallback) return try_next(node, child, result);
     if (op != Op::parallel || result == Progress::failure || --own.count() == 0) return leave(node, result);

@@ -41,6 +41,26 @@ struct Appointment {
 };
 
 class Interpreter;
+class Plays;
+
+// The steps of trees and scene files: see trees.hpp.
+class TreeSteps {
+public:
+    virtual Progress begin(Interpreter& it, Index node) = 0;
+    virtual Progress child_ended(Interpreter& it, Index node, Index child, Progress result) = 0;
+    // The vigil of a strand is due.
+    virtual void ask(Index node) = 0;
+    // For steps with formulas: a condition; an effect that has data; and a process that has, which is false
+    // if the play is interrupted.
+    virtual bool holds(Interpreter& it, const Instruction& step) = 0;
+    virtual Progress perform(Interpreter& it, const Instruction& step) = 0;
+    virtual bool fill_process(Interpreter& it, const Instruction& step, Ref process) = 0;
+    // A wait_for has taken a message.
+    virtual void keep_fields(const Script& script, const Delivery& delivery) = 0;
+
+protected:
+    ~TreeSteps() = default;
+};
 
 // How the core drives plays and strands, and what all their interpreters share.
 class Plays final : public NodeKind {
@@ -67,6 +87,7 @@ public:
     void resume(Index node) override;
     void tick(Index node, std::uint32_t cookie, Flicks dt) override;
     void notify(NodeRef node, std::uint32_t cookie, Outcome outcome) override;
+    void ask(NodeRef node, Index /*vigil*/) override { trees->ask(node); }
     bool wants(Index node, const Delivery& delivery) override;
     bool hear(NodeRef node, const Delivery& delivery) override;
     void conclude(Index node, Outcome outcome) override;
@@ -78,6 +99,7 @@ public:
     Vec<Appointment> appointments{core().memory};
     Vec<Unwritten> unwritten{core().memory};  // of this frame
     Interpreter* innermost = nullptr;
+    TreeSteps* trees = nullptr;  // set before any such step is compiled
 
 private:
     struct FinishRequestKind final : NodeKind {
@@ -118,6 +140,8 @@ public:
 
 private:
     friend class Plays;
+    friend class Trees;
+    friend class TreeStep;
     enum class Mode : std::uint8_t {
         live,
         skipping,
@@ -146,9 +170,12 @@ private:
     [[nodiscard]] bool meets_waits() const noexcept {
         return mode_ == Mode::skipping || mode_ == Mode::silent;
     }
-    // Whether the strand's wait counts as met, or its endless repeat as over.
+    // Whether the strand's wait counts as met, or its endless repeat as over. The step for which it is spared
+    // may never come, so that has a limit.
     [[nodiscard]] bool cuts_short(Index node) const noexcept {
-        return meets_waits() && !(stops_for_player_ && mode_ == Mode::skipping && is_spared(playback_, node));
+        const bool may_spare =
+            stops_for_player_ && mode_ == Mode::skipping && all_passes_ < max_spared_passes;
+        return meets_waits() && !(may_spare && is_spared(playback_, node));
     }
     Strand& strand(Index node) noexcept { return node == play_ ? root_ : playback_.strand(node); }
     [[nodiscard]] std::uint32_t stop_of(Index node) const noexcept {
@@ -181,7 +208,10 @@ private:
     Progress begin_below(const Instruction& step);
     Progress begin_waiting(Index node, const Instruction& step);
     Progress perform(const Instruction& step);
-    bool ask(const Instruction& step) { return core_.call(step.object, context(step)); }
+    // Asks a condition.
+    bool ask(const Instruction& step);
+    [[nodiscard]] Address address(const Instruction& step) const noexcept;
+    [[nodiscard]] SendOptions send_options(const Instruction& step) const noexcept;
     [[nodiscard]] Context context(const Instruction& step) const noexcept;
     // Makes the play end with the entity of a strand's step.
     void tie(Index node, const Strand& own) {
@@ -242,6 +272,7 @@ private:
     Mode mode_ = Mode::live;
     bool stops_for_player_ = false;
     bool has_stopped_ = false;
+    std::uint32_t readings_ = 0;  // steps that want to know what conditions read
     std::uint32_t instant_passes_ = 0;
     std::uint32_t all_passes_ = 0;
     Flicks seek_position_ = -1;

@@ -113,7 +113,7 @@ std::size_t block_size(Kernel kernel, const Format& format) noexcept {
 Kernel kernel_for(const Instruction& step, bool has_address, bool plain_easing, bool flipbook) noexcept {
     if (traits_of(step.motion).additive) return Kernel::offset;
     if (!has_address || !plain_easing || !step.format.numeric()) return Kernel::one_by_one;
-    if (step.is_path) return Kernel::path;
+    if (step.is_path()) return Kernel::path;
     if (step.motion == Motion::spring && !springs_in_space(step)) return Kernel::spring;
     if (step.motion != Motion::line || flipbook) return Kernel::one_by_one;
     if (step.blend != Blend::linear) return Kernel::blend;

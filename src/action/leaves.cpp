@@ -15,6 +15,20 @@ Context Interpreter::context(const Instruction& step) const noexcept {
     return core_.context(play_, step.entity != 0 ? script_.get<Entity>(step.entity) : Entity());
 }
 
+TACTUS_NOINLINE bool Interpreter::ask(const Instruction& step) {
+    const Noting noting(core_, readings_ != 0);
+    return step.object != 0 ? core_.call(step.object, context(step)) : shared_.trees->holds(*this, step);
+}
+
+Address Interpreter::address(const Instruction& step) const noexcept {
+    if (step.has(StepFlag::published)) return {.published = true};
+    return {step.entity != 0 ? script_.get<Entity>(step.entity) : core_.id<Entity>(play_node_.entity)};
+}
+
+SendOptions Interpreter::send_options(const Instruction& step) const noexcept {
+    return {.after = step.time != 0 ? script_.get<Duration>(step.time) : Duration()};
+}
+
 bool Interpreter::conclude_call(Outcome outcome) noexcept {
     if (call_outcome_ != nullptr) *call_outcome_ = outcome;
     return call_outcome_ != nullptr;
@@ -54,34 +68,36 @@ TACTUS_NOINLINE Progress Interpreter::perform(const Instruction& step) {
     if (step.op != Op::send && !playback_.find_target(play_node_, script_, step, target)) return entity_gone;
     if (mode_ == Mode::silent) return Progress::done;
     if (step.op == Op::send) {
+        if (step.details != 0) return shared_.trees->perform(*this, step);
         const auto own = core_.id<Entity>(play_node_.entity);
         const Ref contents = step.value != 0 ? script_.get<Ref>(step.value) : step.object;
         const Letter letter{message_topic(core_, step), contents != 0 ? core_.object(contents) : nullptr};
-        const SendOptions options{.after = step.time != 0 ? script_.get<Duration>(step.time) : Duration()};
-        const Entity receiver = step.entity != 0 ? script_.get<Entity>(step.entity) : own;
-        const MessageId sent =
-            playback_.messages.store.send({receiver}, letter, own, options, site_of(core_, play_));
+        const MessageId sent = playback_.messages.store.send(address(step), letter, own, send_options(step),
+                                                             site_of(core_, play_));
         return checked(sent ? Progress::done : Progress(Progress::failure, Reason::error));
     }
     Outcome outcome = succeeded;
     call_outcome_ = &outcome;
-    if (step.op == Op::call) {
-        ask(step);
+    if (step.details != 0) {
+        shared_.trees->perform(*this, step);
+    } else if (step.op == Op::call) {
+        core_.call(step.object, context(step));
     } else {
-        announce_mark(core_, context(step), core_.names.text(TextId(step.subject)));
+        announce_mark(core_, context(step), core_.names.text(TextId(step.subject)), {step.object});
     }
     call_outcome_ = nullptr;
     return checked(Progress::of(outcome));
 }
 
 TACTUS_NOINLINE Progress Interpreter::begin_waiting(Index node, const Instruction& step) {
+    if (traits_of(step.op).of_trees) return shared_.trees->begin(*this, node);
     if (cuts_short(node)) return Progress::done;
     Strand& own = strand(node);
     own.doing = Doing::waiting;
     tie(node, own);
     if (step.op == Op::wait_for) {
-        playback_.messages.add_waiter(node, own.target, step.message_type(),
-                                      step.object != 0 ? Awaits::filtered : Awaits::any);
+        playback_.messages.add_waiter(node, step.has(StepFlag::published) ? 0 : own.target,
+                                      step.message_type(), step.object != 0 ? Awaits::filtered : Awaits::any);
         return Progress::waiting;
     }
     if (step.op == Op::wait_until) {
@@ -91,7 +107,8 @@ TACTUS_NOINLINE Progress Interpreter::begin_waiting(Index node, const Instructio
 
     TACTUS_ASSERT(step.op == Op::process);
     const Ref copy = core_.keep({.type = core_.type_of(step.object), .object = core_.object(step.object)});
-    if (interrupted()) return core_.discard(copy), Progress::gone;
+    if (interrupted() || (step.details != 0 && !shared_.trees->fill_process(*this, step, copy)))
+        return core_.discard(copy), Progress::gone;
     const Handle process = playback_.processes.run_step(node, own.target, copy, site_of(core_, play_));
     return checked(core_.find(process) != 0 ? Progress::waiting : Progress::of(outcome_of(core_, process)));
 }

@@ -6,6 +6,7 @@
 // own first strand. A step with children makes its strand wait, and runs them in strands below it.
 
 #include "action/rows.hpp"
+#include "message/fields.hpp"
 #include "message/messages.hpp"
 
 namespace tactus::detail {
@@ -20,12 +21,13 @@ enum class Doing : std::uint8_t {
     replaying,  // its entry is the next event of its log
     replayed,   // it runs a tween for the strand above, which is replaying
     resting,    // a kept play at one of its ends
+    dormant,    // a loop, whose last pass never waited
 };
 
 // The `data` of a play or a strand, in one cache line.
 struct Strand {
-    // The numbers of those from `carries_on` to `seeks_first`, and of `skips` and `forgot_retargets`, are in
-    // saves.
+    // The numbers of those from `carries_on` to `seeks_first`, and of `skips`, `forgot_retargets` and
+    // `fails_step`, are in saves.
     enum Flag : std::uint16_t {
         recording = 1,  // what happens below it goes into its log
         // Of a play:
@@ -43,6 +45,7 @@ struct Strand {
         locals_are_apart = 4096,
         retargeted = 8192,         // it remembers some runs: see retargets.hpp
         forgot_retargets = 16384,  // there were too many
+        fails_step = 32768,        // it carries on, and the step that lost its property fails
     };
 
     std::uint32_t pc = 0;
@@ -63,6 +66,10 @@ struct Strand {
     // A play's locals, or a reference to them; behind the `count`, if its program has a use for that.
     std::array<std::int64_t, 4> room{};
 
+    // Whether it is at a wait that time does not end.
+    [[nodiscard]] bool is_untimed() const noexcept {
+        return doing == Doing::waiting || doing == Doing::dormant;
+    }
     [[nodiscard]] bool writes() const noexcept { return block != 0; }
     // A repeat's passes, or a parallel's running children.
     std::int64_t& count() noexcept { return room[0]; }
@@ -73,6 +80,9 @@ struct Strand {
     }
 };
 static_assert(sizeof(Strand) == 64);
+
+// Of the watcher that tells a strand that it has lost its property.
+inline constexpr std::uint32_t lost_cookie = 1;
 
 // The step before which a strand that is no play stops.
 inline constexpr NodeLabel<std::uint32_t> stop_step{KindId::strand};
@@ -165,7 +175,12 @@ struct Playback {
     [[nodiscard]] TACTUS_INLINE Field field(const Script& script, const Instruction& step,
                                             Index entity) const noexcept {
         if (step.pointer != 0) return {step.property(), step.format, nullptr, script.get<Key>(step.pointer)};
-        return {step.property(), step.format, &core.entity(entity), core.node(entity).key};
+        return {step.property(), step.format, &core.entity(entity),
+                step.is_variable ? Key{entity} : core.node(entity).key};
+    }
+    [[nodiscard]] Field field(PropertyId property, std::uint8_t component, Index entity) const noexcept {
+        return {property, properties.format(property, component), &core.entity(entity),
+                properties[property].is_variable ? Key{entity} : core.node(entity).key};
     }
     // The node of a step's entity, which is zero if the play has none. False if it has ended.
     TACTUS_INLINE bool find_target(const Node& play, const Script& script, const Instruction& step,
@@ -192,6 +207,7 @@ struct Playback {
     Properties properties{core};
     Rows rows{properties, state.rows};
     FlatMap<std::uint64_t, std::uint32_t> open_runs{core.memory};  // scratch for sealing a log
+    Vec<NamedQuantity> stored{core.memory};                        // scratch for a step's data
 };
 
 // All that is known of the tween step that a strand is at.

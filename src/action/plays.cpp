@@ -96,8 +96,9 @@ void Plays::tick(Index node, std::uint32_t /*cookie*/, Flicks dt) {
     interpret(playback.play_of(node), [&](Interpreter& it) { it.poll(node, dt); });
 }
 
-// The process of its step has ended.
-void Plays::notify(NodeRef node, std::uint32_t /*cookie*/, Outcome outcome) {
+// The process of its step has ended, or its tween has lost its property.
+void Plays::notify(NodeRef node, std::uint32_t cookie, Outcome outcome) {
+    if (cookie == lost_cookie) outcome = failed(Reason::interrupted);
     interpret(playback.play_of(node), [&](auto& it) { it.conclude_step(node, Progress::of(outcome)); });
 }
 
@@ -109,7 +110,10 @@ bool Plays::wants(Index node, const Delivery& delivery) {
     return core().call(filter, core().context(play, core().id<Entity>(strand.target)), delivery.contents);
 }
 
-bool Plays::hear(NodeRef node, const Delivery& /*delivery*/) {
+bool Plays::hear(NodeRef node, const Delivery& delivery) {
+    if (const Script script = playback.script(playback.root_of(node));
+        script.program().has(Program::keeps_fields))
+        trees->keep_fields(script, delivery);
     Interpreter* const busy = find(playback.play_of(node));
     busy != nullptr ? busy->meet(node) : notify(node, 0, succeeded);
     return true;

@@ -50,8 +50,20 @@ Spelling::Spelling(const Properties& properties, const Program& program, std::ui
     const auto given = [&](Operand operand) { return input(core, script, operand); };
     entity = given(own.entity);
     step = {.op = own.op, .mode = static_cast<std::uint8_t>(own.mode), .time = given(own.time)};
-    if (own.op == Op::repeat) step.count = script.get<std::int64_t>(own.value);
-    if (own.op == Op::mark) step.name = core.names.text(TextId(own.subject));
+    if (own.op == Op::repeat || own.op == Op::retry || own.op == Op::need)
+        step.count = script.get<std::int64_t>(own.value);
+    if ((own.op == Op::best || own.op == Op::option) && own.value != 0)
+        step.number = script.get<double>(own.value);
+    if (own.op == Op::let) step.gives = own.format.scalar, step.count = own.format.count;
+    if (own.op != Op::tween && own.details != 0) {
+        const FormulaHead& head = script.formula(own);
+        properties_ = &properties;
+        program_ = &program;
+        terms_ = head.terms().data();
+        step.formula = &(formula = {core.names.text(head.text), head.size, this, term_at});
+    }
+    if (own.op == Op::mark || own.op == Op::cooldown || own.op == Op::option || own.op == Op::let)
+        step.name = core.names.text(TextId(own.subject));
     if (traits_of(own.op).has_message) step.message.topic = message_topic(core, own);
     if (own.op == Op::send) {
         step.name = given(own.value).parameter;
@@ -81,6 +93,24 @@ Spelling::Spelling(const Properties& properties, const Program& program, std::ui
     tween.leader = given(details.leader);
     tween.points = given(details.given_points).data;
     tween.point_count = details.point_count;
+}
+
+TermSpec Spelling::term_at(const void* self, std::size_t position) noexcept {
+    const auto& spelling = *static_cast<const Spelling*>(self);
+    const Core& core = spelling.properties_->core();
+    const Script script(*spelling.program_, nullptr);
+    const Term& term = spelling.terms_[position];
+    TermSpec spec{term.op, term.count};
+    if (term.op == TermOp::constant) {
+        spec.constant = script.get<Quantity>(term.operand);
+    } else if (term.op == TermOp::parameter) {
+        spec.name = input(core, script, term.operand).parameter;
+    } else if (term.op == TermOp::value || term.op == TermOp::value_of) {
+        spec.name = spelling.properties_->name(PropertyId(term.subject));
+    } else {
+        spec.name = core.names.text(TextId(term.subject));
+    }
+    return spec;
 }
 
 void Spelling::aim_at(const Properties& properties, PropertyId property, std::uint8_t component) noexcept {

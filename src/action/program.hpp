@@ -16,6 +16,8 @@ namespace tactus::detail {
 inline constexpr std::uint32_t max_steps = 1'000'000;
 inline constexpr std::uint32_t max_nesting = 256;
 inline constexpr std::uint32_t max_parameters = 1024;
+inline constexpr std::uint32_t max_locals_bytes = 16U << 20;
+inline constexpr double max_weight = 1e300 / max_steps;
 inline constexpr std::uint32_t max_constant_bytes = 256U << 20;
 
 // An offset into the constants or the locals, with the bit that says which; zero if there is none.
@@ -36,20 +38,27 @@ struct Instruction {
     Kernel kernel = Kernel::one_by_one;
     bool leaps = false;    // it may start elsewhere than its field is
     bool follows = false;  // it is a tween with the motion `follow`
-    bool is_path = false;
+    bool is_variable = false;
     std::uint32_t end = 0;      // the step after this one and its children
-    std::uint32_t subject = 0;  // a property, a message's type, or a mark's text
+    std::uint32_t subject = 0;  // a property, a message's type, a name, or how many branches it has
     Ref object = 0;             // a callback, condition, filter, goal, process or message
     Operand entity = 0;
     Operand time = 0;   // a Duration, or a speed
     Operand value = 0;  // a tween's `to`, a repeat's count, or the Ref of a message parameter
-    Operand from = 0;
+    Operand from = 0;   // a `let` fills some of the slots from `value` up to this
     Operand pointer = 0;
-    Operand details = 0;
-    Operand first = 0;  // the first value that it read
+    Operand details = 0;  // of a step that is no tween, its formula
+    Operand first = 0;    // the first value that it read
 
     [[nodiscard]] TACTUS_INLINE PropertyId property() const noexcept { return PropertyId(subject); }
     [[nodiscard]] TypeId message_type() const noexcept { return TypeId(subject); }
+    [[nodiscard]] bool is_path() const noexcept { return traits_of(motion).path; }
+    // Of a step that is no repeat.
+    [[nodiscard]] bool has(StepFlag flag) const noexcept {
+        return (static_cast<unsigned>(mode) & static_cast<unsigned>(flag)) != 0;
+    }
+    // Of a step that is no tween: whether it has a function or a formula.
+    [[nodiscard]] bool is_asked() const noexcept { return object != 0 || details != 0; }
     [[nodiscard]] bool additive() const noexcept { return kernel == Kernel::offset; }
     // A rotation by an offset goes the way, and as far, as that says.
     [[nodiscard]] Turn turn() const noexcept {
@@ -83,10 +92,31 @@ struct Details {
     decltype(ValueType::blend) blend = nullptr;  // of a value that is not made of numbers
 };
 
+struct Term {
+    TermOp op = TermOp::constant;
+    std::array<std::uint8_t, 3> padding{};
+    std::uint32_t count = 0;
+    std::uint32_t subject = 0;  // a property or a name
+    Operand operand = 0;        // a Quantity
+};
+
+// It is followed by its terms.
+struct FormulaHead {
+    TextId text;
+    std::uint32_t size;
+
+    [[nodiscard]] std::span<const Term> terms() const noexcept {
+        return {reinterpret_cast<const Term*>(this + 1), size};
+    }
+};
+
+inline constexpr Format quantity_format{ValueType{.size = sizeof(Quantity)}};
+
 // One use of a parameter. The arguments of a step that is played without being defined are parameters with no
 // name, so that plays which differ only in those can share a program.
 struct Slot {
-    enum class Use : std::uint8_t { value, time, speed, entity, message };
+    enum class Use : std::uint8_t { value, time, speed, entity, message, quantity };
+    static constexpr std::uint32_t from_message = UINT32_MAX;
 
     std::uint64_t key = 0;  // of its name
     TextId name = 0;
@@ -96,6 +126,8 @@ struct Slot {
     std::uint32_t subject = 0;  // a property, or a message's type
     Operand operand = 0;
     std::uint32_t earlier_message = 0;  // see Program::last_message
+    // If the play fills it by itself: the `let` that does, plus one; or it is a field of the latest message.
+    std::uint32_t maker = 0;
 
     [[nodiscard]] PropertyId property() const noexcept { return PropertyId(subject); }
     [[nodiscard]] TypeId message_type() const noexcept { return TypeId(subject); }
@@ -112,6 +144,7 @@ struct alignas(8) Program {
         has_objects = 16,
         has_details = 32,
         measured_by_values = 64,  // a length depends on where a tween starts
+        keeps_fields = 128,       // of the message that its latest wait_for took
     };
     static constexpr std::uint8_t locals_apart = 0xFF;
 
@@ -164,6 +197,9 @@ public:
     [[nodiscard]] const Details& details(const Instruction& step) const noexcept {
         return *static_cast<const Details*>(at(step.details));
     }
+    [[nodiscard]] const FormulaHead& formula(const Instruction& step) const noexcept {
+        return *static_cast<const FormulaHead*>(at(step.details));
+    }
     template <class T>
     [[nodiscard]] std::span<const T> list(Operand operand, std::size_t count) const noexcept {
         return {count != 0 ? static_cast<const T*>(at(operand)) : nullptr, count};
@@ -203,8 +239,14 @@ public:
     StepSpec step;  // of a tween, only the `op` counts
     TweenShape shape;
     TweenSpec tween;
+    FormulaSpec formula;
 
 private:
+    static TermSpec term_at(const void* self, std::size_t position) noexcept;
+
+    const Properties* properties_ = nullptr;
+    const Program* program_ = nullptr;
+    const Term* terms_ = nullptr;
     ValueType component_type_;
 };
 

@@ -1,5 +1,6 @@
 #include "action/program_save.hpp"
 
+#include "action/formula.hpp"
 #include "core/report.hpp"
 
 namespace tactus::detail {
@@ -37,6 +38,16 @@ bool visit_contents(Codec& codec, Core& core, TypeId id, void*& contents, Ref& m
 }
 
 // Visits one step, and holds what a loaded one points to.
+void visit_quantity(Codec& codec, Quantity& quantity) {
+    codec.choice("kind", quantity.kind, Quantity::Kind::entity);
+    if (quantity.kind == Quantity::Kind::entity) return void(codec("entity", quantity.entity));
+    if (quantity.kind == Quantity::Kind::absent) return;
+    codec.number("size", quantity.size, 1, 4);
+    codec.list("numbers", quantity.size, [&](std::size_t i) {
+        if (i < quantity.size) codec({}, quantity.numbers[i]);
+    });
+}
+
 class StepCodec {
 public:
     StepCodec(Codec& codec, Core& core, Properties& properties, CompilerScratch& scratch) noexcept
@@ -52,6 +63,10 @@ public:
         input<Duration>("time", step.time);
         if (step.op == Op::repeat) codec_("mode", step.mode)("count", step.count);
         if (step.op == Op::mark || step.op == Op::send) codec_.text("name", step.name);
+        if (step.op != Op::repeat && codec_.has("flags", step.mode != 0)) codec_("flags", step.mode);
+        if (traits_of(step.op).of_trees) tree_step(step);
+        if (codec_.has("formula", step.formula != nullptr))
+            codec_.record("formula", [&] { formula(spelling); });
         TypeId type(step.message.topic.signal);
         if (traits_of(step.op).has_message && !codec_.type("type", type)) return false;
         step.message.topic = Inner::make<Signal>(type);
@@ -63,7 +78,17 @@ public:
                 return object("process", step.object, Use::process()) &&
                        codec_.require(core_.type_of(Ref(step.object.kept))->copy != nullptr,
                                       "a step's process cannot be copied");
+            case Op::mark:
+                return !codec_.has("data", !step.object.empty()) ||
+                       object("data", step.object, Use::data(nullptr));
             case Op::call:
+                return object("callback", step.object,
+                              (step.formula != nullptr ? Use::function() : Use::callback()).or_none());
+            case Op::check:
+            case Op::watch_until:
+            case Op::let:
+            case Op::while_true:
+            case Op::option:
             case Op::wait_until:
             case Op::repeat:
             case Op::branch: return object("callback", step.object, Use::callback().or_none());
@@ -72,6 +97,28 @@ public:
     }
 
 private:
+    void tree_step(StepSpec& step) {
+        if (codec_.has("name", !step.name.empty())) codec_.text("name", step.name);
+        if (codec_.has("count", step.count != 0)) codec_("count", step.count);
+        if (codec_.has("number", step.number != 0)) codec_("number", step.number);
+        if (step.op == Op::let) codec_.choice("gives", step.gives, Scalar::i64);
+    }
+
+    void formula(Spelling& spelling) {
+        FormulaSpec& spec = spelling.formula;
+        codec_.text("text", spec.text);
+        if (codec_.loading()) scratch_.terms.clear();
+        codec_.records("terms", spec.size, [&](std::size_t i) {
+            TermSpec term = codec_.loading() ? TermSpec() : spec.term(spec.source, i);
+            codec_.choice("op", term.op, last_term_op);
+            if (codec_.has("count", term.count != 0)) codec_("count", term.count);
+            if (codec_.has("name", !term.name.empty())) codec_.text("name", term.name);
+            if (term.op == TermOp::constant) visit_quantity(codec_, term.constant);
+            if (codec_.loading()) scratch_.terms.push_back(term);
+        });
+        if (codec_.loading()) spelling.step.formula = &(spec = FormulaSpec::of(spec.text, scratch_.terms));
+    }
+
     // An absent input has no field. `constant(bytes)` visits one that is no parameter.
     template <class Constant>
     void input(std::string_view name, Input& input, Constant constant) {
@@ -206,7 +253,10 @@ Ref load_program(Codec& codec, Core& core, Properties& properties, CompilerScrat
             compiler.close();
     });
     if (compiler.fault())
-        codec.mismatch(join(core.memory, {"an action is no longer valid: ", compiler.fault().text}),
+        codec.mismatch(join(core.memory,
+                            {"an action is no longer valid: ", compiler.fault().text,
+                             compiler.fault().subject.empty() ? "" : ": ",
+                             compiler.fault().subject.empty() ? "" : codec.quoted(compiler.fault().subject)}),
                        Remedy::drop_work);
     if (!loaded || compiler.fault() ||
         !codec.require(count != 0 && open_ends.empty(), "an action is cut short"))
@@ -221,8 +271,10 @@ void visit_slot(Codec& codec, Core& core, const Properties& properties, const Sl
             return visit_bytes<Flicks>(bytes, [&](Flicks& time) { codec.time("value", time); });
         case Slot::Use::speed:
             return visit_bytes<double>(bytes, [&](double& speed) {
-                codec.real("value", speed, std::numeric_limits<double>::denorm_min());
+                codec.real("value", speed, slot.maker != 0 ? 0 : std::numeric_limits<double>::denorm_min());
             });
+        case Slot::Use::quantity:
+            return visit_bytes<Quantity>(bytes, [&](Quantity& value) { visit_quantity(codec, value); });
         case Slot::Use::message:
             return visit_bytes<Ref>(bytes, [&](Ref& ref) {
                 void* contents = nullptr;
@@ -249,31 +301,32 @@ std::uint32_t next_with_first_value(Codec& codec, const Script& script, Ref prog
 
 }  // namespace
 
-void visit_value(Codec& codec, std::string_view name, const ValueType& type, const Format& format,
-                 void* value) {
+bool visit_value(Codec& codec, std::string_view name, const ValueType& type, const Format& format,
+                 void* value, Remedy remedy) {
     if (!format.numeric()) {
         constexpr std::string_view unvisited = "the type that it animates needs a visit function";
         if (const auto visit = type.visit) {
-            codec.changeable(nullptr, Remedy::drop_work, [&] { visit(codec.visitor(), name, value); });
-        } else if (codec.loading()) {
-            codec.mismatch(unvisited, Remedy::drop_work);
+            return codec.changeable(nullptr, remedy, [&] { visit(codec.visitor(), name, value); });
+        }
+        if (codec.loading()) {
+            codec.mismatch(unvisited, remedy);
         } else if (codec.for_save()) {
             codec.obstacle(unvisited);
         }
-        return;
+        return !codec.loading();
     }
     Format number = format;
     number.count = 1;
     number.size = static_cast<std::uint8_t>(format.size / format.count);
     std::size_t count = 0;
-    const bool fits = codec.changeable(nullptr, Remedy::drop_work, [&] {
+    const bool fits = codec.changeable(nullptr, remedy, [&] {
         count = codec.list(name, format.count, [&](std::size_t i) {
             if (i < format.count)
                 visit_number(codec, number, static_cast<std::byte*>(value) + (i * number.size));
         });
     });
-    if (fits && count != format.count)
-        codec.mismatch("a property has another number of components", Remedy::drop_work);
+    if (fits && count != format.count) codec.mismatch("a property has another number of components", remedy);
+    return fits && count == format.count;
 }
 
 void visit_program(Codec& codec, Core& core, Properties& properties, CompilerScratch& scratch, Ref& ref) {

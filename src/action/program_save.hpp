@@ -8,8 +8,9 @@
 
 namespace tactus::detail {
 
-void visit_value(Codec& codec, std::string_view name, const ValueType& type, const Format& format,
-                 void* value);
+// False if a loaded one does not fit.
+bool visit_value(Codec& codec, std::string_view name, const ValueType& type, const Format& format,
+                 void* value, Remedy remedy = Remedy::drop_work);
 
 // A loaded program has one user; it is zero if it could not be loaded.
 void visit_program(Codec& codec, Core& core, Properties& properties, CompilerScratch& scratch, Ref& ref);

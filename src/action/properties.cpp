@@ -20,7 +20,7 @@ Properties::Properties(Core& core) : core_(core) {
 }
 
 PropertyId Properties::add(std::string_view name, const Access& access, const Source& accessor, Blend blend,
-                           Where where) {
+                           Where where, bool is_variable) {
     if (!check_name(core_, name, where)) return 0;
     if (blend == Blend::standard) blend = access.type->standard_blend;
     const char* fault = Format(*access.type).numeric() || blend == Blend::linear
@@ -33,8 +33,12 @@ PropertyId Properties::add(std::string_view name, const Access& access, const So
         return refuse(core_, ErrorCode::duplicate_name, where,
                       {"there is a property \"", name, "\" of another type"}),
                PropertyId{};
+    if (id != 0 && records_[id].is_variable != is_variable)
+        return refuse(core_, ErrorCode::duplicate_name, where,
+                      {"\"", name, "\" cannot be both a variable and a field of the game"}),
+               PropertyId{};
     const PropertyRecord record{access, core_.object(core_.keep_for_good(accessor)), core_.names.intern(name),
-                                blend};
+                                blend, is_variable};
     if (id == 0) {
         id = static_cast<PropertyId>(records_.size());
         records_.push_back({});

@@ -13,6 +13,7 @@ struct PropertyRecord {
     void* accessor = nullptr;
     TextId name = 0;  // zero for pointers
     Blend blend = Blend::linear;
+    bool is_variable = false;  // its key is the node of the entity
 };
 
 // What one tween moves.
@@ -28,7 +29,7 @@ public:
     explicit Properties(Core& core);
 
     PropertyId add(std::string_view name, const Access& access, const Source& accessor, Blend blend,
-                   Where where);
+                   Where where, bool is_variable = false);
     [[nodiscard]] PropertyId find(std::string_view name) const noexcept {
         return by_name_.find(core_.names.find_text(name));
     }
@@ -76,6 +77,15 @@ private:
     FlatMap<std::uint64_t, PropertyId> by_name_{core_.memory};
     FlatMap<std::uint64_t, PropertyId> by_pointee_{core_.memory};
 };
+
+// What conditions that read the field watch.
+inline Subject subject_of(const Core& core, const Field& field, Index entity) noexcept {
+    const bool has_parts = field.format.numeric();
+    const unsigned parts =
+        has_parts ? ((1U << field.format.count) - 1) << first_component(field.format) : Subject::all_parts;
+    return {core.state.nodes.id(entity), field.property, Subject::What::value,
+            static_cast<std::uint8_t>(parts)};
+}
 
 inline Key key_of(const void* pointer) noexcept {
     return reinterpret_cast<std::uintptr_t>(pointer);

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::uint16_t play_flags = Strand::carries_on | Strand::kept | Strand::backward |
                                      Strand::finishing | Strand::skips | Strand::seeks_first |
-                                     Strand::forgot_retargets;
+                                     Strand::fails_step | Strand::forgot_retargets;
 // A play's count, and sums of a few such, must not overflow.
 constexpr Flicks most_elapsed = max_flicks / 2;
 
@@ -145,10 +145,11 @@ void StrandSaver::visit(Index index, Codec& codec) {
     const Script script = playback_.script(playback_.strand(play));
     if (id_ == KindId::strand) codec.label("stop", node, stop_step, script.program().step_count, 1);
     const std::uint32_t stop = id_ == KindId::strand ? stop_step(node) : script.program().step_count;
-    codec.choice("doing", strand.doing, Doing::resting);
+    codec.choice("doing", strand.doing, Doing::dormant);
     const bool may_be_done = strand.doing == Doing::ready || strand.doing == Doing::resting;
     codec.number("step", strand.pc, 0, may_be_done ? stop : stop - 1);
-    if (strand.doing == Doing::grouping || strand.doing == Doing::replaying) {
+    if (strand.doing == Doing::grouping || strand.doing == Doing::replaying ||
+        strand.doing == Doing::dormant) {
         const bool counts = traits_of(script[strand.pc].op).counts && !strand.has(Strand::backward);
         std::int64_t unused = 0;
         codec.number("count", counts ? strand.count() : unused, 0, max_flicks);
@@ -234,6 +235,7 @@ bool StrandSaver::is_sound(Index index) const noexcept {
         case Doing::timing: return step.op == Op::wait || step.op == Op::tween;
         case Doing::grouping: return true;
         case Doing::replaying: return retraces;
+        case Doing::dormant: return step.op == Op::loop;
         case Doing::replayed: return !is_play && step.op == Op::tween && node.seq == 0;
         default: return !is_play && !has_children(step.op);
     }
@@ -281,10 +283,16 @@ void StrandSaver::link(Index node, Codec& codec) {
 bool StrandSaver::adopts(Index node, Index index) const {
     const Node& part = core().node(index);
     if (part.kind == KindId::strand) return true;
-    if (id_ == KindId::play) return part.kind == KindId::finish_request;
+    if (part.kind == KindId::finish_request) return id_ == KindId::play;
     const Strand& strand = playback_.strand(node);
-    if (strand.doing != Doing::waiting && strand.doing != Doing::timing) return false;
+    if (strand.doing == Doing::ready || strand.doing == Doing::resting) return false;
     const Instruction& step = playback_.script(playback_.root_of(node))[strand.pc];
+    if (part.kind == KindId::vigil)
+        return traits_of(step.op).watches && (id_ == KindId::strand || has_children(step.op));
+    if (part.kind == KindId::watcher && label_of(part).cookie == lost_cookie)
+        return strand.doing != Doing::replayed;
+    if (id_ == KindId::play || (strand.doing != Doing::waiting && strand.doing != Doing::timing))
+        return false;
     if (part.kind == KindId::poll) return step.op == Op::wait_until || step.follows;
     if (part.kind == KindId::watcher) return step.op == Op::process && label_of(part).role == Role::resume;
     const Awaits awaits = step.object != 0 ? Awaits::filtered : Awaits::any;

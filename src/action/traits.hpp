@@ -9,6 +9,7 @@ namespace tactus::detail {
 struct OpTraits {
     static constexpr int any = -1;
 
+    const char* name = "";     // as in scene files
     int children = 0;          // how many steps it holds
     bool in_timeline = false;  // it is fit for one, unless it has a condition, or its motion is not
     bool effect = false;       // it tells the game something, and takes no time
@@ -16,25 +17,42 @@ struct OpTraits {
     bool runs_all = false;     // each of its children runs to its end, unless one fails
     bool needs_object = false;
     bool has_message = false;
+    bool of_trees = false;
+    bool watches = false;  // it may have a vigil
 };
 
 inline constexpr std::array op_traits{
-    /* tween */ OpTraits{.in_timeline = true},
-    /* wait */ OpTraits{.in_timeline = true},
-    /* wait_for */ OpTraits{.has_message = true},
-    /* wait_until */ OpTraits{.needs_object = true},
-    /* call */ OpTraits{.in_timeline = true, .effect = true, .needs_object = true},
-    /* send */ OpTraits{.in_timeline = true, .effect = true, .has_message = true},
-    /* mark */ OpTraits{.in_timeline = true, .effect = true},
-    /* process */ OpTraits{.needs_object = true},
-    /* sequence */ OpTraits{.children = OpTraits::any, .in_timeline = true, .runs_all = true},
-    /* parallel */ OpTraits{.children = OpTraits::any, .in_timeline = true, .counts = true, .runs_all = true},
-    /* race */ OpTraits{.children = OpTraits::any, .counts = true},
-    /* fallback */ OpTraits{.children = OpTraits::any},
-    /* repeat */ OpTraits{.children = 1, .in_timeline = true, .counts = true, .runs_all = true},
-    /* timeout */ OpTraits{.children = 1},
-    /* branch */ OpTraits{.children = 2, .needs_object = true},
-    /* unskippable */ OpTraits{.children = 1},
+    OpTraits{.name = "tween", .in_timeline = true},
+    OpTraits{.name = "wait", .in_timeline = true},
+    OpTraits{.name = "wait_for", .has_message = true},
+    OpTraits{.name = "wait_until", .needs_object = true},
+    OpTraits{.name = "call", .in_timeline = true, .effect = true, .needs_object = true},
+    OpTraits{.name = "send", .in_timeline = true, .effect = true, .has_message = true},
+    OpTraits{.name = "mark", .in_timeline = true, .effect = true},
+    OpTraits{.name = "process", .needs_object = true},
+    OpTraits{.name = "sequence", .children = OpTraits::any, .in_timeline = true, .runs_all = true},
+    OpTraits{
+        .name = "parallel", .children = OpTraits::any, .in_timeline = true, .counts = true, .runs_all = true},
+    OpTraits{.name = "race", .children = OpTraits::any, .counts = true},
+    OpTraits{.name = "fallback", .children = OpTraits::any},
+    OpTraits{.name = "repeat", .children = 1, .in_timeline = true, .counts = true, .runs_all = true},
+    OpTraits{.name = "timeout", .children = 1},
+    OpTraits{.name = "if", .children = 2, .needs_object = true},
+    OpTraits{.name = "unskippable", .children = 1},
+    OpTraits{.name = "check", .needs_object = true, .of_trees = true},
+    OpTraits{.name = "wait_until", .needs_object = true, .of_trees = true, .watches = true},
+    OpTraits{.name = "invert", .children = 1, .of_trees = true},
+    OpTraits{.name = "try", .children = 1, .of_trees = true},
+    OpTraits{.name = "retry", .children = 1, .counts = true, .of_trees = true},
+    OpTraits{.name = "parallel", .children = OpTraits::any, .counts = true, .of_trees = true},
+    OpTraits{.name = "cooldown", .children = 1, .of_trees = true},
+    OpTraits{.name = "let", .children = 1, .needs_object = true, .of_trees = true},
+    OpTraits{.name = "while", .children = 1, .needs_object = true, .of_trees = true, .watches = true},
+    OpTraits{.name = "loop", .children = 1, .counts = true, .of_trees = true, .watches = true},
+    OpTraits{.name = "random", .children = OpTraits::any, .of_trees = true},
+    OpTraits{.name = "priority", .children = OpTraits::any, .of_trees = true, .watches = true},
+    OpTraits{.name = "best", .children = OpTraits::any, .of_trees = true, .watches = true},
+    OpTraits{.name = "branch", .children = 1, .of_trees = true},
 };
 inline constexpr auto last_op = static_cast<Op>(op_traits.size() - 1);
 

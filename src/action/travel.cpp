@@ -114,7 +114,7 @@ void Interpreter::skip_ahead(Flicks most, bool stops_for_player) {
             const std::uint64_t order = sleeper.seq & ~parked_seq;
             core_.unschedule(sleeper);
             book(node, std::min(due, max_flicks), order);
-        } else if (strand(node).doing == Doing::waiting && cuts_short(node)) {
+        } else if (strand(node).is_untimed() && cuts_short(node)) {
             book(node, now, next_order_++);
         }
     });
@@ -138,7 +138,7 @@ Progress Interpreter::restore_first_values() {
         if (!playback_.find_target(play_node_, script_, script_[pc], target)) continue;
         const Field field = playback_.field(script_, script_[pc], target);
         losers += tweens_.take(field, play_);
-        tweens_.write(field, script_.local(script_[pc].first));
+        tweens_.set(field, script_[pc].pointer != 0 ? 0 : target, script_.local(script_[pc].first));
     }
     interrupt_plays(core_, losers);
     return checked(Progress::done);

@@ -155,7 +155,7 @@ Point Course::point(Flicks phase) const noexcept {
         return Course(shape_, last_leg(shape_, run_), thrown_).point(phase - run_.waypoint.phase);
     if (run_.retargeted) return point_by_waypoint(phase);
     if (step_.motion == Motion::spring) return spring_point(shape_, run_, phase);
-    if (step_.is_path) return PathRun(shape_, run_).at(progress(phase));
+    if (step_.is_path()) return PathRun(shape_, run_).at(progress(phase));
     const Point from = numbers(run_.from);
     const Point to = numbers(run_.to);
     if (is_flipbook(shape_)) return from + ((to - from) / last_page() * page(counted(phase)));
@@ -348,7 +348,7 @@ Point heading_at(const TweenStep& shape, const TweenRun& run, Flicks now) noexce
         return unit(decode(step.format, shape.script.at(step.value)) - no_offset(step.blend));
     Thrown ignored;
     const Point way =
-        step.is_path && run.length != 0
+        step.is_path() && run.length != 0
             ? path_heading(PathRun(shape, run).path, Course(shape, run, ignored).progress(run.phase(now)))
             : unit(way_back(shape, last_leg(shape, run)) * -1);
     return way * (run.backward ? -1 : 1);

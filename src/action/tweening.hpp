@@ -86,7 +86,7 @@ TACTUS_INLINE bool plan(const TweenStep& shape, const void* current, TweenRun& r
     const auto& [script, step] = shape;
     const Format format = known<Floats>(step.format);
     copy_value<Floats>(run.from.data(), step.from != 0 ? script.at(step.from) : current, format.size);
-    if (step.is_path) {
+    if (step.is_path()) {
         plan_path(shape, current, run);
     } else if (step.aim == Aim::relative) {
         add_values(step.format, step.blend, run.from.data(), script.at(step.value), run.to.data());
@@ -101,7 +101,7 @@ TACTUS_INLINE bool plan(const TweenStep& shape, const void* current, TweenRun& r
     }
     const Point from = decode_floats<Floats>(step.format, run.from.data());
     const Point to = decode_floats<Floats>(step.format, run.to.data());
-    const double distance = step.is_path                  ? shape.details().distance
+    const double distance = step.is_path()                ? shape.details().distance
                             : step.blend == Blend::linear ? maths::length(maths::operator-(to, from))
                                                           : blend_distance(step.blend, from, to, step.turn());
     return is_finite(format, run.from.data()) && set_length(run, distance / script.get<double>(step.time));

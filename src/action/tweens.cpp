@@ -1,5 +1,7 @@
 #include "action/tweens.hpp"
 
+#include "core/watchers.hpp"
+
 namespace tactus::detail {
 
 TACTUS_NOINLINE TweenView TweenView::of(const Playback& playback, Index node) noexcept {
@@ -49,6 +51,7 @@ TACTUS_NOINLINE std::size_t Tweens::take(const Field& field, Index by) {
             core_.id_scratch.push_back(core_.state.nodes.id(play));
             ++losers;
         }
+        if (play != by && view.root.has(Strand::fails_step)) tell_loser(view);
         // What another play does is no part of this one's pass, so its logs keep the whole tween.
         play == by ? stop(view, true) : release(view, true);
     });
@@ -136,7 +139,55 @@ TACTUS_NOINLINE bool Tweens::release_as(const TweenView& view, bool leave_value)
     return true;
 }
 
+// The step fails through the agenda. Going back, the pass that is being retraced does.
+TACTUS_RARE void Tweens::tell_loser(const TweenView& view) {
+    const Index strand = view.strand.doing == Doing::replayed ? core_.node(view.node).parent : view.node;
+    tell_at_once(core_, core_.at(strand), lost_cookie);
+}
+
+void Tweens::wake_if_changed(const Field& field, Index entity, const Value& before) {
+    Value after{};
+    value(field, after, Layers::base);
+    Subject subject = subject_of(core_, field, entity);
+    const std::size_t size = field.format.size / field.format.count;
+    const auto first = static_cast<std::size_t>(field.format.numeric() ? first_component(field.format) : 0);
+    for (std::size_t i = 0; i < field.format.count; ++i) {
+        if (std::memcmp(&before.bytes[i * size], &after.bytes[i * size], size) == 0)
+            subject.parts &= static_cast<std::uint8_t>(field.format.numeric() ? ~(1U << (first + i)) : 0);
+    }
+    if (subject.parts != 0) wake_readers(core_, subject);
+}
+
+void Tweens::set(const Field& field, Index entity, const void* value) {
+    if (entity == 0 || !has_readers(core_, subject_of(core_, field, entity)))
+        return void(write(field, value));
+    Value before{};
+    this->value(field, before, Layers::base);
+    write(field, value);
+    wake_if_changed(field, entity, before);
+}
+
+// A tween that took no time is a `set`, which changes nothing if the value stays.
+TACTUS_NOINLINE bool Tweens::release_watched(const TweenView& view, bool leave_value) {
+    const Index entity = view.strand.target;
+    if (view.step.pointer != 0 || !has_readers(core_, subject_of(core_, view.field, entity)))
+        return release_unwatched(view, leave_value);
+    Value before{};
+    // One that leaps or is replayed has shown its value already.
+    const bool is_set = !view.step.leaps && view.strand.doing != Doing::replayed &&
+                        run_of(view).length == 0 && playback_.properties.load(view.field, before.data());
+    const bool written = release_unwatched(view, leave_value);
+    is_set ? wake_if_changed(view.field, entity, before)
+           : wake_readers(core_, subject_of(core_, view.field, entity));
+    return written;
+}
+
 TACTUS_NOINLINE bool Tweens::release(const TweenView& view, bool leave_value) {
+    return core_.is_anything_watched() ? release_watched(view, leave_value)
+                                       : release_unwatched(view, leave_value);
+}
+
+TACTUS_INLINE bool Tweens::release_unwatched(const TweenView& view, bool leave_value) {
     if (view.step.additive()) return release_offset(view, leave_value);
     return with_floats(view.field.format, [&](auto floats) { return release_as<floats>(view, leave_value); });
 }

@@ -75,6 +75,8 @@ public:
         return claims_.first(field) == 0 ? playback_.properties.store<Floats>(field, value)
                                          : write_base(field, value);
     }
+    // The same for an entity's field, whose readers are woken if that changes it.
+    void set(const Field& field, Index entity, const void* value);
     // Stops the tweens that own any of the field, leaving their values of now. It pushes the ids of the plays
     // that must be interrupted for that, which `by` is not one of, on the core's scratch; and counts them.
     std::size_t take(const Field& field, Index by);
@@ -179,10 +181,14 @@ private:
         }
         strand.block = 0;
     }
+    void wake_if_changed(const Field& field, Index entity, const Value& before);
     void record_end(const TweenView& view);
     void move_rows(Index play);
     // `stop`, unrecorded.
     bool release(const TweenView& view, bool leave_value);
+    bool release_unwatched(const TweenView& view, bool leave_value);
+    bool release_watched(const TweenView& view, bool leave_value);
+    void tell_loser(const TweenView& view);
     template <std::size_t Floats>
     bool release_as(const TweenView& view, bool leave_value);
 

@@ -9,9 +9,11 @@ bool has_unskippable(const Script& script, std::uint32_t from, std::uint32_t to)
 }
 
 bool repeats_endlessly(const Script& script, const Strand& strand) noexcept {
-    if (strand.doing != Doing::grouping && strand.doing != Doing::replaying) return false;
+    if (strand.doing != Doing::grouping && strand.doing != Doing::replaying && strand.doing != Doing::dormant)
+        return false;
     const Instruction& step = script[strand.pc];
-    return step.op == Op::repeat && script.get<std::int64_t>(step.value) == endless;
+    return step.op == Op::loop || ((step.op == Op::repeat || step.op == Op::retry) &&
+                                   script.get<std::int64_t>(step.value) == endless);
 }
 
 bool may_need_player(const Playback& playback, const Script& script, Index strand) noexcept {
@@ -30,8 +32,8 @@ bool others_may_need_player(const Playback& playback, const Script& script, Inde
     }
     // A branch is counted once it waits. Until then, those behind it have no strands.
     Strand& strand = playback.strand(group);
-    return branches > strand.count() &&
-           has_unskippable(script, stop_step(core.node(own)), script[strand.pc].end);
+    const bool may_be_beginning = script[strand.pc].op != Op::need && branches > strand.count();
+    return may_be_beginning && has_unskippable(script, stop_step(core.node(own)), script[strand.pc].end);
 }
 
 }  // namespace
@@ -55,8 +57,8 @@ bool is_spared(const Playback& playback, Index strand) noexcept {
         const Index branch = std::exchange(at, playback.core.node(at).parent);
         const Strand& group = playback.strand(at);
         const Op op = script[group.pc].op;
-        const bool is_rival =
-            group.doing == Doing::grouping && (op == Op::race || (op == Op::parallel && repeats));
+        const bool is_rival = group.doing == Doing::grouping &&
+                              (op == Op::race || op == Op::need || (op == Op::parallel && repeats));
         if (is_rival && others_may_need_player(playback, script, at, branch)) return true;
         repeats = repeats || repeats_endlessly(script, group);
     }

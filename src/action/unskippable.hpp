@@ -7,6 +7,8 @@
 
 namespace tactus::detail {
 
+inline constexpr std::uint32_t max_spared_passes = 5000;
+
 // Whether a play is in a step that is unskippable.
 [[nodiscard]] bool needs_player(const Playback& playback, Index play) noexcept;
 // Whether a skip leaves the strand's wait or endless repeat to go on as it does live.

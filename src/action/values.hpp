@@ -38,6 +38,11 @@ struct Format {
     }
 };
 
+constexpr std::size_t size_of(Scalar scalar) noexcept {
+    constexpr std::array<std::size_t, 10> sizes{4, 8, 1, 1, 1, 2, 2, 4, 4, 8};
+    return sizes[static_cast<std::size_t>(scalar)];
+}
+
 // Where a numeric format begins among the components of the whole value.
 inline std::ptrdiff_t first_component(const Format& format) noexcept {
     return format.offset / (format.size / format.count);

@@ -8,6 +8,9 @@ bool fits(const Type& type, const Use& use) noexcept {
         case Use::As::data: return use.type == nullptr || same_type(use.type, &type);
         case Use::As::process: return type.hooks != nullptr;
         case Use::As::task: return type.makes_task && type.takes == Takes::nothing;
+        case Use::As::function:
+            return type.invoke != nullptr && !type.makes_task &&
+                   (type.takes == Takes::nothing || type.takes == Takes::object);
         case Use::As::callback: break;
     }
     const bool takes_it = type.takes == use.takes && same_type(type.argument, use.type);
@@ -151,7 +154,7 @@ bool Codec::load_object(Ref& value, const Use& use, Remedy remedy) {
         unknown(is_object ? "type" : "function", name, remedy);
         return false;
     }
-    const bool is_called = use.as == Use::As::callback || use.as == Use::As::task;
+    const bool is_called = use.as != Use::As::data && use.as != Use::As::process;
     if (!fits(*type, use) || (!is_object && !is_called)) {
         mismatch(join(core_.memory, {quoted(name), " no longer fits the way in which it is used"}), remedy);
         return false;

@@ -33,7 +33,7 @@ enum class Remedy : std::uint8_t {
 
 // What a user's object must be fit for.
 struct Use {
-    enum class As : std::uint8_t { data, process, callback, task };
+    enum class As : std::uint8_t { data, process, callback, function, task };
 
     As as = As::data;
     Takes takes = Takes::nothing;   // what a callback is given; it is free to take nothing
@@ -45,6 +45,8 @@ struct Use {
     static constexpr Use process() noexcept { return {.as = As::process}; }
     static constexpr Use task() noexcept { return {.as = As::task}; }
     static constexpr Use callback(Takes takes = Takes::nothing) noexcept { return {As::callback, takes}; }
+    // A callback that may take an object of any type.
+    static constexpr Use function() noexcept { return {.as = As::function}; }
     // A callback that is given a message; `type` is null for a signal.
     static constexpr Use handler(const Type* type) noexcept { return {As::callback, Takes::object, type}; }
     static constexpr Use giving(std::uint32_t size) noexcept {
@@ -249,6 +251,8 @@ public:
     TACTUS_RARE void unknown(std::string_view what, std::string_view name, Remedy remedy = Remedy::drop_work);
     // The same, for any other way in which the game has changed.
     virtual void mismatch(std::string_view why, Remedy remedy) = 0;
+    // When loading: the save has a value that the game has no place for. It is listed once for each name.
+    virtual void lost_field(std::string_view what, std::string_view name) = 0;
     // For `link_tables`: what follows, up to the next call, is about this node.
     virtual void concern(Index node) = 0;
     // For `link`: tells the report of a decision about the work that is being linked.

@@ -8,6 +8,7 @@
 #include "core/registry.hpp"
 #include "core/runtime_memory.hpp"
 #include "core/timeline.hpp"
+#include "core/vigils.hpp"
 #include "core/work_budget.hpp"
 
 #include <tactus/runtime.hpp>
@@ -27,6 +28,7 @@ struct EntityRecord {
     RecordIndex first_member = 0;
     Index first_claim = 0;
     Index machine = 0;  // its node
+    Ref variables = 0;
 };
 
 // The `data` of an observer.
@@ -48,6 +50,8 @@ struct CoreState {
     Pool<Observer> observers{doomed.memory()};
     FrameState frames{doomed.memory()};
     BundleState bundles{doomed.memory()};
+    VigilState watched{doomed.memory()};
+    FlatMap<std::uint64_t, Index> cooldowns{doomed.memory()};  // see cooldowns.hpp
 
     std::uint64_t seed = 0;  // of the streams of entities yet to be made
     std::uint64_t random = 0;
@@ -69,6 +73,14 @@ struct ChainGuard {
 struct Postponed {
     Index node = 0;
     Ref object = 0;
+};
+
+struct NamedQuantity;
+
+// What a mark gives its handler: an object, or the fields of one.
+struct MarkData {
+    Ref object = 0;
+    const std::span<const NamedQuantity>* fields = nullptr;
 };
 
 struct Core : Fixed {
@@ -211,6 +223,26 @@ struct Core : Fixed {
     Ref keep_text(std::string_view text);
     [[nodiscard]] std::string_view text(Ref ref) const noexcept;
 
+    // ---- Watched conditions
+
+    [[nodiscard]] Vigil& vigil(auto vigil) noexcept {
+        TACTUS_ASSERT(node(vigil).kind == KindId::vigil);
+        return state.watched.vigils[node(vigil).data];
+    }
+    [[nodiscard]] TACTUS_INLINE bool is_anything_watched() const noexcept {
+        return state.watched.subjects.size() != 0;
+    }
+    // Something has been read, perhaps by a condition.
+    TACTUS_INLINE void note_read(const Subject& subject) {
+        if (noting && (reads.empty() || reads.back().subject != subject || reads.size() == reads_before))
+            [[unlikely]]
+            reads.push_back({subject});
+    }
+    TACTUS_INLINE void changed(const Subject& subject) {
+        if (is_anything_watched()) [[unlikely]]
+            wake_readers(*this, subject);
+    }
+
     // ---- Calling the user
 
     [[nodiscard]] Context context(auto self, Entity subject = {}, std::uint32_t part = 0) const noexcept {
@@ -232,22 +264,28 @@ struct Core : Fixed {
     ChainGuard chain;
     WorkBudget budget{memory};
     Census peak;
-    Flicks update_ends_at = 0;    // on the root clock
-    Index ticking = 0;            // the process that is running without a Pin, and counts as pinned
-    std::uint32_t callers = 0;    // with the next, not zero while any user code may be on the stack
-    std::uint32_t clean_ups = 0;  // that are on the stack
-    bool quiet = false;           // what ends now runs no hooks
-    bool closing = false;         // the runtime is being destroyed, so no property is written
-    bool reporting = false;       // the error hook is running
+    Flicks update_ends_at = 0;     // on the root clock
+    Index ticking = 0;             // the process that is running without a Pin, and counts as pinned
+    std::uint32_t callers = 0;     // with the next, not zero while any user code may be on the stack
+    std::uint32_t clean_ups = 0;   // that are on the stack
+    bool quiet = false;            // what ends now runs no hooks
+    bool closing = false;          // the runtime is being destroyed, so no property is written
+    bool reporting = false;        // the error hook is running
+    bool noting = false;           // a condition is running, whose reads are wanted
+    std::size_t reads_before = 0;  // those of `reads` that are not its own
     std::uint32_t last_serial = 0;
     Ref error_hook = 0;
     Ref mark_hook = 0;
+    FlatMap<std::uint64_t, Ref> mark_handlers{memory};  // by name
+    // Calls one, with the mark's data. It is set with the first, so that other games do not carry its code.
+    void (*call_mark_handler)(Core& core, Ref handler, Context&& context, const MarkData& data) = nullptr;
     Vec<Tracer*> tracers{memory};
     Vec<Index> scratch{memory};
     Vec<NodeRef> ending{memory};  // scratch too
     Vec<Postponed> postponed{memory};
     Vec<std::uint64_t> id_scratch{memory};
     Vec<std::uint32_t> number_scratch{memory};
+    Vec<Read> reads{memory};  // scratch too
     // Set if the config requires work to be fit for capture. It reports why, and returns false, if not.
     bool (*admit)(Core& core, Index work) = nullptr;
 
@@ -278,6 +316,24 @@ public:
 
 private:
     Core& core_;
+};
+
+// While this lives, what is read goes on `core.reads`, if that is `wanted`.
+class Noting : Fixed {
+public:
+    Noting(Core& core, bool wanted) noexcept
+        : core_(core),
+          outer_(std::exchange(core.noting, wanted)),
+          outer_before_(std::exchange(core.reads_before, core.reads.size())) {}
+    ~Noting() {
+        core_.noting = outer_;
+        core_.reads_before = outer_before_;
+    }
+
+private:
+    Core& core_;
+    bool outer_;
+    std::size_t outer_before_;
 };
 
 // Gives an empty state its root and its folder of scopes.

@@ -7,19 +7,6 @@
 namespace tactus::detail {
 namespace {
 
-struct EntitySaver final : KindSaver {
-    using KindSaver::KindSaver;
-
-    void visit(Index node, Codec& codec) override {
-        if (codec.loading()) core().node(node).data = core().state.entities.add();
-        codec.kept_text("name", core().entity(node).name);
-        codec("key", core().node(node).key)("random", core().entity(node).random);
-    }
-    [[nodiscard]] bool adopts(Index /*node*/, Index part) const override {
-        return core().node(part).kind == KindId::member;
-    }
-};
-
 struct ClockSaver final : KindSaver {
     using KindSaver::KindSaver;
 
@@ -120,7 +107,6 @@ Ticker& visit_ticker(Core& core, Index node, Codec& codec) {
 void add_savers(Savers& savers, Core& core) {
     savers.add<KindSaver>(KindId::lost, core);
     savers.add<ScopeSaver>(KindId::scope, core);
-    savers.add<EntitySaver>(KindId::entity, core);
     savers.add<ClockSaver>(KindId::clock, core);
     savers.add<WatcherSaver>(KindId::watcher, core);
     savers.add<ObserverSaver>(KindId::observer, core);

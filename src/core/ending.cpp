@@ -12,6 +12,8 @@ TACTUS_INLINE void mark_one(Core& core, NodeRef at, Outcome outcome) {
     at->status = outcome.status;
     at->reason = outcome.reason;
     core.unschedule(*at.node);
+    if (is_part(at->kind)) return;
+    core.changed({.thing = at.id(), .what = Subject::What::life});
     if (!is_work(at->kind)) return;
     if (is_activity(at->kind)) {
         UpdateReport& tally = core.state.tally;

@@ -56,6 +56,8 @@ public:
     [[nodiscard]] virtual std::string_view name(Index /*node*/) const { return {}; }
     // Whether its callbacks run early, because it is being finished or skipped.
     [[nodiscard]] virtual bool skipping(Index /*node*/) const { return false; }
+    // Whether a machine is in that state.
+    [[nodiscard]] virtual bool is_in(Index /*node*/, std::string_view /*state*/) const { return false; }
     // Whether an exception from its code is no news, and must not be reported.
     [[nodiscard]] virtual bool excuses_exception(Index /*node*/) const { return false; }
 
@@ -69,6 +71,8 @@ public:
     virtual void tick(Index /*node*/, std::uint32_t /*cookie*/, Flicks /*dt*/) {}
     // What a watcher under it waited for has happened. The watcher is gone.
     virtual void notify(NodeRef /*node*/, std::uint32_t /*cookie*/, Outcome /*outcome*/) {}
+    // A vigil under it is due.
+    virtual void ask(NodeRef /*node*/, Index /*vigil*/) {}
     // Whether a waiter under it, which has a filter, takes this message.
     virtual bool wants(Index /*node*/, const Delivery& /*delivery*/) { return true; }
     // A message has come for it, or for a waiter under it, which is then gone. True if it was handled.

@@ -35,8 +35,9 @@ const char* to_string(WorkKind kind) noexcept {
 }
 
 const char* to_string(EventKind kind) noexcept {
-    static constexpr std::array names{"work_started", "work_ended", "message", "unhandled", "dropped",
-                                      "entered",      "exited",     "mark",    "error",     "restored"};
+    static constexpr std::array names{"work_started", "work_ended", "message", "unhandled",
+                                      "dropped",      "entered",    "exited",  "mark",
+                                      "error",        "restored",   "branch"};
     return pick(names, kind);
 }
 

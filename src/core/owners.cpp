@@ -86,6 +86,7 @@ void EntityKind::prefetch(Fetched<const Node*> nodes) const noexcept {
 
 void EntityKind::release(NodeRef node) {
     core().discard(core().entity(node).name);
+    core().discard(core().entity(node).variables);
     core().state.entities.remove(core().node(node).data);
 }
 

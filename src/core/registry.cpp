@@ -95,7 +95,15 @@ std::string_view Registry::type_name(const Type& type) const noexcept {
     return id != 0 ? type_name(id) : spelled_name(type.spelling());
 }
 
+void Registry::add_query(const QueryInfo& query) {
+    if (const std::uint32_t number = query_numbers_.find(query.name))
+        return void(queries_[number - 1] = query);
+    queries_.push_back(query);
+    query_numbers_.set(query.name, static_cast<std::uint32_t>(queries_.size()));
+}
+
 void Registry::name_function(Ref function, std::string_view name) {
+    if (find_function(name) == 0) function_list_.push_back(intern(name));
     const TextId text = intern(name);
     functions_.set(text, function);
     function_names_.set(function, text);

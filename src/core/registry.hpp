@@ -6,6 +6,7 @@
 #include "core/flat_map.hpp"
 #include "core/objects.hpp"
 
+#include <tactus/detail/query.hpp>
 #include <tactus/error.hpp>
 #include <tactus/message.hpp>
 
@@ -17,6 +18,13 @@ inline constexpr std::uint32_t max_types = 0xFFFF;
 struct TypeInfo {
     const Type* type = nullptr;
     TextId name = 0;
+    Ref defaults = 0;  // of a signal's fields: a permanent FieldBlock
+};
+
+struct QueryInfo {
+    TextId name = 0;
+    Ref function = 0;
+    QueryShape shape{};
 };
 
 // Where work was started, and with which options.
@@ -81,6 +89,19 @@ public:
     // Zero if it has none.
     [[nodiscard]] TextId function_name(Ref function) const noexcept { return function_names_.find(function); }
 
+    void set_defaults(TypeId signal, Ref fields) noexcept { types_[signal].defaults = fields; }
+    // The names of functions, oldest first.
+    [[nodiscard]] std::span<const TextId> function_list() const noexcept { return function_list_; }
+
+    // It replaces one of the same name.
+    void add_query(const QueryInfo& query);
+    // Its function is zero if there is none.
+    [[nodiscard]] QueryInfo query(TextId name) const noexcept {
+        const std::uint32_t number = query_numbers_.find(name);
+        return number != 0 ? queries_[number - 1] : QueryInfo();
+    }
+    [[nodiscard]] std::span<const QueryInfo> queries() const noexcept { return queries_; }
+
     void name_easing(EaseFunction easing, std::string_view name);
     [[nodiscard]] EaseFunction find_easing(std::string_view name) const noexcept;
     // Zero if it has none.
@@ -113,6 +134,9 @@ private:
     FlatMap<std::uint64_t, TypeId> type_names_{texts_.memory()};
     FlatMap<std::uint64_t, Ref> functions_{texts_.memory()};
     FlatMap<std::uint64_t, TextId> function_names_{texts_.memory()};
+    Vec<TextId> function_list_{texts_.memory()};
+    Vec<QueryInfo> queries_{texts_.memory()};
+    FlatMap<std::uint64_t, std::uint32_t> query_numbers_{texts_.memory()};  // by name, from one
     Vec<EaseFunction> easings_{texts_.memory()};
     FlatMap<std::uint64_t, std::uint32_t> easing_numbers_{texts_.memory()};  // by name, from one
     FlatMap<std::uint64_t, TextId> easing_names_{texts_.memory()};

@@ -125,13 +125,15 @@ void trace_work(const Core& core, EventKind kind, Index work) {
                  .where = site_of(core, work)});
 }
 
-void announce_mark(Core& core, Context&& context, std::string_view name) {
+void announce_mark(Core& core, Context&& context, std::string_view name, const MarkData& data) {
     if (core.tracing())
         trace(core,
               {.kind = EventKind::mark, .name = name, .entity = context.entity(), .work = context.handle()});
-    if (core.mark_hook == 0) return;
     const Calling calling(core);
-    core.call(core.mark_hook, std::move(context), &name);
+    if (core.mark_hook != 0) core.call(core.mark_hook, Context(context), &name);
+    if (core.call_mark_handler == nullptr) return;
+    if (const Ref handler = core.mark_handlers.find(core.names.find_text(name)))
+        core.call_mark_handler(core, handler, std::move(context), data);
 }
 
 }  // namespace tactus::detail

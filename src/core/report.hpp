@@ -60,7 +60,7 @@ inline bool check_given(Core& core, const Source& callback, Where where) {
 // Fills in the time.
 TACTUS_RARE void trace(const Core& core, Event event);
 TACTUS_RARE void trace_work(const Core& core, EventKind kind, Index work);
-// Tells the tracers and the mark hook.
-void announce_mark(Core& core, Context&& context, std::string_view name);
+// Tells the tracers, the mark hook, and the mark's own handler.
+void announce_mark(Core& core, Context&& context, std::string_view name, const MarkData& data = {});
 
 }  // namespace tactus::detail

@@ -44,7 +44,7 @@ void Validator::check_tree() {
     require(nodes_.size() == std::size_t{all.live} + 2, "the count of nodes is wrong");
     require(census.entities == all.census.entities && census.work == all.census.work, "the census is wrong");
     require(core.ticking == 0 && core.scratch.empty() && core.ending.empty() && core.postponed.empty() &&
-                core.id_scratch.empty() && core.number_scratch.empty(),
+                core.id_scratch.empty() && core.number_scratch.empty() && core.reads.empty() && !core.noting,
             "a call has not cleaned up after itself");
 }
 

@@ -58,6 +58,10 @@ Index watch_work(Core& core, NodeRef parent, Handle work, Role role, std::uint32
     return watcher;
 }
 
+void tell_at_once(Core& core, NodeRef parent, std::uint32_t cookie) {
+    tell(core, core.at(watch(core, parent, core.at(0), Role::resume, cookie)), failed(Reason::interrupted));
+}
+
 void begin_work(Core& core, NodeRef work) {
     work->status = Status::running;
     work->set(Node::begun);

@@ -55,6 +55,8 @@ inline Index watch(Core& core, Index parent, Index target, Role role, std::uint3
 }
 // For `wake`, `resume` and `start`. Even work that has ended or expired is told of through the agenda.
 Index watch_work(Core& core, NodeRef parent, Handle work, Role role = Role::wake, std::uint32_t cookie = 0);
+// Has `parent` notified of an interruption, urgently.
+void tell_at_once(Core& core, NodeRef parent, std::uint32_t cookie);
 // Lists a watcher on the target in its `data`.
 void enter_watcher(Core& core, Index watcher) noexcept;
 

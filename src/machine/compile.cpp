@@ -20,6 +20,7 @@ constexpr Occasion occasion_of(Trigger trigger) noexcept {
         case Trigger::success:
         case Trigger::failure:
         case Trigger::end: return Occasion::body_end;
+        case Trigger::watch: return Occasion::watch;
         default: return Occasion::final;
     }
 }
@@ -368,10 +369,21 @@ private:
         }
 
         chart_.states[source].awaited |= awaited_by(added.trigger);
-        if (added.trigger == Trigger::timeout) chart_.states[source].plain = false;
+        if (declared.published) add_published(added, declared.where);
+        if (added.trigger == Trigger::timeout || added.trigger == Trigger::watch)
+            chart_.states[source].plain = false;
         if (occasion_of(added.trigger) == Occasion::any_time) chart_.has_eventless = true;
         if (added.trigger == Trigger::condition) chart_.has_conditions = chart_.has_frames = true;
         chart_.transitions.push_back(added);
+    }
+
+    void add_published(TransitionDef& transition, Where where) {
+        if (occasion_of(transition.trigger) != Occasion::message)
+            return contradiction(where, transition.source,
+                                 {"only a transition for a message can hear it published"});
+        if (published_.find(transition.topic) == 0) chart_.published.push_back(transition.topic);
+        published_.set(transition.topic, 1);
+        transition.topic.number |= published_topic;
     }
 
     void add_change(TransitionDef& transition, std::uint32_t index) {
@@ -445,6 +457,7 @@ private:
     Vec<std::uint32_t> drafted_{core_.memory};  // the other way round
     Vec<const Clause*> clauses_{core_.memory};
     FlatMap<KeyPair, std::uint32_t> timeout_names_{core_.memory};  // by state and name
+    FlatMap<std::uint64_t, std::uint32_t> published_{core_.memory};
     bool sound_ = true;
 };
 

@@ -35,6 +35,7 @@ std::uint64_t shape_of(const Definition& chart, const Registry& names) noexcept 
     for (const TransitionDef& transition : chart.transitions)
         add(transition.source, transition.trigger, transition.guards.size(), names.hash(transition.name),
             course_of(transition, std::identity()));
+    for (const TypeId type : chart.published) add(names.hash(names.type(type).name));
     return shape;
 }
 

@@ -22,6 +22,7 @@ StateId Macrostep::keeper_of(TypeId type) const noexcept {
 }
 
 TACTUS_NOINLINE bool Macrostep::outranked(const TransitionDef& transition) const noexcept {
+    if (transition.hears_published()) return false;
     const StateId id = last_deferring(transition.source, transition.topic, &StateDef::outranking);
     return id != no_state && id != transition.source;
 }

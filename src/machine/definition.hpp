@@ -23,7 +23,11 @@ using Calls = std::span<const Call>;
 using StateList = std::span<const StateId>;
 
 // Transitions that are tried on the same occasion.
-enum class Occasion : std::uint8_t { message, any_time, timeout, body_end, final, count };
+enum class Occasion : std::uint8_t { message, any_time, timeout, body_end, final, watch, count };
+
+// Set in the topic of a transition that hears published messages.
+inline constexpr std::uint32_t published_topic = 1U << 16;
+static_assert(max_types < published_topic);
 
 // This and StateDef are aligned so that their sizes are powers of two, which makes indexing a shift.
 struct alignas(64) TransitionDef {
@@ -47,6 +51,9 @@ struct alignas(64) TransitionDef {
     TextId name = 0;  // of a timeout
     Duration time{};
     const Call* chooser = nullptr;  // of the time
+
+    [[nodiscard]] TypeId message_type() const noexcept { return TypeId(topic.number & ~published_topic); }
+    [[nodiscard]] bool hears_published() const noexcept { return topic.number >= published_topic; }
 };
 static_assert(sizeof(TransitionDef) <= 128);
 
@@ -141,6 +148,7 @@ struct Definition {
     Vec<StateId> entries{states.memory()};        // what the spans above point into
     Vec<Call> calls{states.memory()};             // likewise
     Vec<std::uint32_t> numbers{states.memory()};  // likewise
+    Vec<TypeId> published{states.memory()};       // what it hears of that, in the order of declaring
     FlatMap<std::string_view, StateId> names{states.memory()};
     FlatMap<std::string_view, StateId> former_names{states.memory()};
 

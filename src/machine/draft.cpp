@@ -133,6 +133,11 @@ Transition Transition::to(std::string_view name, Where where) const {
     return *this;
 }
 
+Transition Transition::published() const {
+    draft_->transitions[transition_].published = true;
+    return *this;
+}
+
 Transition Transition::local() const {
     draft_->transitions[transition_].local = true;
     return *this;

@@ -26,6 +26,7 @@ struct DraftTransition {
     TypeId topic = 0;
     Duration time{};
     bool local = false;
+    bool published = false;
     Where where{};
 };
 

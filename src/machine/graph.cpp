@@ -67,9 +67,12 @@ private:
     }
 
     [[nodiscard]] Text trigger_of(const TransitionDef& transition) const {
+        const char* const published = transition.hears_published() ? "published " : "";
         switch (transition.trigger) {
-            case Trigger::message: return text({core_.names.type_name(transition.topic)});
-            case Trigger::handler: return text({"handles ", core_.names.type_name(transition.topic)});
+            case Trigger::message: return text({published, core_.names.type_name(transition.message_type())});
+            case Trigger::handler:
+                return text({"handles ", published, core_.names.type_name(transition.message_type())});
+            case Trigger::watch:
             case Trigger::condition: return text({"when"});
             case Trigger::always: return text({"always"});
             case Trigger::success: return text({"success"});

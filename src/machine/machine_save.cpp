@@ -197,7 +197,10 @@ bool MachineSaver::adopts(Index /*node*/, Index part) const {
         case KindId::deferral:
         case KindId::change:
         case KindId::poll:
+        case KindId::vigil:
         case KindId::held: return true;
+        case KindId::waiter:
+            return awaited(core().node(part)) == Awaits::all && machines.messages.listener(part).source == 0;
         default: return is_body_watcher(core().node(part));
     }
 }
@@ -288,7 +291,8 @@ bool PartSaver::adopts(Index node, Index part) const {
     const Node& child = core().node(part);
     const KindId kind = core().node(node).kind;
     if (kind == KindId::deferral) return child.kind == KindId::held;
-    return kind == KindId::activation && (child.kind == KindId::state_timer || is_body_watcher(child));
+    return kind == KindId::activation &&
+           (child.kind == KindId::state_timer || child.kind == KindId::vigil || is_body_watcher(child));
 }
 
 void PartSaver::link(Index index, Codec& codec) {

@@ -152,7 +152,7 @@ bool Machines::refuse_unknown(const Definition& chart, std::string_view state_na
                   {"chart \"", core().names.text(chart.name), "\" has no state called \"", state_name, "\""});
 }
 
-bool Machines::ask(StateRef ref, Change change, std::string_view state_name, Where where) {
+bool Machines::ask_change(StateRef ref, Change change, std::string_view state_name, Where where) {
     if (ref.machine->ended()) return false;
     Instance& asked = instance(ref.machine);
     if (ref.state >= asked.chart->size()) ref.state = 0;
@@ -177,7 +177,13 @@ void Machines::ask_through_agenda(Index machine, const NamedRequest& request) {
     core().schedule(node, 0);
 }
 
-bool Machines::is_in(Index machine, std::string_view state_name, Where where) {
+bool Machines::is_in(Index node, std::string_view state_name) const {
+    const Configuration sets = configuration(instance(node));
+    const StateId id = sets.chart().names.find(state_name);
+    return id != 0 && sets.active().has(id);
+}
+
+bool Machines::check_is_in(Index machine, std::string_view state_name, Where where) {
     if (machine == 0) return false;
     const Configuration sets = configuration(instance(machine));
     const Definition& chart = sets.chart();

@@ -9,6 +9,8 @@
 //                 the share of the machine's next frame that had passed when the state was entered.
 //   state_timer   under an activation. Its `data` is the machine's too.
 //   watcher       under an activation, on the state's body.
+//   vigil         under an activation, if the state has transitions that watch.
+//   waiter        under the machine, for each type of published message that its chart hears.
 //   poll          under the machine, if its chart has per-frame work.
 //   deferral      under the machine, oldest first, with a held message under it. See backlog.hpp.
 //   change        under the machine, for a change that was asked for while no transition was under way.
@@ -173,9 +175,9 @@ public:
 
     Handle start(const Launch& launch, Machine machine, const Source& data);
 
-    bool ask(StateRef ref, Change change, std::string_view state_name, Where where);
+    bool ask_change(StateRef ref, Change change, std::string_view state_name, Where where);
     void ask_through_agenda(Index machine, const NamedRequest& request);
-    [[nodiscard]] bool is_in(Index machine, std::string_view state_name, Where where);
+    [[nodiscard]] bool check_is_in(Index machine, std::string_view state_name, Where where);
 
     // An object for a caller that must be given some data.
     void* stand_in(const Type& type);
@@ -208,7 +210,9 @@ public:
     void release(NodeRef node) override;
     void tick(Index node, std::uint32_t cookie, Flicks dt) override;
     void notify(NodeRef node, std::uint32_t cookie, Outcome outcome) override;
+    void ask(NodeRef node, Index vigil) override;
     bool hear(NodeRef node, const Delivery& delivery) override;
+    [[nodiscard]] bool is_in(Index node, std::string_view state_name) const override;
 
     MachineState& state;
     Messages& messages;
@@ -231,6 +235,7 @@ private:
         void notify(NodeRef node, std::uint32_t cookie, Outcome outcome) override {
             machines_.notify(node, cookie, outcome);
         }
+        void ask(NodeRef node, Index vigil) override { machines_.ask(node, vigil); }
     };
     struct DeferralKind final : NodeKind {
         explicit DeferralKind(Core& core) noexcept : NodeKind(core, KindId::deferral) {}

@@ -18,6 +18,12 @@ StateId state_of(const Node& owner) noexcept {
     return owner.kind == KindId::activation ? activated_state(owner) : 0;
 }
 
+TACTUS_NOINLINE void wake_state_readers(Core& core, const Node& machine, const StateDef& state) {
+    const std::uint64_t entity = core.state.nodes.id(machine.entity);
+    wake_readers(core, {entity, state.name, Subject::What::state});
+    if (state.name != 0) wake_readers(core, {entity, 0, Subject::What::state});
+}
+
 // `kind` is `entered` or `exited`. Each hook runs, even if one ends the machine, so that they stay paired.
 TACTUS_INLINE void run_hooks(const Core& core, Owner self, const StateDef& state, EventKind kind,
                              std::uint32_t part) {
@@ -224,6 +230,7 @@ void Machines::finish_leaving(NodeRef machine, const Configuration& sets, StateI
     const Owner self = core().id<Owner>(machine);
     run_hooks(core(), self, sets.chart()[id], EventKind::exited, part_for(0, id));
     sets.active().remove(id);
+    if (core().is_anything_watched()) wake_state_readers(core(), *machine.node, sets.chart()[id]);
 }
 
 inline void Macrostep::run_effects(const TransitionDef& transition, const void* argument) {
@@ -254,12 +261,14 @@ void Macrostep::enter(StateId id) {
     if (ended()) return;
     const StateDef& state = chart()[id];
     sets_.active().add(id);
+    if (core_.is_anything_watched()) wake_state_readers(core_, node_, state);
     run_hooks(core_, self_, state, EventKind::entered, part_for(id, id));
     if (!state.plain) start_work(state, id);
 }
 
 TACTUS_NOINLINE TACTUS_FLATTEN void Macrostep::start_work(const StateDef& state, StateId id) {
     start_body(id);
+    start_watching(id);
     std::uint32_t place = 0;
     for (const TransitionDef& timeout : chart().transitions_of(id, Occasion::timeout))
         arm_timeout(id, timeout, place++);
@@ -267,6 +276,11 @@ TACTUS_NOINLINE TACTUS_FLATTEN void Macrostep::start_work(const StateDef& state,
     if (state.form == Form::final) note_completions(id);
     const Flicks passed = state.update.empty() || id == 0 ? 0 : time_owed(core_, instance_.poll);
     if (passed != 0) activation(id)->due = passed;
+}
+
+void Macrostep::start_watching(StateId id) {
+    if (chart().transitions_of(id, Occasion::watch).empty() || ended()) return;
+    core_.schedule(add_vigil(core_, activation(id), next_order(core_)), 0);
 }
 
 void Macrostep::start_body(StateId id) {
@@ -358,6 +372,37 @@ inline bool Macrostep::hear(const Delivery& delivery) {
     return taken || deferred;
 }
 
+TACTUS_NOINLINE bool Macrostep::hear_published(const Delivery& delivery) {
+    const TypeId topic(delivery.type.number | published_topic);
+    const bool taken = step(&StateDef::on_message, topic, delivery.contents, any_transition);
+    if (taken || has_requests()) finish();
+    return taken;
+}
+
+// A transition's first guard is its condition. The others are not watched.
+TACTUS_NOINLINE void Macrostep::ask(StateId state, Index vigil) {
+    const TransitionDef* chosen = nullptr;
+    {
+        Scratch<Read> reads(core_.reads);
+        std::uint32_t number = 0;
+        for (const TransitionDef& transition : chart().transitions_of(state, Occasion::watch)) {
+            const auto passes = [&](const Call& guard) {
+                const Noting noting(core_, &guard == transition.guards.data());
+                Context asked = context(state, state);
+                return !ended() && guard(asked);
+            };
+            const bool holds = std::ranges::all_of(transition.guards, passes);
+            core_.vigil(vigil).note_answer(number++, holds);
+            if (holds) chosen = &transition;
+            if (holds || ended()) break;
+        }
+        if (ended()) return;
+        set_reads(core_, vigil, {reads.begin(), reads.size()});
+    }
+    if (chosen != nullptr) take(*chosen, nullptr);
+    if (chosen != nullptr || has_requests()) finish();
+}
+
 void Macrostep::time_out(StateId state, std::uint32_t timeout) {
     const std::span<const TransitionDef> timeouts = chart().transitions_of(state, Occasion::timeout);
     const bool taken = timeout < timeouts.size() && allows(timeouts[timeout], nullptr);
@@ -394,7 +439,16 @@ TACTUS_NOINLINE TACTUS_FLATTEN bool Machines::hear(NodeRef node, const Delivery&
     if (instance(node).busy) [[unlikely]]
         return false;
     Macrostep step(*this, node);
-    return step.catch_up() && step.hear(delivery);
+    if (!step.catch_up()) return false;
+    return delivery.receiver ? step.hear(delivery) : step.hear_published(delivery);
+}
+
+// `node` is an activation, or the machine.
+void Machines::ask(NodeRef node, Index vigil) {
+    const NodeRef machine = core().work_of(node);
+    const Pin pin(core(), machine);
+    Macrostep step(*this, machine);
+    if (step.catch_up() && !core().node(vigil).ended()) step.ask(state_of(*node.node), vigil);
 }
 
 void Machines::fire(NodeRef node) {

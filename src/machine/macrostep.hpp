@@ -21,6 +21,8 @@ public:
     bool catch_up() { return (!instance_.behind && !chart().replaced) || make_up(); }
 
     bool hear(const Delivery& delivery);
+    bool hear_published(const Delivery& delivery);
+    void ask(StateId state, Index vigil);
     void time_out(StateId state, std::uint32_t timeout);
     void body_ended(StateId state, Outcome outcome);
     void frame(Flicks dt);
@@ -69,6 +71,7 @@ private:
     void enter_route(StateId domain, const TransitionDef& transition);
     void start_work(const StateDef& state, StateId id);
     void enter(StateId id);
+    void start_watching(StateId id);
     void start_body(StateId id);
     void arm_timeout(StateId id, const TransitionDef& timeout, std::uint32_t place);
     void note_completions(StateId final_state);
@@ -104,6 +107,7 @@ private:
     void refit(const StatePair& state);
     void note_missed_completions(const Definition& old, StateList olds, StateList counterparts);
     void enter_missing();
+    void listen_to_published();
 
     Machines& machines_;
     Core& core_;

@@ -24,12 +24,31 @@ TACTUS_NOINLINE bool Macrostep::make_up() {
 void Macrostep::enter_missing() {
     if (chart().has_frames && instance_.poll == 0) instance_.poll = add_poll(core_, machine_);
     if (!chart().has_frames) end(core_, std::exchange(instance_.poll, {}));
+    listen_to_published();
+    if (ended()) return;
     if (!sets_.active().has(0)) enter(0);
     space().targets.clear();
     sets_.active().each(1, chart().size(), [&](StateId id) { space().targets.push_back(id); });
     for (const StateId id : list_entries(0, space().targets)) {
         if (!sets_.active().has(id)) enter(id);
     }
+}
+
+// The machine has one waiter for each type. Those that it keeps keep their places among the subscribers.
+void Macrostep::listen_to_published() {
+    Messages& messages = machines_.messages;
+    Scratch<Index> unwanted(core_.scratch);
+    Scratch<std::uint32_t> heard(core_.number_scratch);
+    each_child(machine_, KindId::waiter, [&](Index waiter) {
+        const TypeId type = messages.listener(waiter).type;
+        std::ranges::find(chart().published, type) != chart().published.end() ? heard.push_back(type)
+                                                                              : unwanted.push_back(waiter);
+    });
+    for (const TypeId type : chart().published) {
+        if (std::ranges::find(heard, type.number) == heard.end())
+            messages.add_waiter(machine_, 0, type, Awaits::all);
+    }
+    if (!unwanted.empty()) end_all(core_, unwanted, cancelled(Reason::owner_ended));
 }
 
 void Macrostep::migrate(const Definition& next) {
@@ -108,7 +127,9 @@ void Macrostep::refit(const StatePair& state) {
             place != TimeoutMatch::none ? timeout_number.set(core_.node(timer), place) : end(core_, timer);
         });
     }
+    if (const Index owner = owner_of(id)) end(core_, find_vigil(core_, owner));
     if (needs_body(core_, state, owner_of(id))) start_body(id);
+    start_watching(id);
     const std::span<const TransitionDef> timeouts = chart().transitions_of(id, Occasion::timeout);
     for (std::uint32_t place = 0; place < timeouts.size(); ++place) {
         if (match.is_gained(place)) arm_timeout(id, timeouts[place], place);

@@ -29,7 +29,8 @@ TACTUS_INLINE bool Messages::walk(RecordIndex first, std::uint64_t before, Visit
 }
 
 TACTUS_RARE bool Messages::hold_for_frozen(NodeRef to, const Delivery& delivery) {
-    const bool takes_one = to->kind == KindId::waiter && awaited(*to.node) != Awaits::filtered;
+    const bool takes_one = to->kind == KindId::waiter &&
+                           (awaited(*to.node) == Awaits::any || awaited(*to.node) == Awaits::answer);
     if (takes_one && to->first_child != 0) return false;
     core_.schedule_urgently(hold(Index(to), delivery));
     return true;

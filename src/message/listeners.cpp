@@ -150,7 +150,7 @@ TACTUS_NOINLINE bool Messages::WaiterKind::hear(NodeRef node, const Delivery& de
         if (!core().kind(parent).wants(parent, delivery) || node->ended()) return false;
         if (node->has(Node::frozen)) return messages_.offer(node, delivery);
     }
-    end(core(), node);
+    if (awaited(*node.node) != Awaits::all) end(core(), node);
     // Ending the waiter dropped what it held, and those destructors may have ended anything.
     return !parent->ended() && core().kind(parent).hear(parent, delivery);
 }

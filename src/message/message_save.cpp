@@ -4,6 +4,7 @@
 // loaded becomes a held message that nothing holds, and all of those are freed once the nodes are linked.
 
 #include "core/saver.hpp"
+#include "message/fields.hpp"
 #include "message/messages.hpp"
 
 namespace tactus::detail {
@@ -18,6 +19,22 @@ constexpr std::uint64_t free_mark = 1;        // in place of a sequence number
 // What the codec remembers of a held message's slot.
 constexpr std::uint32_t loaded_mark = 1;
 constexpr std::uint32_t dropped_mark = 2;
+
+// Those that a signal carries.
+void visit_fields(Core& core, Ref& block, Codec& codec) {
+    Vec<FieldBlock::Item> loaded(core.memory);
+    const auto items =
+        codec.loading() ? std::span<FieldBlock::Item>() : core.object<FieldBlock>(block).items();
+    codec.records("fields", items.size(), [&](std::size_t i) {
+        if (codec.loading()) loaded.push_back({});
+        FieldBlock::Item& item = codec.loading() ? loaded.back() : items[i];
+        codec.interned("name", item.name);
+        codec.real("value", item.value);
+    });
+    if (!codec.loading()) return;
+    block = make_field_block(core.state.objects, loaded.size());
+    std::ranges::copy(loaded, core.object<FieldBlock>(block).items().begin());
+}
 
 struct MessagesSaver : KindSaver {
     MessagesSaver(Core& core, Messages& layer) noexcept : KindSaver(core), messages(layer) {}
@@ -57,8 +74,12 @@ struct ListenerSaver final : MessagesSaver {
         Listener& listener = messages.listener(index);
         codec.node("source", listener.source);
         codec.order("order", listener.order);
-        if (node.kind == KindId::member || !codec.type("type", listener.type)) return;
-        if (node.kind == KindId::waiter) return codec.label("awaits", node, awaited, Awaits::answer);
+        // A machine has such waiters for its chart, which no longer needs a type that is gone.
+        const bool is_machines =
+            node.kind == KindId::waiter && core().node(node.parent).kind == KindId::machine;
+        const Remedy remedy = is_machines ? Remedy::drop_node : Remedy::drop_work;
+        if (node.kind == KindId::member || !codec.type("type", listener.type, remedy)) return;
+        if (node.kind == KindId::waiter) return codec.label("awaits", node, awaited, Awaits::all);
         codec.object("callback", listener.callback, Use::handler(core().names.type(listener.type).type));
     }
     void link(Index index, Codec& codec) override {
@@ -204,6 +225,8 @@ bool MessageStore::visit_message(Message& message, Codec& codec) {
         // Without a name, `type` has listed it as an obstacle already.
         if (!codec.for_save() || core_.names.type(type).name != 0)
             loaded = codec.contents(*payload, const_cast<void*>(contents(message)));
+    } else if (loaded && codec.has("fields", message.box.contents != 0)) {
+        visit_fields(core_, message.box.contents, codec);
     }
     if (loaded) return true;
     if (message.has(Message::boxed)) discard_contents(message.box.contents);

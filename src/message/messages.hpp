@@ -39,6 +39,7 @@ enum class Awaits : std::uint8_t {
     any,       // the first message of its type
     filtered,  // the first that its parent `wants`
     answer,    // a reply to a question that named it; it is in no list
+    all,       // each one; the waiter stays
 };
 inline constexpr NodeLabel<Awaits> awaited{KindId::waiter};
 // The node of a held message's receiver, which it cannot outlive; zero for a published message.

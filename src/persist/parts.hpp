@@ -1,6 +1,7 @@
 #pragma once
 
 #include "action/actions.hpp"
+#include "action/trees.hpp"
 #include "core/on_demand.hpp"
 #include "core/owners.hpp"
 #include "core/saver.hpp"
@@ -32,6 +33,7 @@ struct Parts {
     Actions& actions() {
         return actions_ ? *actions_ : actions_.get(core, messages, processes(), action_state);
     }
+    Trees& trees() { return trees_ ? *trees_ : trees_.get(actions()); }
     Processes& processes() { return processes_.get(core); }
     Timers& timers() { return timers_.get(core, timer_state); }
     Holds& holds() { return holds_.get(core, hold_state); }
@@ -47,6 +49,8 @@ struct Parts {
     WatcherKind watchers{core};
     ObserverKind observers{core};
     PollKind polls{core};
+    VigilKind vigils{core, KindId::vigil};
+    VigilKind vigil_timers{core, KindId::vigil_timer};
     Messages messages{core};
     Cues cues{core};
     MachineState machine_state{core.memory};
@@ -59,6 +63,7 @@ private:
     OnDemand<Machines> machines_;
     OnDemand<Processes> processes_;
     OnDemand<Actions> actions_;
+    OnDemand<Trees> trees_;
     OnDemand<Timers> timers_;
     OnDemand<Holds> holds_;
     OnDemand<Tasks> tasks_;

@@ -22,6 +22,8 @@ AllSavers::AllSavers(Parts& parts) : Savers(parts.core.memory) {
     add_savers(*this, parts.core);
     add_savers(*this, parts.core, parts.messages);
     add_savers(*this, parts.actions());
+    parts.trees();
+    add_tree_savers(*this, parts.actions().playback);
     add_savers(*this, parts.core, parts.machines());
     add_savers(*this, parts.core, parts.processes(), parts.timers(), parts.holds());
     add_savers(*this, parts.tasks(), parts.skips());
@@ -108,6 +110,16 @@ void StateWalk::adjust(Adjustment::Kind kind, Pieces text) {
     plan_->adjustments.push_back({kind, core_.id<Handle>(current_),
                                   core_.id<Entity>(core_.node(current_).entity),
                                   join(core_.memory.source(), text)});
+}
+
+void StateWalk::lost_field(std::string_view what, std::string_view name) {
+    FlatMap<std::uint64_t, std::uint32_t>& listed = plan_->notes.listed;
+    if (listed.size() > FieldNotes::most || listed.find(hash_of(name)) != 0) return;
+    listed.set(hash_of(name), 1);
+    plan_->adjustments.push_back(
+        {.kind = Adjustment::Kind::field_unread,
+         .text = join(core_.memory.source(),
+                      {what, " ", quoted(name), " is in the save, and the game has none"})});
 }
 
 bool StateWalk::afford(std::uint64_t bytes) {

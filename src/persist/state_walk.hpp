@@ -82,6 +82,7 @@ public:
     void table(std::string_view name, KindId users) override;
     bool shared(std::string_view name, Ref& thing) override;
     void mismatch(std::string_view why, Remedy remedy) override;
+    void lost_field(std::string_view what, std::string_view name) override;
     void concern(Index node) override { current_ = node; }
     void adjust(Adjustment::Kind kind, Pieces text) override;
     bool afford(std::uint64_t bytes) override;

@@ -46,6 +46,7 @@ bool Controller::destroy(Entity entity) {
 }
 
 bool Controller::alive(Owner id) const noexcept {
+    Internals::core(*this).note_read({.thing = id.integer(), .what = Subject::What::life});
     return Internals::core(*this).find(id) != 0;
 }
 
@@ -135,6 +136,7 @@ Status Controller::status(Handle work) const noexcept {
 }
 
 Outcome Controller::outcome(Handle work) const noexcept {
+    Internals::core(*this).note_read({.thing = work.integer(), .what = Subject::What::life});
     return outcome_of(Internals::core(*this), work);
 }
 

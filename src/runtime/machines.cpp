@@ -46,16 +46,23 @@ TACTUS_RARE void* lack_data(const Context& context, const Type& type, Where wher
     return machines_of(context).stand_in(type);
 }
 
+// Without a name, it is of any state.
+void note_state_read(const Starter& starter, Entity entity, std::string_view name = {}) {
+    Core& core = Internals::core(starter);
+    if (core.noting) core.note_read({entity.integer(), core.names.intern(name), Subject::What::state});
+}
+
 constexpr std::string_view moved_from = "the chart has been moved from";
 
 }  // namespace
 
-State State::add_play(StepRef step, Where where) const {
+State State::add_play(StepRef step, PlayOptions options, Where where) const {
     const auto action = Inner::make<Action>(draft_->core.engine->actions().define({}, step, where));
     if (!action) return add_hook(StateHook::body, {}, where);
     draft_->plays.push_back(Ref(Inner::of(action)));
     draft_->states[state_].plays = draft_->plays.back();
-    return body([action, where](Context& ctx) { return ctx.play(action, PlayOptions(), where); }, where);
+    options.tag = draft_->core.names.text(draft_->core.names.intern(options.tag));
+    return body([action, options, where](Context& ctx) { return ctx.play(action, options, where); }, where);
 }
 
 State State::play(std::string_view name, Where where) const {
@@ -114,7 +121,8 @@ Handle Controller::machine_of(Entity entity) const noexcept {
 }
 
 bool Controller::is_in(Entity entity, std::string_view name, Where where) const {
-    return machines_of(*this).is_in(machine_on(*this, entity), name, where);
+    note_state_read(*this, entity, name);
+    return machines_of(*this).check_is_in(machine_on(*this, entity), name, where);
 }
 
 std::string_view Controller::state_of(Entity entity) const noexcept {
@@ -126,6 +134,7 @@ std::string_view Controller::state_of(Entity entity) const noexcept {
 }
 
 void Controller::list_states(Entity entity, Each<ActiveState> function) const {
+    note_state_read(*this, entity);
     Machines& machines = machines_of(*this);
     const Index machine = machine_on(*this, entity);
     if (machine == 0) return;
@@ -149,14 +158,18 @@ bool Controller::ask_change(const Entity* entity, Change change, std::string_vie
     const StateRef own = caller_state(*this);
     const NodeRef machine = entity != nullptr ? machine_on(*this, *entity) : own.machine;
     if (machine != 0)
-        return machines_of(*this).ask({machine, entity != nullptr ? 0 : own.state}, change, name, where);
+        return machines_of(*this).ask_change({machine, entity != nullptr ? 0 : own.state}, change, name,
+                                             where);
     Core& core = Internals::core(*this);
     if (entity != nullptr && core.find(*entity) == 0) return false;
     return refuse(core, ErrorCode::wrong_state, where, {"there is no machine whose state could be changed"});
 }
 
 bool Context::is_in(std::string_view name, Where where) const {
-    return machines_of(*this).is_in(caller_state(*this).machine, name, where);
+    const NodeRef machine = caller_state(*this).machine;
+    note_state_read(*this, machine != 0 ? Internals::core(*this).id<Entity>(machine->entity) : entity(),
+                    name);
+    return machines_of(*this).check_is_in(machine, name, where);
 }
 
 TACTUS_FLATTEN void* Context::own_data(const Type& type, Where where) const {

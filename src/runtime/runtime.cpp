@@ -23,6 +23,7 @@ Runtime::~Runtime() {
     forget_after_update(engine);
     core.state.objects.clear();
     core.error_hook = core.mark_hook = 0;
+    core.call_mark_handler = nullptr;
     engine.messages.standing.forget_all();
     core.names.library.clear();
     engine.messages.store.cancel_all();

@@ -36,8 +36,10 @@ TACTUS_RARE bool cut(Engine& engine, Entry entry, const char* cause) {
     Node& node = core.node(entry.node());
     if (node.kind == KindId::watcher && entry.depth <= core.config.max_chain_depth + watcher_slack)
         return false;
-    node.seq = 0;
     const Index work = core.work_of(entry.node());
+    // A part of an entity makes no more work.
+    if (!is_work(core.node(work).kind)) return false;
+    node.seq = 0;
     const Pin pin(core, work);
     report_cut(core, cause, [&](Piece why) { complain(core, work, ErrorCode::runaway, {why}); });
     end(core, work, failed(Reason::error));

@@ -56,6 +56,7 @@ Finding validate(Engine& engine) {
     validator.check_objects();
     validator.check_pool(engine.action_state.strands, {KindId::play, KindId::strand});
     validator.check_pool(engine.machine_state.instances, {KindId::machine});
+    validator.check_pool(engine.core.state.watched.vigils, {KindId::vigil});
     validator.check_pool(engine.timer_state, {KindId::timer});
     validator.check_pool(engine.hold_state, {KindId::hold});
     validator.check_pool(engine.task_state.records, {KindId::durable_task, KindId::durable_branch});

@@ -144,6 +144,7 @@ bool DurableSaver::adopts(Index node, Index index) const {
             const Listener& listener = tasks_.messages.listener(index);
             return traits_of(wait.sort).has_message && listener.type == wait.type() &&
                    (awaited(part) == Awaits::answer) == (wait.sort == Sort::answer) &&
+                   awaited(part) != Awaits::all &&
                    listener.source == (wait.sort == Sort::message ? part.entity : 0);
         }
         default: return false;

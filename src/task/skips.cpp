@@ -313,8 +313,7 @@ Index Skips::find_wait(Waits which) const {
         }
         if (is_rival(one, line) != (which == Waits::rivals)) return false;
         if (is_play)
-            return actions_.playback.strand(line).doing == Doing::waiting &&
-                   !is_spared(actions_.playback, line);
+            return actions_.playback.strand(line).is_untimed() && !is_spared(actions_.playback, line);
         const Index work = awaited_by(line);
         return tasks_.state_of(line).wait.sort == Sort::condition || (work != 0 && !can_hurry(work));
     };

@@ -13,6 +13,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 namespace tactus::detail {
 
@@ -29,6 +30,9 @@ inline std::uint64_t portable_bits(double value) noexcept {
 class Archive {
 public:
     enum class Mode : std::uint8_t { writes, reads, hashes };
+
+    // What the next integer stands for.
+    enum class Meaning : std::uint8_t { number, time, id };
 
     Archive(const Archive&) = delete;
     Archive& operator=(const Archive&) = delete;
@@ -58,13 +62,17 @@ public:
     }
     void close() { hashes() ? void(fold({}, close_mark)) : on_close(); }
 
+    void mean(Meaning meaning) noexcept {
+        if (wants_meaning_) meaning_ = meaning;
+    }
     // The field holds what its type cannot.
     virtual void mismatch(std::string_view /*name*/) {}
     // The next field may also be found under this name.
     virtual void formerly(std::string_view /*name*/) {}
 
 protected:
-    Archive(Mode mode, std::uint32_t version) noexcept : version_(version), mode_(mode) {}
+    Archive(Mode mode, std::uint32_t version, bool wants_meaning = false) noexcept
+        : version_(version), mode_(mode), wants_meaning_(wants_meaning) {}
     ~Archive() = default;
 
     // Of a name, only what the compiler can always work out ahead of time goes in.
@@ -81,6 +89,7 @@ protected:
         return true;
     }
     [[nodiscard]] std::uint64_t sum() const noexcept { return sum_; }
+    Meaning take_meaning() noexcept { return std::exchange(meaning_, Meaning::number); }
     void set_version(std::uint32_t version) noexcept { version_ = version; }
 
 private:
@@ -99,6 +108,8 @@ private:
     std::uint64_t sum_ = 0x7461'6374'7573'0002U;
     std::uint32_t version_;
     Mode mode_;
+    bool wants_meaning_;
+    Meaning meaning_ = Meaning::number;
 };
 
 }  // namespace tactus::detail

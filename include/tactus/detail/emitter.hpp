@@ -4,6 +4,7 @@
 
 #include <tactus/detail/push_macros.hpp>
 
+#include <tactus/detail/formula.hpp>
 #include <tactus/detail/type.hpp>
 #include <tactus/easing.hpp>
 #include <tactus/message.hpp>
@@ -14,6 +15,8 @@
 #include <string_view>
 
 namespace tactus::detail {
+
+struct Core;
 
 // These numbers are in saves: add to the end, with a row in src/action/traits.hpp.
 enum class Op : std::uint8_t {
@@ -33,7 +36,25 @@ enum class Op : std::uint8_t {
     timeout,
     branch,
     unskippable,
+    // Those of trees.
+    check,
+    watch_until,
+    invert,
+    attempt,
+    retry,
+    need,
+    cooldown,
+    let,
+    while_true,
+    loop,
+    random,
+    priority,
+    best,
+    option,  // a branch of one of the three before it
 };
+
+// The `mode` of a step that is no repeat. These numbers are in saves.
+enum class StepFlag : std::uint8_t { published = 1, spread = 2, hold = 4, gives_time = 8, gives_entity = 16 };
 
 // These numbers are in saves: add to the end, with a row in src/action/traits.hpp.
 enum class Motion : std::uint8_t {
@@ -94,12 +115,19 @@ struct TweenSpec {
 // Any step but a tween.
 struct StepSpec {
     Op op = Op::sequence;
-    std::uint8_t mode = 0;   // a RepeatMode
+    std::uint8_t mode = 0;   // a RepeatMode, or StepFlags
     std::int64_t count = 0;  // of passes
     Input time{};
     Source object{};  // a callback, condition, filter or process
     Letter message{};
     std::string_view name{};  // of a mark, or of the parameter that stands for the message
+    // The rest is for trees and scene files.
+    double number = 0;           // a weight or a margin
+    Scalar gives = Scalar::f32;  // what the function of a `let` returns `count` of
+    // A condition, a score or a value in place of `object`; or the data of a send, a mark, a call or a
+    // process.
+    const FormulaSpec* formula = nullptr;
+    void (*prepare)(Core& core) = nullptr;  // if the step needs code that not every game carries
 };
 
 // Names up to this length are equal if their keys are.

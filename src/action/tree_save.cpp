@@ -1,0 +1,125 @@
+// Saving, loading and hashing vigils, cooldowns and variables.
+
+#include "action/program_save.hpp"
+#include "action/trees.hpp"
+#include "action/variables.hpp"
+#include "core/saver.hpp"
+
+namespace tactus::detail {
+namespace {
+
+struct PlaybackSaver : KindSaver {
+    explicit PlaybackSaver(Playback& layer) noexcept : KindSaver(layer.core), playback(layer) {}
+
+    Playback& playback;
+};
+
+struct EntitySaver final : PlaybackSaver {
+    using PlaybackSaver::PlaybackSaver;
+
+    void visit(Index node, Codec& codec) override {
+        if (codec.loading()) core().node(node).data = core().state.entities.add();
+        EntityRecord& record = core().entity(node);
+        codec.kept_text("name", record.name);
+        codec("key", core().node(node).key)("random", record.random);
+        if (codec.has("variables", record.variables != 0)) visit_variables(node, codec);
+    }
+    [[nodiscard]] bool adopts(Index /*node*/, Index part) const override {
+        return core().node(part).kind == KindId::member || core().node(part).kind == KindId::cooldown;
+    }
+
+private:
+    void visit_variables(Index entity, Codec& codec) const {
+        const Properties& properties = playback.properties;
+        if (codec.loading())
+            return void(codec.records("variables", 0, [&](auto) { load_variable(entity, codec); }));
+        auto& block = core().object<VariableBlock>(core().entity(entity).variables);
+        std::uint32_t offset = 0;
+        codec.records("variables", block.count, [&](std::size_t /*position*/) {
+            VariableBlock::Item& item = block.at(offset);
+            const PropertyRecord& property = properties[item.property];
+            codec.known_text("name", property.name);
+            visit_value(codec, "value", *property.access.type, Format(*property.access.type), item.value());
+            offset += item.room();
+        });
+    }
+    // A variable that the game no longer has is like a field that nothing reads.
+    void load_variable(Index entity, Codec& codec) const {
+        const Properties& properties = playback.properties;
+        std::string_view name;
+        codec.text("name", name);
+        const PropertyId id = properties.find(name);
+        if (!properties[id].is_variable) return codec.lost_field("the variable", name);
+        const ValueType& type = *properties[id].access.type;
+        Value value{};
+        if (visit_value(codec, "value", type, Format(type), value.data(), Remedy::leave_to_kind))
+            copy_value(place_variable(properties, entity, id), value.data(), type.size);
+    }
+};
+
+struct CooldownSaver final : KindSaver {
+    using KindSaver::KindSaver;
+
+    void visit(Index node, Codec& codec) override {
+        TextId name = cooldown_name(core().node(node));
+        codec.interned("name", name);
+        cooldown_name.set(core().node(node), name);
+    }
+    void link(Index index, Codec& codec) override {
+        const Node& node = core().node(index);
+        const std::uint64_t key = cooldown_key(node.parent, cooldown_name(node));
+        codec.require(node.seq != 0 && core().state.cooldowns.find(key) == 0,
+                      "a cooldown has no end, or is there twice");
+        core().state.cooldowns.set(key, index);
+    }
+};
+
+struct VigilSaver final : PlaybackSaver {
+    using PlaybackSaver::PlaybackSaver;
+
+    void visit(Index node, Codec& codec) override {
+        VigilState& state = core().state.watched;
+        if (codec.loading()) core().node(node).data = state.vigils.add();
+        Vigil& vigil = core().vigil(node);
+        codec("order", vigil.order)("asked", vigil.asked)("held", vigil.held);
+        if (codec.has("every", vigil.every != 0)) codec.time("every", vigil.every, 1);
+        Scratch<Read> reads(core().reads);
+        for (RecordIndex at = vigil.first_read; at != 0; at = state.reads[at].next)
+            reads.push_back(state.reads[at].read);
+        codec.records("reads", reads.size(), [&](std::size_t i) {
+            if (codec.loading()) reads.push_back({});
+            visit_read(reads[i], codec);
+        });
+        if (codec.loading()) set_reads(core(), node, {reads.begin(), reads.size()});
+    }
+    [[nodiscard]] bool adopts(Index node, Index part) const override {
+        return core().node(part).kind == KindId::vigil_timer && core().vigil(node).every != 0;
+    }
+
+private:
+    void visit_read(Read& read, Codec& codec) const {
+        Subject& subject = read.subject;
+        codec.choice("what", subject.what, Subject::What::cooldown);
+        codec("of", subject.thing);
+        const bool is_value = subject.what == Subject::What::value;
+        const Properties& properties = playback.properties;
+        TextId name = is_value ? properties[PropertyId(subject.number)].name : TextId(subject.number);
+        codec.interned("name", name);
+        // A property that is gone leaves a read that nothing wakes.
+        if (codec.loading())
+            subject.number = is_value ? properties.find(core().names.text(name)).number : name.number;
+        if (codec.has("parts", subject.parts != Subject::all_parts)) codec("parts", subject.parts);
+        if (codec.has("branch", read.branch != 0)) codec("branch", read.branch)("changed", read.changed);
+    }
+};
+
+}  // namespace
+
+void add_tree_savers(Savers& savers, Playback& playback) {
+    savers.add<EntitySaver>(KindId::entity, playback);
+    savers.add<CooldownSaver>(KindId::cooldown, playback.core);
+    savers.add<VigilSaver>(KindId::vigil, playback);
+    savers.add<KindSaver>(KindId::vigil_timer, playback.core);
+}
+
+}  // namespace tactus::detail
