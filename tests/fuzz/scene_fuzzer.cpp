@@ -50,9 +50,7 @@ void load_in_game(std::string_view text) {
 
 // Work that a short file can make long by asking for it.
 bool is_heavy(const Scene& scene) {
-    const auto many = [](const StepModel& step) {
-        return step.type == StepModel::Type::repeat && step.passes.value_or(0) > 9;
-    };
+    const auto many = [](const StepModel& step) { return step.passes.value_or(0) > 9; };
     const auto far = [](const Command& command) {
         return command.verb == Command::Verb::seek && command.span > 99.0;
     };
@@ -65,6 +63,7 @@ void preview(std::string_view text) {
     const std::unique_ptr<Scene> scene = read_scene(text, "fuzz", report);
     check(*scene, tool::Cast(*scene), Use::preview, report);
     if (!report.clean()) return;
+    find_warnings(*scene, nullptr);
     tool::Stage stage(*scene, report);
     require(report.clean(),
             "refused: " + to_string(SceneReport{report.diagnostics("fuzz", scene->text), {}, {}}));
@@ -92,6 +91,7 @@ std::string text_of(const Json& json) {
     const bool is_object = json.type == Json::Type::object;
     if (json.type == Json::Type::string) return json_string(json.text);
     if (json.type == Json::Type::number) return json_number(json.number);
+    if (json.type == Json::Type::null) return "null";
     if (!is_object && json.type != Json::Type::array) return json.number != 0 ? "true" : "false";
     std::string text = is_object ? "{" : "[";
     for (const Json& item : json.items)

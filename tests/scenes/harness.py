@@ -88,7 +88,8 @@ class ToolTest(unittest.TestCase):
     def tool(self, *arguments: str, status: int = 0) -> subprocess.CompletedProcess[str]:
         result = subprocess.run([TOOL, *arguments], cwd=self.folder, capture_output=True, encoding="utf-8", timeout=300)
         self.assertEqual(result.returncode, status, result.stderr)
-        self.assertEqual(result.stderr != "", status != 0, result.stderr)
+        faults = [line for line in result.stderr.splitlines() if ": warning: " not in line]
+        self.assertEqual(faults != [], status != 0, result.stderr)
         return result
 
     def output(self, content: Json, *flags: str, status: int = 0) -> str:

@@ -8,6 +8,7 @@ import unittest
 
 from harness import CASES, EXAMPLES, ROOT, Json, ToolTest, mark, play, scene, seq, tween
 from model_test import Author
+from model_tree_test import TreeAuthor
 
 SCHEMA = json.loads((ROOT / "extras" / "files" / "scene.schema.json").read_text())
 MANUAL = (ROOT / "docs" / "scene-format.md").read_text(encoding="utf-8")
@@ -51,6 +52,7 @@ class Schema(ToolTest):
         scenes += [
             scene(play(0, tween("x", 1, 1, ease=ease))) for ease in ("easeInQuad", "InQuad", "quad-in", "inquad")
         ]
+        scenes += [TreeAuthor(seed).scene() for seed in range(10)]
         outranks = {"outranks_ancestors": True}
         scenes += [{"machines": {"m": {"defer": ["a", {"on": ["b"], **outranks}], "defer_all": outranks}}}]
         for content in scenes:
@@ -80,6 +82,8 @@ class Schema(ToolTest):
             tween("x", 1, 1, speed=1),
             tween("x", [1], 1),
             {"repeat": "a"},
+            {"while": "x"},
+            {"best": [{"do": "a"}]},
             tween("x", 1, 1, ease="quad_ni"),
             seq(mark("m", colour=1)),
         ):

@@ -1,5 +1,7 @@
 #include "cast.hpp"
 
+#include "build.hpp"
+
 #include <algorithm>
 
 namespace tactus::tool {
@@ -28,11 +30,14 @@ std::span<const float> numbers(const Value& value) noexcept {
         value);
 }
 
-Cast::Cast(const Scene& scene) : scene_(scene) {
+Cast::Cast(const Scene& scene, const Catalog* game) : scene_(scene), game_(game) {
+    for (const auto& [name, variable] : scene.variables) usual_sizes_[name] = variable.value.shape();
     for (const auto& [name, model] : scene.entities) {
         Actor& actor = actors_.emplace_back(Actor{.name = name, .model = &model});
-        for (const auto& [property, value] : model.values)
+        for (const auto& [property, value] : model.values) {
             actor.values[property] = value_of(value.numbers, value.size);
+            usual_sizes_.emplace(property, value.size);
+        }
         entities_[name] = {};
     }
 }
@@ -56,6 +61,7 @@ void Cast::make_clocks() {
 void Cast::populate(Runtime& runtime) {
     runtime_ = &runtime;
     make_clocks();
+    for (const auto& [name, variable] : scene_.variables) declare_variable(runtime, name, variable.value);
     for (std::size_t index = 0; index < actors_.size(); ++index) {
         Actor& actor = actors_[index];
         actor.clock = clock(actor.model->clock.text);
@@ -65,6 +71,30 @@ void Cast::populate(Runtime& runtime) {
         // A save may hold a play of an action that the file no longer has.
         for (const auto& [property, value] : actor.model->values) runtime_name(property, value.size);
     }
+    for (const Actor& actor : actors_) set_variables(actor);
+}
+
+void Cast::set_variables(const Actor& actor) {
+    for (const auto& entry : actor.model->variables) {
+        const Operand& given = entry.second;
+        const auto set = [&]<class T>(const T& value) {
+            runtime_->set(actor.entity, runtime_->find_property<T>(entry.first), value);
+        };
+        if (given.form != Operand::Form::entity) std::visit(set, value_of(given.numbers, given.size));
+        if (!given.name.empty()) set(entities_.at(given.name));
+    }
+}
+
+std::map<std::string_view, Value> Cast::values_of(const Actor& actor) const {
+    std::map<std::string_view, Value> values = actor.values;
+    for (const auto& entry : scene_.variables) {
+        const int size = entry.second.value.shape();
+        const auto read = [&]<class T>(const T& /*shape*/) {
+            values[entry.first] = runtime_->value(actor.entity, runtime_->find_property<T>(entry.first));
+        };
+        if (size != entity_size) std::visit(read, value_of({}, size));
+    }
+    return values;
 }
 
 const Actor* Cast::find(Entity entity) const noexcept {
@@ -96,6 +126,7 @@ void Cast::set_all_numbers(std::span<const float> all) {
 }
 
 std::optional<int> Cast::size_of(std::string_view entity, std::string_view property) const {
+    if (scene_.variables.contains(property)) return usual_size(property);
     const auto model = scene_.entities.find(entity);
     if (model == scene_.entities.end()) return std::nullopt;
     const auto value = model->second.values.find(property);
@@ -105,12 +136,20 @@ std::optional<int> Cast::size_of(std::string_view entity, std::string_view prope
 
 std::vector<std::string_view> Cast::properties(std::string_view entity) const {
     std::vector<std::string_view> names;
-    for (const auto& [name, value] : scene_.entities.at(entity).values) names.push_back(name);
+    for (const auto& [name, size] : usual_sizes_) {
+        if (size_of(entity, name) != 0) names.push_back(name);
+    }
     return names;
+}
+
+int Cast::usual_size(std::string_view property) const {
+    const auto found = usual_sizes_.find(property);
+    return found != usual_sizes_.end() ? found->second : 0;
 }
 
 // One name may have different sizes on different entities, and a runtime's property has only one.
 std::string Cast::runtime_name(std::string_view property, int size) {
+    if (scene_.variables.contains(property)) return std::string(property);
     std::string name = std::string(property) + '[' + std::to_string(size) + ']';
     if (runtime_->property_info(name)) return name;
     std::visit(

@@ -25,10 +25,11 @@ struct Actor {
 
 class Cast final : public World {
 public:
-    // `scene` may have faults, and must outlive it.
-    explicit Cast(const Scene& scene);
+    // `scene` may have faults, and `game` may be null. They must outlive it.
+    explicit Cast(const Scene& scene, const Catalog* game = nullptr);
 
-    // Makes the clocks and the entities of a scene without faults. `runtime` must not outlive the cast.
+    // Makes the clocks, the variables and the entities of a scene without faults. `runtime` must not outlive
+    // the cast.
     void populate(Runtime& runtime);
 
     // In the byte order of their names.
@@ -40,6 +41,9 @@ public:
         return name.empty() ? Clock() : clocks_.at(name);
     }
 
+    // Its own, and the variables that hold numbers.
+    [[nodiscard]] std::map<std::string_view, Value> values_of(const Actor& actor) const;
+
     // Every number of every value, in the order of entities and then of names.
     [[nodiscard]] std::vector<float> all_numbers() const;
     // Precondition: there are as many as `all_numbers` gives.
@@ -49,12 +53,17 @@ public:
     [[nodiscard]] std::optional<int> size_of(std::string_view entity,
                                              std::string_view property) const override;
     [[nodiscard]] std::vector<std::string_view> properties(std::string_view entity) const override;
+    [[nodiscard]] int usual_size(std::string_view property) const override;
     std::string runtime_name(std::string_view property, int size) override;
+    [[nodiscard]] const Catalog* game() const override { return game_; }
 
 private:
     void make_clocks();
+    void set_variables(const Actor& actor);
 
     const Scene& scene_;
+    const Catalog* game_;
+    std::map<std::string_view, int> usual_sizes_;
     Runtime* runtime_ = nullptr;
     std::vector<Actor> actors_;  // an entity's key is its index
     std::map<std::string_view, Entity> entities_;

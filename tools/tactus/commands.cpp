@@ -3,6 +3,7 @@
 #include "driver.hpp"
 #include "plot.hpp"
 #include "read.hpp"
+#include "solo.hpp"
 #include "text.hpp"
 
 #include <tactus/chrome_trace.hpp>
@@ -11,6 +12,7 @@
 #include <cerrno>
 #include <fstream>
 #include <ostream>
+#include <thread>
 
 namespace tactus::tool {
 namespace {
@@ -24,17 +26,40 @@ int refuse(std::ostream& errors, std::string_view file, const std::string& cause
     return exit_bad_input;
 }
 
-// A scene file, read, checked and defined.
+// A scene file, read, checked and defined. It has a stage unless it, the manifest or the call has faults,
+// which are told.
 struct Opened {
-    Opened(const std::string& path, std::ostream& errors)
-        : scene(read_scene_file(path_of(path), report)), stage(*scene, report) {
-        for (const SceneError& error : report.diagnostics(scene->file, scene->text))
-            errors << to_string(error) + '\n';
+    Opened(const std::string& path, const Call& call, std::ostream& errors, std::ostream& warnings) {
+        std::vector<SceneError> faults;
+        if (!call.game.empty()) manifest = read_manifest(path_of(call.game), faults);
+        if (faults.empty()) faults = open(path, call.play, warnings);
+        for (const SceneError& fault : faults) errors << to_string(fault) + '\n';
+        if (!faults.empty()) stage.reset();
     }
 
+    [[nodiscard]] const Catalog* game() const noexcept { return manifest ? &*manifest : nullptr; }
+
+    std::optional<Catalog> manifest;
     Report report;
     std::unique_ptr<Scene> scene;
-    Stage stage;
+    std::unique_ptr<Stage> stage;
+
+private:
+    std::vector<SceneError> open(const std::string& path, const std::string& solo, std::ostream& warnings) {
+        scene = read_scene_file(path_of(path), report, game());
+        if (manifest) check_against_manifest(*scene, *manifest, report);
+        if (manifest) add_game_entities(*scene, *manifest);
+        if (!solo.empty()) {
+            if (report.clean() && !scene->actions.contains(solo))
+                report.refuse("unknown action " + in_quotes(solo) + report.hint(solo, scene->actions));
+            if (report.clean()) check_size(*scene, scene->actions.at(solo), report);
+            if (report.clean()) play_solo(*scene, solo, game());
+        }
+        stage = std::make_unique<Stage>(*scene, report, game());
+        if (!report.clean()) return report.diagnostics(scene->file, scene->text);
+        for (const SceneError& warning : find_warnings(*scene, game())) warnings << to_string(warning) + '\n';
+        return {};
+    }
 };
 
 // Starts the stage, or loads it. Returns the cause if that fails.
@@ -54,10 +79,10 @@ std::string begin(Stage& stage, const std::string& save) {
 std::optional<Duration> end_of(Opened& opened, const Call& call, bool exact) {
     if (call.until) return *call.until;
     if (!opened.scene->samples.empty())
-        return std::max(opened.scene->samples.back(), opened.stage.runtime().now());
+        return std::max(opened.scene->samples.back(), opened.stage->runtime().now());
     if (!exact) return std::nullopt;
-    Stage first(*opened.scene, opened.report);
-    Stage second(*opened.scene, opened.report);
+    Stage first(*opened.scene, opened.report, opened.game());
+    Stage second(*opened.scene, opened.report, opened.game());
     begin(first, call.load);
     begin(second, call.load);
     return find_open_end(first, second);
@@ -74,6 +99,9 @@ bool outputs_are_apart(const Call& call, std::ostream& errors) {
     for (const auto& [output, other] : {std::pair(call.save, scene),
                                         {call.trace, scene},
                                         {call.output, scene},
+                                        {call.save, call.game},
+                                        {call.trace, call.game},
+                                        {call.output, call.game},
                                         {call.trace, call.load},
                                         {call.trace, call.save}}) {
         if (!same_file(output, other)) continue;
@@ -104,54 +132,63 @@ int unknown(Opened& opened, std::ostream& errors, const char* kind, const std::s
                   std::string("unknown ") + kind + ' ' + in_quotes(name) + opened.report.hint(name, names));
 }
 
-// Any message may come from the game, so one that the file never sends is no error. But it is likely a slip
-// if the file sends a near name.
-void warn_of_near_messages(const Scene& scene, std::ostream& out) {
-    std::set<std::string_view> sent;
-    std::vector<Name> awaited;
-    for (const Command& command : scene.script) {
-        if (command.verb == Command::Verb::send) sent.insert(command.name.text);
-    }
-    for (const StepModel& step : scene.steps) {
-        if (step.type == StepModel::Type::send) sent.insert(step.name);
-        if (step.type == StepModel::Type::wait_for) awaited.push_back({step.name, step.at});
-    }
-    for (const auto& [name, machine] : scene.machines) {
-        for (const StateModel& state : machine.states) {
-            for (const auto& deferral : state.deferred) awaited.push_back(deferral.message);
-            for (const TransitionModel& transition : state.transitions) {
-                awaited.insert(awaited.end(), transition.messages.begin(), transition.messages.end());
-            }
-        }
-    }
+// Ten equal steps, for a run whose file gives no samples.
+std::vector<Duration> tenths(Duration end) {
+    std::vector<Duration> times;
+    for (std::int64_t i = 0; i <= 10; ++i)
+        times.push_back(Duration::from_flicks((end.flicks() / 10 * i) + (end.flicks() % 10 * i / 10)));
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+    return times;
+}
 
-    Report report;
-    for (const Name& name : awaited) {
-        const std::string hint = sent.contains(name.text) ? "" : report.hint(name.text, sent);
-        if (!hint.empty()) report.error(name.at, "the file never sends " + in_quotes(name.text) + hint);
-    }
-    for (const SceneError& slip : report.diagnostics(scene.file, scene.text)) {
-        out << slip.file << ':' << slip.line << ':' << slip.column << ": warning: " << slip.message << '\n';
-    }
+template <class Names>
+std::string listed(const Names& names) {
+    std::string text;
+    for (const auto& [name, model] : names) text += (text.empty() ? "" : ", ") + in_quotes(name);
+    return text;
+}
+
+// The machine or the action that the call asks for. False if it is told that there is none.
+bool draw(Opened& opened, const Call& call, std::string& text, std::ostream& errors) {
+    const Scene& scene = *opened.scene;
+    Stage& stage = *opened.stage;
+    const bool wants_action = !call.action.empty() || scene.machines.empty() ||
+                              (!scene.machines.contains(call.drawn) && scene.actions.contains(call.drawn));
+    const auto draw_one = [&](const auto& names, const std::string& name, const std::string& kind,
+                              auto define) {
+        if (name.empty() && names.size() != 1)
+            return refuse(errors, scene.file,
+                          names.empty() ? "the file has no machines and no actions"
+                                        : "name one of its " + kind + "s: " + listed(names)),
+                   false;
+        const auto found = name.empty() ? names.begin() : names.find(name);
+        if (found == names.end()) return unknown(opened, errors, kind.c_str(), name, names), false;
+        return stage.runtime().write_graph((stage.*define)(found->first), call.format, text);
+    };
+    stage.play_to({.errors = &errors});
+    return wants_action ? draw_one(scene.actions, call.action.empty() ? call.drawn : call.action, "action",
+                                   &Stage::action)
+                        : draw_one(scene.machines, call.drawn, "machine", &Stage::machine);
 }
 
 }  // namespace
 
 int run_command(const Call& call, std::ostream& out, std::ostream& errors) {
-    Opened opened(call.scenes.front(), errors);
-    if (!opened.report.clean() || !outputs_are_apart(call, errors)) return exit_bad_input;
-    Stage& stage = opened.stage;
+    Opened opened(call.scenes.front(), call, errors, errors);
+    if (!opened.stage || !outputs_are_apart(call, errors)) return exit_bad_input;
+    Stage& stage = *opened.stage;
     if (const std::string cause = begin(stage, call.load); !cause.empty())
         return refuse(errors, call.load, cause);
 
     const Duration start = stage.runtime().now();
-    const std::optional<Duration> end = end_of(opened, call, !call.save.empty() || !call.trace.empty());
+    const std::optional<Duration> end =
+        end_of(opened, call, !call.save.empty() || !call.trace.empty() || !call.play.empty());
     if (end && *end < start) {
         return refuse(errors, call.load,
                       "the save is at " + json_number(start.seconds()) + " s, which is after --until");
     }
     // A run that was saved has logged its last instant.
-    std::vector<Duration> samples = opened.scene->samples;
+    std::vector<Duration> samples = end && !call.play.empty() ? tenths(*end) : opened.scene->samples;
     if (!call.load.empty()) std::erase_if(samples, [&](Duration time) { return time <= start; });
 
     std::ofstream trace_file;
@@ -182,8 +219,7 @@ int run_command(const Call& call, std::ostream& out, std::ostream& errors) {
 int check_command(const Call& call, std::ostream& out, std::ostream& errors) {
     int status = 0;
     for (const std::string& path : call.scenes) {
-        if (const Opened opened(path, errors); opened.report.clean()) {
-            warn_of_near_messages(*opened.scene, out);
+        if (const Opened opened(path, call, errors, out); opened.stage) {
             out << path << ": ok\n";
         } else {
             status = exit_bad_input;
@@ -193,14 +229,14 @@ int check_command(const Call& call, std::ostream& out, std::ostream& errors) {
 }
 
 int plot_command(const Call& call, std::ostream& out, std::ostream& errors) {
-    Opened opened(call.scenes.front(), errors);
-    if (!opened.report.clean() || !outputs_are_apart(call, errors)) return exit_bad_input;
+    Opened opened(call.scenes.front(), call, errors, errors);
+    if (!opened.stage || !outputs_are_apart(call, errors)) return exit_bad_input;
     for (const std::string& name : call.entities) {
         if (!opened.scene->entities.contains(name))
             return unknown(opened, errors, "entity", name, opened.scene->entities);
     }
 
-    Stage& stage = opened.stage;
+    Stage& stage = *opened.stage;
     const Duration end = *end_of(opened, call, true);
     Plot plot(stage.scene(), {call.entities.begin(), call.entities.end()}, end);
     stage.start();
@@ -214,23 +250,22 @@ int plot_command(const Call& call, std::ostream& out, std::ostream& errors) {
 }
 
 int graph_command(const Call& call, std::ostream& out, std::ostream& errors) {
-    Opened opened(call.scenes.front(), errors);
-    if (!opened.report.clean() || !outputs_are_apart(call, errors)) return exit_bad_input;
-    const auto& machines = opened.scene->machines;
-    if (machines.empty()) return refuse(errors, opened.scene->file, "the file has no machines");
-    if (call.machine.empty() && machines.size() > 1) {
-        std::string names;
-        for (const auto& [name, model] : machines) names += (names.empty() ? "" : ", ") + in_quotes(name);
-        return refuse(errors, opened.scene->file, "name one of its machines: " + names);
-    }
-    const auto machine = call.machine.empty() ? machines.begin() : machines.find(call.machine);
-    if (machine == machines.end()) return unknown(opened, errors, "machine", call.machine, machines);
-
+    Opened opened(call.scenes.front(), call, errors, errors);
+    if (!opened.stage || !outputs_are_apart(call, errors)) return exit_bad_input;
     std::string text;
-    opened.stage.play_to({.errors = &errors});
-    if (!opened.stage.runtime().write_graph(opened.stage.machine(machine->first), call.format, text))
-        return exit_bad_input;
-    return deliver(text, call, out, errors);
+    return draw(opened, call, text, errors) ? deliver(text, call, out, errors) : exit_bad_input;
+}
+
+int watch(decltype(run_command) command, const Call& call, std::ostream& out, std::ostream& errors) {
+    SceneFile scene(path_of(call.scenes.front()));
+    SceneFile game(path_of(call.game));
+    for (;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+        const bool has_new_game = game.changed();
+        if (!scene.changed() && !has_new_game) continue;
+        command(call, out, errors);
+        if (!out.flush()) return exit_bad_input;
+        errors << "tactus: waiting for a change; Ctrl+C ends it\n" << std::flush;
+    }
 }
 
 }  // namespace tactus::tool

@@ -20,6 +20,7 @@ struct Call {
     std::vector<std::string> scenes;
     bool json = false;
     bool verify = false;
+    bool watch = false;
     double fps = 60;
     std::optional<std::uint64_t> jitter;
     std::optional<double> until;
@@ -28,7 +29,10 @@ struct Call {
     std::string trace;
     std::string output;
     std::vector<std::string> entities;
-    std::string machine;
+    std::string game;
+    std::string play;
+    std::string drawn;  // a machine, or else an action
+    std::string action;
     GraphFormat format = GraphFormat::graphviz;
 };
 
@@ -36,5 +40,9 @@ int run_command(const Call& call, std::ostream& out, std::ostream& errors);
 int check_command(const Call& call, std::ostream& out, std::ostream& errors);
 int plot_command(const Call& call, std::ostream& out, std::ostream& errors);
 int graph_command(const Call& call, std::ostream& out, std::ostream& errors);
+
+// Runs `command`, and again each time that the scene or the manifest has changed. It ends only if `out`
+// fails.
+int watch(decltype(run_command) command, const Call& call, std::ostream& out, std::ostream& errors);
 
 }  // namespace tactus::tool

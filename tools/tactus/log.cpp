@@ -32,7 +32,8 @@ std::string time_text(Duration time) {
 }  // namespace
 
 const char* to_string(Line::Event event) noexcept {
-    constexpr std::array names{"mark", "message", "dropped", "enter", "exit", "end", "sample"};
+    constexpr std::array names{"mark", "message", "dropped", "enter", "exit",
+                               "end",  "sample",  "call",    "branch"};
     return names[static_cast<std::size_t>(event)];
 }
 
@@ -53,13 +54,14 @@ std::size_t width_of(std::string_view text) noexcept {
 }
 
 void JsonLog::write(const Line& line) {
+    if (line.event == Line::Event::branch) return;
     std::string text = R"({"t":)" + json_number(line.time.seconds()) + R"(,"event":")" +
                        to_string(line.event) + R"(","entity":)" + json_string(line.actor->name);
     if (line.event == Line::Event::sample) {
         const auto member = [](const auto& entry) {
             return json_string(entry.first) + ':' + value_text(entry.second, ",");
         };
-        text += R"(,"values":{)" + joined(line.actor->values, ",", member) + '}';
+        text += R"(,"values":{)" + joined(line.values, ",", member) + '}';
         if (line.actor->model->machine)
             text += R"(,"states":[)" + joined(line.states, ",", json_string) + ']';
     } else {
@@ -91,10 +93,11 @@ void TableLog::row(std::string_view time, std::string_view entity, std::string_v
 }
 
 void TableLog::write(const Line& line) {
+    if (line.event == Line::Event::branch) return;
     std::string detail = printable(line.name);
     if (line.event == Line::Event::end) detail.append(" ").append(to_string(line.outcome));
     if (line.event == Line::Event::sample) {
-        detail = joined(line.actor->values, "  ", [](const auto& entry) {
+        detail = joined(line.values, "  ", [](const auto& entry) {
             return printable(entry.first) + " = " + value_text(entry.second, ", ");
         });
         if (!line.states.empty())

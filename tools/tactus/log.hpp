@@ -8,15 +8,17 @@
 
 namespace tactus::tool {
 
+// Only a plot shows the branches that trees take.
 struct Line {
-    enum class Event : std::uint8_t { mark, message, dropped, enter, exit, end, sample };
+    enum class Event : std::uint8_t { mark, message, dropped, enter, exit, end, sample, call, branch };
 
     Duration time{};
     Event event = Event::mark;
     const Actor* actor = nullptr;
     std::string_view name{};
     Status outcome = Status::succeeded;      // of an end
-    std::vector<std::string_view> states{};  // of a sample
+    std::vector<std::string_view> states{};  // of a sample, as are its values
+    std::map<std::string_view, Value> values{};
 };
 
 const char* to_string(Line::Event event) noexcept;

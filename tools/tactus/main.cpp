@@ -55,6 +55,17 @@ void add_file(CLI::App& command, const char* name, std::string& path, const char
     });
 }
 
+void add_game(CLI::App& command, tool::Call& call) {
+    add_file(command, "--game", call.game, "Check every name against a game's manifest");
+}
+
+void add_preview(CLI::App& command, tool::Call& call) {
+    add_game(command, call);
+    command.add_option("--play", call.play, "Play only this action, on an entity that is made for it")
+        ->type_name("ACTION");
+    command.add_flag("--watch", call.watch, "Go again each time that the file changes");
+}
+
 CLI::App* add_run(CLI::App& app, tool::Call& call) {
     CLI::App* run = add_command(app, "run", "Play a scene's script, and print what happens", call);
     run->add_flag("--json", call.json, "Print one JSON object to a line, not a table");
@@ -66,6 +77,7 @@ CLI::App* add_run(CLI::App& app, tool::Call& call) {
         ->type_name("SEED")
         ->excludes(fps);
     add_until(*run, call);
+    add_preview(*run, call);
     add_file(*run, "--save", call.save, "Write the state at the end");
     add_file(*run, "--load", call.load, "Go on from a saved state");
     add_file(*run, "--trace", call.trace, "Write Chrome's trace-event JSON, for Perfetto");
@@ -81,19 +93,25 @@ int dispatch(int argc, char** argv) {
     app.require_subcommand(0, 1);
 
     const CLI::App* run = add_run(app, call);
-    CLI::App* check = app.add_subcommand("check", "Print every error of scene files");
+    CLI::App* check = app.add_subcommand("check", "Print every error and warning of scene files");
+    add_game(*check, call);
     check->add_option("scene", call.scenes, "The scene files")->required()->type_name("FILE");
 
     CLI::App* plot = add_command(app, "plot", "Draw a run's values, states and events as SVG", call);
     add_file(*plot, "-o,--output", call.output, "Write here, not to the standard output");
     add_until(*plot, call);
+    add_preview(*plot, call);
     plot->add_option("--entity", call.entities, "Draw only this entity; may be repeated")
         ->type_name("NAME")
         ->allow_extra_args(false);
 
-    CLI::App* graph = add_command(app, "graph", "Draw a machine in Graphviz's or Mermaid's language", call);
-    graph->add_option("machine,--machine", call.machine, "Which one, if the file has several")
+    CLI::App* graph =
+        add_command(app, "graph", "Draw a machine or an action in Graphviz's or Mermaid's language", call);
+    graph->add_option("machine,--machine", call.drawn, "Which machine or action, if the file has several")
         ->type_name("NAME");
+    graph->add_option("--action", call.action, "This action, even if a machine has its name")
+        ->type_name("NAME");
+    add_game(*graph, call);
     add_file(*graph, "-o,--output", call.output, "Write here, not to the standard output");
     std::string format = "graphviz";
     graph->add_option("--format", format, "By default graphviz")
@@ -107,6 +125,9 @@ int dispatch(int argc, char** argv) {
     }
     if (format == "mermaid") call.format = tactus::GraphFormat::mermaid;
 
+    if (call.watch)
+        return tool::watch(run->parsed() ? tool::run_command : tool::plot_command, call, std::cout,
+                           std::cerr);
     if (run->parsed()) return tool::run_command(call, std::cout, std::cerr);
     if (check->parsed()) return tool::check_command(call, std::cout, std::cerr);
     if (plot->parsed()) return tool::plot_command(call, std::cout, std::cerr);

@@ -79,10 +79,10 @@ public:
 
     void heading(std::string_view title) {
         y_ += 26;
-        text(12, y_, fitted(title, 600), R"( font-size="15" font-weight="bold")");
-        double x = 640;
-        for (const auto event :
-             {Line::Event::mark, Line::Event::message, Line::Event::dropped, Line::Event::end}) {
+        text(12, y_, fitted(title, 430), R"( font-size="15" font-weight="bold")");
+        double x = 470;
+        for (const auto event : {Line::Event::mark, Line::Event::message, Line::Event::dropped,
+                                 Line::Event::call, Line::Event::branch, Line::Event::end}) {
             symbol(event, x, y_ - 4, to_string(event));
             text(x + 9, y_, to_string(event));
             x += pixels(to_string(event)) + 42;
@@ -217,6 +217,8 @@ private:
             event == Line::Event::mark      ? R"(m0 -4l4 8h-8z" fill="#d55e00")"
             : event == Line::Event::message ? R"(m-4 0a4 4 0 1 0 8 0a4 4 0 1 0 -8 0" fill="#0072b2")"
             : event == Line::Event::dropped ? R"(m-4 -4l8 8m0 -8l-8 8" stroke="#0072b2" stroke-width="1.5")"
+            : event == Line::Event::call    ? R"(m0 4l4 -8h-8z" fill="#e69f00")"
+            : event == Line::Event::branch  ? R"(m0 -5l5 5l-5 5l-5 -5z" fill="#cc79a7")"
                                             : R"(m-3.5 -3.5h7v7h-7z" fill="#009e73")";
         body_ += "<path d=\"" + formatted("M%.1f ", x) + formatted("%.1f", y) + shape + "><title>" +
                  escaped(tip) + "</title></path>\n";
@@ -316,7 +318,7 @@ void Plot::write(const Line& line) {
 
     if (line.event == Line::Event::sample) {
         track.times.push_back(now);
-        for (const auto& [name, value] : line.actor->values) track.values[name].push_back(value);
+        for (const auto& [name, value] : line.values) track.values[name].push_back(value);
     } else if (line.event == Line::Event::enter) {
         enter(track, line);
     } else if (line.event == Line::Event::exit) {

@@ -40,7 +40,7 @@ std::string plan_of(const Scene& scene) {
 struct Stage::RunCommand {
     std::size_t command = 0;
 
-    void operator()(Context& ctx) const { ctx.game<Stage>().run(command); }
+    void operator()(Context& ctx) const { ctx.game<Stage>().run(ctx, command); }
     void visit(Visitor& visitor) { visitor("command", command); }
 };
 
@@ -58,8 +58,8 @@ struct Stage::LogEnd {
     void visit(Visitor& visitor) { visitor("command", command); }
 };
 
-Stage::Stage(Scene& scene, Report& report)
-    : scene_(scene), cast_(scene), line_starts_{0}, runtime_({.game = this}) {
+Stage::Stage(Scene& scene, Report& report, const Catalog* game)
+    : scene_(scene), cast_(scene, game), line_starts_{0}, runtime_({.game = this}) {
     runtime_.add_tracer(*this);
     check(scene, cast_, Use::preview, report);
     if (!report.clean()) return;
@@ -98,11 +98,39 @@ Where Stage::where(Offset at) const {
     return {scene_.file.c_str(), static_cast<std::uint32_t>(line)};
 }
 
+// A function prints its line, a query gives zero or null, and a type's numbers are zero.
+void Stage::stand_in_for_game() {
+    for (const auto& [name, fields] : scene_.messages) declare_message(runtime_, name, fields);
+    std::set<std::string_view> functions;
+    for (const StepModel& step : scene_.steps) {
+        if (step.type != StepModel::Type::call || !functions.insert(step.name).second) continue;
+        runtime_.function(step.name, [this, name = step.name](Context& ctx) {
+            write({.event = Line::Event::call, .actor = cast_.find(ctx.entity()), .name = name});
+        });
+    }
+    if (cast_.game() == nullptr) return;
+    for (const auto& [name, query] : cast_.game()->queries) {
+        const Quantity zero{Quantity::Kind::numbers, static_cast<std::uint32_t>(std::max(query.gives, 0))};
+        tactus::detail::stand_in_for_query(runtime_, name,
+                                           query.gives == entity_size ? Quantity::of(Entity()) : zero);
+    }
+    for (const ByName<Sizes>* messages : {&cast_.game()->signals, &cast_.game()->types}) {
+        for (const auto& [name, sizes] : *messages) {
+            Arguments fields;
+            for (const auto& [field, size] : sizes) {
+                if (size == 1) fields[field] = {};
+            }
+            if (!scene_.messages.contains(name)) declare_message(runtime_, name, fields);
+        }
+    }
+}
+
 void Stage::define_all(Report& report) {
     Offset& at = defining_at_;
     runtime_.on_error(
         [this, &report](const Error& error) { report.error(defining_at_, std::string(error.message)); });
     cast_.populate(runtime_);
+    stand_in_for_game();
     for (const Actor& actor : cast_.actors()) {
         const Name& name = actor.model->machine;
         if (!name) continue;
@@ -116,12 +144,14 @@ void Stage::define_all(Report& report) {
         Action& action = actions_.emplace_back();
         at = command.verb == Verb::play ? scene_.steps[command.step].at : command.at;
         if (command.verb == Verb::send) runtime_.signal(command.name.text);
+        if (command.has_data)
+            action = Builder(runtime_, scene_, cast_).effect(command.step, command.entity.text, false).action;
         if (command.verb != Verb::play) continue;
         const auto [entry, is_new] = defined.try_emplace(key_of(scene_, command));
         if (is_new) {
             // What errors and traces call it.
             const StepModel* step = &scene_.steps[command.step];
-            while (step->type == StepModel::Type::wrapper) step = &scene_.steps[step->children.front()];
+            while (step->only_wraps()) step = &scene_.steps[step->children.front()];
             const std::string_view unnamed = command.name ? command.name.text : "play";
             Builder builder(runtime_, scene_, cast_);
             entry->second = runtime_.define(step->type == StepModel::Type::reference ? step->name : unnamed,
@@ -150,6 +180,12 @@ Machine Stage::machine(std::string_view name) {
     return defined ? defined : define_machine(name, nullptr);
 }
 
+Action Stage::action(std::string_view name) {
+    const StepIndex step = scene_.actions.at(name);
+    return runtime_.define(name, Builder(runtime_, scene_, cast_).step(step, {}),
+                           where(scene_.steps[step].at));
+}
+
 void Stage::start() {
     for (const Actor& actor : cast_.actors()) {
         const Name& name = actor.model->machine;
@@ -165,14 +201,17 @@ void Stage::start() {
 void Stage::play(std::size_t index) {
     const Command& command = scene_.script[index];
     const Actor& actor = cast_.actor(command.entity.text);
-    const PlayOptions options{.speed = command.rate, .carry_on = command.carry_on, .keep = command.keep};
+    const PlayOptions options{.speed = command.rate,
+                              .carry_on = command.carry_on,
+                              .keep = command.keep,
+                              .fail_step = command.fail_step};
     const Handle handle = runtime_.play(actions_[index], actor.entity, options, where(command.at));
     if (!command.name) return;
     plays_[index] = handle;
     runtime_.on_end(handle, LogEnd{index}, {}, where(command.at));
 }
 
-void Stage::run(std::size_t index) {
+void Stage::run(Context& ctx, std::size_t index) {
     const Command& command = scene_.script.at(index);
     const Where line = where(command.at);
     const Actor* actor = command.entity ? &cast_.actor(command.entity.text) : nullptr;
@@ -182,6 +221,11 @@ void Stage::run(std::size_t index) {
     switch (command.verb) {
         case Verb::play: play(index); break;
         case Verb::send:
+            if (command.has_data) {
+                tactus::detail::run_on_the_spot(ctx, actions_[index],
+                                                {.entity = actor->entity, .clock = actor->clock});
+                break;
+            }
             runtime_.send(actor->entity, runtime_.signal(command.name.text),
                           {.after = command.span, .clock = actor->clock}, line);
             break;
@@ -203,7 +247,7 @@ void Stage::run(std::size_t index) {
 void Stage::sample() {
     for (const Actor& actor : cast_.actors()) {
         if (!runtime_.alive(actor.entity)) continue;
-        Line line{.event = Line::Event::sample, .actor = &actor};
+        Line line{.event = Line::Event::sample, .actor = &actor, .values = cast_.values_of(actor)};
         runtime_.for_each_state(actor.entity, [&](const ActiveState& state) {
             if (state.leaf) line.states.push_back(state.name);
         });
@@ -226,6 +270,7 @@ void Stage::trace(const Event& event) noexcept {
         case EventKind::dropped: log(Line::Event::dropped); break;
         case EventKind::entered: log(Line::Event::enter); break;
         case EventKind::exited: log(Line::Event::exit); break;
+        case EventKind::branch: log(Line::Event::branch); break;
         default: break;
     }
 }

@@ -20,8 +20,8 @@ struct StageState {
 class Stage final : private Tracer {
 public:
     // Checks `scene`, which must outlive it, and makes its definitions. It is fit to use if `report` stays
-    // clean.
-    Stage(Scene& scene, Report& report);
+    // clean. `game` may be null.
+    Stage(Scene& scene, Report& report, const Catalog* game = nullptr);
     ~Stage();
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
@@ -31,6 +31,9 @@ public:
     [[nodiscard]] Runtime& runtime() noexcept { return runtime_; }
     // A machine of the scene, defined now if no entity has it.
     Machine machine(std::string_view name);
+
+    // An action of the scene, for no entity in particular.
+    Action action(std::string_view name);
 
     // Where lines and the runtime's errors go, if anywhere. They must last until they are replaced.
     struct Audience {
@@ -55,9 +58,10 @@ private:
     struct LogEnd;
 
     void define_all(Report& report);
+    void stand_in_for_game();
     Machine define_machine(std::string_view name, const Actor* actor);
     [[nodiscard]] Where where(Offset at) const;
-    void run(std::size_t index);
+    void run(Context& ctx, std::size_t index);
     void play(std::size_t index);
     void write(Line line);
     void trace(const Event& event) noexcept override;

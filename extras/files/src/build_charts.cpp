@@ -41,11 +41,16 @@ private:
 
     Signal signal(const Name& name) { return runtime_.signal(builder_ != nullptr ? name.text : "any"); }
 
-    RunList list(const std::vector<StepIndex>& steps) {
+    RunList list(const std::vector<StepIndex>& steps, bool has_message = false) {
         RunList run;
         if (builder_ == nullptr) return run;
-        for (const StepIndex step : steps) run.effects->push_back(builder_->effect(step, entity_));
+        for (const StepIndex step : steps)
+            run.effects->push_back(builder_->effect(step, entity_, has_message));
         return run;
+    }
+
+    Effect condition(StepIndex check, bool has_message) {
+        return builder_ != nullptr ? builder_->effect(check, entity_, has_message) : Effect();
     }
 
     void write(State state, const StateModel& model) {
@@ -60,7 +65,8 @@ private:
         if (!model.enter.empty()) state.enter(list(model.enter), where);
         if (!model.exit.empty()) state.exit(list(model.exit), where);
         if (model.play)
-            state.play(builder_ != nullptr ? builder_->step(*model.play, entity_) : AnyStep(), where);
+            state.play_with(builder_ != nullptr ? builder_->step(*model.play, entity_) : AnyStep(),
+                            {.carry_on = model.carry_on, .fail_step = model.fail_step}, where);
         for (const TransitionModel& transition : model.transitions) {
             // A file may wait for a play that it does not have yet; a chart may not.
             const bool needs_play =
@@ -71,9 +77,13 @@ private:
 
     void write(State state, const TransitionModel& model) {
         const Where where = place(model.at);
-        const RunList effects = list(model.effects);
+        const bool has_message = model.trigger == Trigger::message;
+        const RunList effects = list(model.effects, has_message);
+        const Effect guard = model.guard ? condition(*model.guard, has_message) : Effect();
         const auto complete = [&](const Transition& transition) {
             for (const Name& name : model.targets) transition.to(name.text, place(name.at));
+            if (model.published && has_message) transition.published();
+            if (model.guard) transition.only_if(guard, where);
             if (!model.effects.empty()) transition.run(effects, where);
             if (model.push) transition.push(model.push.text, place(model.push.at));
             if (model.pop) transition.pop(where);
@@ -94,6 +104,9 @@ private:
             case Trigger::failed: complete(state.on_fail(where)); break;
             case Trigger::complete: complete(state.on_final(where)); break;
             case Trigger::always: complete(state.always(where)); break;
+            case Trigger::when:
+                complete(state.watch(condition(model.condition.value_or(0), false), where));
+                break;
         }
     }
 

@@ -29,7 +29,7 @@ template <class T>
 Arg<T> argument(const Operand& given, const Scope& scope) {
     const Operand& operand = scope.resolve(given);
     if (!operand) return {};
-    if (operand.form == Form::parameter) return Param<T>{operand.name};
+    if (!operand.is_given()) return Param<T>{operand.name};
     return numbers_of<T>(operand);
 }
 
@@ -68,28 +68,23 @@ tactus::detail::WobbleBuilder<T> wobble(Property<T> property, const Move& move, 
     return additive(property, size);
 }
 
-// Where the entity is not known, the step's own values tell the size; without any, every component fits in 4.
-int guess_size(const Move& move, const Scope& scope) {
-    if (move.component) return 4;
+// Where the entity is not known, the step's own values tell the size, or else the `usual` one does. Every
+// component fits in 4.
+int guess_size(const Move& move, const Scope& scope, int usual) {
+    if (move.component) return usual > *move.component ? usual : 4;
     if (!move.points.empty()) return move.points.front().size;
     for (const Operand* given : {&move.to, &move.from, &move.jump, &move.velocity}) {
         if (const Operand& value = scope.resolve(*given); value.form == Form::numbers) return value.size;
     }
-    return 4;
+    return usual > 0 ? usual : 4;
 }
 
 }  // namespace
 
-template <class T>
-std::span<const T> Builder::keep(std::vector<T> items) {
-    const auto kept = std::make_shared<const std::vector<T>>(std::move(items));
-    lists_.push_back(kept);
-    return *kept;
-}
-
 template <class F>
 auto Builder::with_property(const Move& move, const Scope& scope, F function) {
-    const int size = world_.size_of(scope.entity, move.property.text).value_or(guess_size(move, scope));
+    const int size = world_.size_of(scope.entity, move.property.text)
+                         .value_or(guess_size(move, scope, world_.usual_size(move.property.text)));
     const std::string name = world_.runtime_name(move.property.text, size);
     const auto as = [&]<class T>(T /*shape*/) {
         const Property<T> whole = runtime_.find_property<T>(name);
@@ -141,25 +136,33 @@ AnyStep Builder::build_move(Property<T> property, const StepModel& step, const S
     }
 }
 
-Arg<Entity> Builder::entity(const Operand& operand) const {
-    if (operand.form == Form::parameter) return Param<Entity>{operand.name};
+Arg<Entity> Builder::entity(const Operand& operand) {
+    if (!operand.is_given()) return Param<Entity>{operand.name};
+    if (operand.name.empty()) return Entity();
+    if (is_in_list_) used_entities.insert(operand.name);
     return world_.entities().at(operand.name);
 }
 
 AnyStep Builder::build(StepIndex index, const Scope& outer) {
     const StepModel& step = scene_.steps[index];
     const Scope scope = outer.inside(step);
+    if (is_in_list_ && step.type == Type::reference) used_actions.insert(step.name);
     AnyStep body = build_body(step, scope);
     if (!step.entity) return body;
     return body.on(entity(scope.resolve(step.entity)));
 }
 
 AnyStep Builder::build_body(const StepModel& step, const Scope& scope) {
+    const Arg<Duration> time = argument<Duration>(step.time, scope);
+    if (step.type == Type::tree || step.type == Type::call || step.data || step.flags != 0)
+        return build_spelled(step, scope, time);
+    if (step.move && world_.size_of(scope.entity, step.move->property.text) == entity_size)
+        return set(runtime_.find_property<Entity>(step.move->property.text),
+                   entity(scope.resolve(step.move->to)));
+
     std::vector<AnyStep> children;
     children.reserve(step.children.size());
     for (const StepIndex child : step.children) children.push_back(build(child, scope));
-    const Arg<Duration> time = argument<Duration>(step.time, scope);
-
     switch (step.type) {
         case Type::move:
             return with_property(*step.move, scope,
@@ -180,34 +183,9 @@ AnyStep Builder::build_body(const StepModel& step, const Scope& scope) {
         case Type::repeat:
             return step.passes ? repeat(std::move(children.front()), *step.passes, step.mode)
                                : repeat_forever(std::move(children.front()), step.mode);
-        case Type::faulty: break;
+        default: break;
     }
     return {};
-}
-
-Effect Builder::effect(StepIndex index, const Scope& outer, Entity subject) {
-    const StepModel& step = scene_.steps[index];
-    const Scope scope = outer.inside(step);
-    if (step.entity) subject = world_.entities().at(scope.entity);
-    if (step.entity) used_entities.insert(scope.entity);
-    if (step.type == Type::reference) used_actions.insert(step.name);
-    if (!step.children.empty()) return effect(step.children.front(), scope, subject);
-
-    const auto whom = [subject](const Context& ctx) { return subject ? subject : ctx.entity(); };
-    if (step.type == Type::send) {
-        return [whom, signal = runtime_.signal(step.name), delay = Duration(scope.resolve(step.time).exact)](
-                   Context& ctx) { ctx.send(whom(ctx), signal, {.after = delay}); };
-    }
-    if (step.type == Type::mark) {
-        return [subject, name = std::string(step.name)](Context& ctx) {
-            if (!subject || ctx.alive(subject)) ctx.mark(name, subject);
-        };
-    }
-    return with_property(*step.move, scope, [&]<class T>(Property<T> property) -> Effect {
-        return [whom, property, value = numbers_of<T>(scope.resolve(step.move->to))](Context& ctx) {
-            if (ctx.alive(whom(ctx))) ctx.set(whom(ctx), property, value);
-        };
-    });
 }
 
 }  // namespace tactus::files::detail

@@ -7,7 +7,7 @@
 #include "build.hpp"
 #include "fields.hpp"
 #include "limits.hpp"
-#include "scope.hpp"
+#include "terms.hpp"
 
 #include <algorithm>
 #include <set>
@@ -30,7 +30,7 @@ struct Extent {
 bool fits_timeline(const StepModel& step) noexcept {
     if (step.move) return step.move->shape != Move::Shape::follow && step.move->shape != Move::Shape::shift;
     return step.type != Type::wait_for && step.type != Type::timeout && step.type != Type::race &&
-           step.type != Type::fallback;
+           step.type != Type::fallback && step.type != Type::tree && !step.data;
 }
 
 class Measurer {
@@ -51,6 +51,8 @@ public:
         }
         if (step.move) extent.steps += step.move->points.size() + step.move->samples.size();
         if (step.arguments) extent.steps += step.arguments->size();
+        if (step.data) extent.steps += step.data->size();
+        if (step.expression != nullptr) extent.steps += step.expression->tokens.size();
         bool inner_too_large = false;
         for (const StepIndex child : step.children) {
             const Extent& inner = measure(child, depth + 1);
@@ -62,7 +64,7 @@ public:
         if (step.type == Type::repeat && step.mode != RepeatMode::restart && !extent.timeline) {
             report_.error(step.at,
                           "only a timeline can go back and forth: it cannot hold wait_for, timeout, race, "
-                          "fallback, follow or shift");
+                          "fallback, follow, shift, an expression, data, or a step of a tree");
         }
         extent.timeline = extent.timeline && fits_timeline(step);
         extent.state = inner_too_large ? Extent::State::too_large : Extent::State::measured;
@@ -90,9 +92,24 @@ private:
 class Checker {
 public:
     Checker(Scene& scene, const World& world, Use use, Report& report)
-        : scene_(scene), world_(world), use_(use), report_(report), measurer_(scene, report) {}
+        : scene_(scene),
+          world_(world),
+          use_(use),
+          report_(report),
+          measurer_(scene, report),
+          translator_(world, report) {
+        translator_.on_parameter = [this](const Operand& parameter, const Scope& scope) {
+            any_operand(parameter, scope);
+        };
+        std::vector<Name> awaited;
+        for (const StepModel& step : scene.steps) {
+            if (step.type == Type::wait_for) awaited.push_back({step.name});
+        }
+        translator_.message_fields = action_fields_ = fields_heard(awaited);
+    }
 
     void check() {
+        if (use_ == Use::game) check_declarations(scene_, *world_.game(), report_);
         for (const auto& [name, step] : scene_.actions) use(step, {}, true);
         Runtime scratch;
         for (const auto& [name, machine] : scene_.machines) {
@@ -109,6 +126,7 @@ public:
         }
         std::set<PlayKey> plays;
         for (const Command& command : scene_.script) {
+            if (command.has_data) use(command.step, command.entity.text, false);
             if (command.verb != Command::Verb::play) continue;
             if (!command.entity || plays.insert(key_of(scene_, command)).second)
                 use(command.step, command.entity.text, false);
@@ -152,7 +170,12 @@ private:
             if (state.play) use(*state.play, entity, false);
             for (const TransitionModel& transition : state.transitions) {
                 spend((1 + transition.messages.size()) * (1 + transition.targets.size()), transition.at);
+                if (transition.trigger == TransitionModel::Trigger::message)
+                    translator_.message_fields = fields_heard(transition.messages);
+                if (transition.condition) use(*transition.condition, entity, false);
+                if (transition.guard) use(*transition.guard, entity, false);
                 use_list(transition.effects, entity);
+                translator_.message_fields = action_fields_;
             }
         }
     }
@@ -161,14 +184,19 @@ private:
         for (const StepIndex index : steps) {
             if (!use(index, entity, false)) continue;
             const StepModel* step = &scene_.steps[index];
-            while (step->type == Type::reference || step->type == Type::wrapper)
+            while (step->type == Type::reference || step->only_wraps())
                 step = &scene_.steps[step->children.front()];
             const bool is_set = step->move && step->move->shape == Move::Shape::set;
-            if (is_set || step->type == Type::mark || step->type == Type::send || step->type == Type::faulty)
+            const Catalog* const game = world_.game();
+            const bool is_call =
+                step->type == Type::call && (game == nullptr || game->functions.contains(step->name) ||
+                                             !game->processes.contains(step->name));
+            if (is_set || is_call || step->type == Type::mark || step->type == Type::send ||
+                step->type == Type::faulty)
                 continue;
             report_.error(
                 root_at_,
-                R"(only "mark", "send" and "set" can run on the spot; other steps go in a state's "play")");
+                R"(only "mark", "send", "publish", "set" and the "call" of a function can run on the spot; other steps go in a state's "play")");
         }
     }
 
@@ -183,6 +211,8 @@ private:
         operand(step.entity, Role::entity, scope);
         operand(step.time, Role::time, scope);
         if (step.move) walk(*step.move, scope);
+        if (step.expression != nullptr) check_expression(step, scope);
+        if (step.data || step.type == Type::call) check_data(step, scope);
         for (const StepIndex child : step.children) walk(child, scope);
 
         // A step that could not be read may be the one that uses an argument.
@@ -192,9 +222,80 @@ private:
         }
     }
 
+    // All the fields of these messages; nothing if some cannot be told.
+    std::optional<Sizes> fields_heard(const std::vector<Name>& messages) const {
+        if (scene_.expressions.empty()) return std::nullopt;
+        Sizes all;
+        std::set<std::string_view> seen;
+        for (const Name& message : messages) {
+            if (!seen.insert(message.text).second) continue;
+            const std::optional<Sizes> fields = fields_of(message.text, scene_, world_);
+            if (!fields) return std::nullopt;
+            for (const auto& [name, size] : *fields) {
+                if (int& known = all.emplace(name, size).first->second; known != size) known = unknown_size;
+            }
+        }
+        return all;
+    }
+
+    void check_expression(const StepModel& step, const Scope& scope) {
+        const int size = translator_.translate(*step.expression, scope);
+        if (step.op != Op::let && (size > 1 || (size == entity_size && step.is_scored)))
+            report_.error(step.expression->at, "this must come to one number, not " + describe_size(size));
+    }
+
+    // The fields that the data of `step` may have; nothing if they cannot be told.
+    std::optional<Sizes> fields_for(const StepModel& step) {
+        const Catalog* const game = world_.game();
+        if (step.type == Type::send) return fields_of(step.name, scene_, world_);
+        if (step.type != Type::call || game == nullptr || step.name.empty()) return std::nullopt;
+        std::vector<std::string_view> names;
+        for (const ByName<Sizes>* callable : {&game->functions, &game->processes}) {
+            if (const auto found = callable->find(step.name); found != callable->end()) return found->second;
+        }
+        if (report_.has_fault_at(step.at)) return std::nullopt;
+        for (const ByName<Sizes>* callable : {&game->functions, &game->processes}) {
+            for (const auto& [name, fields] : *callable) names.emplace_back(name);
+        }
+        report_.unknown(step.at, "function", step.name, names);
+        return std::nullopt;
+    }
+
+    void check_data(const StepModel& step, const Scope& scope) {
+        const std::optional<Sizes> fields = fields_for(step);
+        if (!step.data) return;
+        for (const auto& [name, given] : *step.data) {
+            const int size = any_operand(given.value, scope);
+            if (!fields) continue;
+            const auto field = fields->find(name);
+            if (field == fields->end() && !report_.has_fault_at(given.name_at))
+                report_.error(given.name_at, in_quotes(step.name) + " has no field " + in_quotes(name) +
+                                                 report_.hint(name, *fields));
+            if (field != fields->end() && size != unknown_size && size != field->second)
+                report_.error(given.value.at, "sizes differ: the field " + in_quotes(name) + " has " +
+                                                  describe_size(field->second) + ", not " +
+                                                  describe_size(size));
+        }
+    }
+
+    // For a use that takes numbers and entities alike. Returns its size.
+    int any_operand(const Operand& given, const Scope& scope) {
+        const Operand& known =
+            scope.resolve(given, [&](const Argument& argument) { used_.insert(&argument); });
+        if (known.form == Form::parameter) leave_open(known, std::nullopt);
+        if (known.form == Form::entity) operand(known, Role::entity, {});
+        return translator_.size_of(known);
+    }
+
     void walk(const Move& move, const Scope& scope) {
         operand(move.speed, Role::speed, scope);
         const std::optional<int> whole = property(move.property, scope.entity);
+        if (whole == entity_size) {
+            if (move.shape != Move::Shape::set || move.component)
+                report_.error(move.property.at, describe(move.property.text, scope.entity) +
+                                                    R"( holds an entity, so it can only be "set")");
+            return void(operand(move.to, Role::entity, scope));
+        }
         if (const Operand* leader = operand(move.leader, Role::entity, scope)) {
             const std::optional<int> led = property(move.property, leader->name);
             if (whole && led && *whole != *led)
@@ -209,13 +310,14 @@ private:
         std::optional<int> size = move.component ? 1 : whole;
         const auto value = [&](const Operand& given) {
             const Operand* known = operand(given, Role::value, scope, size.value_or(0));
-            if (known == nullptr) return;
-            if (!size) size = known->size;
-            if (known->size == *size) return;
+            const int own = known != nullptr ? translator_.size_of(*known) : unknown_size;
+            if (own == unknown_size) return;
+            if (!size) size = own;
+            if (own == *size) return;
             if (whole && !move.component)
-                return differ(known->at, move.property.text, scope.entity, *whole, known->size);
-            report_.error(known->at, "sizes differ: expected " + describe_size(*size) + ", not " +
-                                         describe_size(known->size));
+                return differ(known->at, move.property.text, scope.entity, *whole, own);
+            report_.error(known->at,
+                          "sizes differ: expected " + describe_size(*size) + ", not " + describe_size(own));
         };
         for (const Operand* given : {&move.to, &move.from, &move.jump, &move.velocity}) value(*given);
         for (const Operand& point : move.points) value(point);
@@ -264,19 +366,40 @@ private:
             leave_open(known, role == Role::speed ? Open{Role::value, 1} : Open{role, size});
             return nullptr;
         }
+        if (known.form == Form::expression) return computed(known, role);
         if (const std::string fault = misfit(known, role); !fault.empty()) {
-            report_.error(known.at, "for " + in_quotes("$" + std::string(given.name)) + ", " + fault);
+            report_.error(known.at, given.is_given()
+                                        ? fault
+                                        : "for " + in_quotes("$" + std::string(given.name)) + ", " + fault);
             return nullptr;
         }
+        if (known.name.empty() && role == Role::entity) return nullptr;
         if (role != Role::entity || world_.entities().contains(known.name)) return &known;
         report_.unknown(known.at, "entity", known.name, world_.entities());
         return nullptr;
     }
 
-    void leave_open(const Operand& parameter, Open use) {
+    // Only a value is of further use to the checks.
+    const Operand* computed(const Operand& known, Role role) {
+        const int size = translator_.size_of(known);
+        const bool fits = role == Role::value
+                              ? size != entity_size
+                              : size == unknown_size || size == (role == Role::entity ? entity_size : 1);
+        if (!fits)
+            report_.error(known.at, std::string("this must come to ") +
+                                        (role == Role::entity  ? "an entity"
+                                         : role == Role::value ? "numbers"
+                                                               : "one number") +
+                                        ", not " + describe_size(size));
+        return fits && role == Role::value ? &known : nullptr;
+    }
+
+    // An expression, which has no `use`, takes any kind of thing.
+    void leave_open(const Operand& parameter, std::optional<Open> use) {
         const auto [first, is_new] = open_.emplace(parameter.name, use);
+        const std::optional<Open> before = std::exchange(first->second, first->second ? first->second : use);
         const bool conflicts =
-            use_ == Use::game && (first->second.role != use.role || first->second.size != use.size);
+            use_ == Use::game && use && before && (before->role != use->role || before->size != use->size);
         if (may_stay_open_ ? !conflicts : !is_new) return;
         const std::string name = "the parameter " + in_quotes("$" + std::string(parameter.name));
         if (may_stay_open_)
@@ -290,6 +413,8 @@ private:
     Use use_;
     Report& report_;
     Measurer measurer_;
+    Translator translator_;
+    std::optional<Sizes> action_fields_;  // of all that the file's steps wait for
     std::uint64_t spent_ = 0;
     std::size_t faulty_ = 0;
     std::set<const Argument*> used_;
@@ -297,13 +422,17 @@ private:
     // Of the walk under way.
     Offset root_at_ = 0;
     bool may_stay_open_ = false;
-    std::map<std::string_view, Open> open_;
+    std::map<std::string_view, std::optional<Open>> open_;
 };
 
 }  // namespace
 
 void check(Scene& scene, const World& world, Use use, Report& report) {
     Checker(scene, world, use, report).check();
+}
+
+void check_size(Scene& scene, StepIndex step, Report& report) {
+    Measurer(scene, report).measure(step);
 }
 
 PlayKey key_of(const Scene& scene, const Command& play) {

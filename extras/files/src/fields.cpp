@@ -33,12 +33,15 @@ std::string either(std::span<const std::string_view> words) {
 }  // namespace
 
 std::string describe_size(int size) {
+    if (size == entity_size) return "an entity";
+    if (size == unknown_size) return "a value";
     return size == 1 ? "one number" : std::to_string(size) + " numbers";
 }
 
 std::string misfit(const Operand& operand, Role role) {
     const bool is_name = operand.form == Operand::Form::entity;
     if (role == Role::entity) return is_name ? "" : "expected the name of an entity, not a number";
+    if (is_name && operand.name.empty()) return "expected a number, not null";
     if (is_name) return "expected a number, not the text " + in_quotes(operand.name);
     if (role == Role::value) return "";
 
@@ -154,8 +157,29 @@ std::optional<std::size_t> Values::choice(const Json* json, std::string_view kin
     return std::nullopt;
 }
 
+const Expression* Values::expression(const Json* json) const {
+    if (json == nullptr) return nullptr;
+    Expression result{.at = json->at};
+    if (json->type == Json::Type::number || json->type == Json::Type::boolean) {
+        result.tokens = {{.at = json->at, .constant = Quantity::of(json->number)}};
+    } else if (is(json, Json::Type::string)) {
+        result = parse_expression(json->text, scene_->text, json->at, report_);
+    }
+    // No file can give a parameter this name, as names are UTF-8.
+    result.parameter = '\xFF' + std::to_string(scene_->expressions.size());
+    return &scene_->expressions.emplace_back(std::move(result));
+}
+
 Operand Values::operand(const Json* json) const {
     if (json == nullptr) return {};
+    if (json->type == Json::Type::null) return {.form = Operand::Form::entity, .at = json->at};
+    if (json->type == Json::Type::string && json->text.starts_with('=') && !entities_.contains(json->text)) {
+        const Expression* const computed = pending.emplace_back(expression(json));
+        return {.form = Operand::Form::expression,
+                .at = json->at,
+                .name = computed->parameter,
+                .expression = computed};
+    }
     Operand result{.form = Operand::Form::numbers, .size = 1, .at = json->at};
     if (json->type == Json::Type::string) {
         const bool is_parameter = json->text.size() > 1 && json->text.front() == '$';
@@ -169,7 +193,7 @@ Operand Values::operand(const Json* json) const {
         result.size = static_cast<std::uint8_t>(numbers.size());
         return numbers.empty() ? Operand{} : result;
     }
-    if (!is(json, Json::Type::number)) return {};
+    if (json->type != Json::Type::boolean && !is(json, Json::Type::number)) return {};
     if (std::abs(json->number) >= float_overflow) {
         report_.error(json->at, "this number is too large for a 32-bit float");
         return {};
@@ -182,7 +206,9 @@ Operand Values::operand(const Json* json) const {
 Operand Values::operand(const Json* json, Role role) const {
     if (role == Role::entity && !is(json, Json::Type::string)) return {};
     const Operand result = operand(json);
-    if (!result || result.form == Operand::Form::parameter) return result;
+    if (!result.is_given()) return result;
+    if (role != Role::value && json->type == Json::Type::boolean)
+        return is(json, Json::Type::number), Operand();
     const std::string fault = misfit(result, role);
     if (fault.empty()) return result;
     report_.error(result.at, fault);
@@ -191,8 +217,9 @@ Operand Values::operand(const Json* json, Role role) const {
 
 Operand Values::constant(const Json* json, Role role) const {
     const Operand result = operand(json, role);
-    if (result.form != Operand::Form::parameter) return result;
-    report_.error(result.at, "only a step can have a parameter");
+    if (!result || result.is_given()) return result;
+    report_.error(result.at, result.expression != nullptr ? "this cannot be an expression"
+                                                          : "only a step can have a parameter");
     return {};
 }
 

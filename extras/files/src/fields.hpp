@@ -7,6 +7,7 @@
 
 #include <initializer_list>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,15 +18,18 @@ namespace tactus::files::detail {
 // What an operand stands for.
 enum class Role : std::uint8_t { value, time, speed, entity };
 
-// "a number", "3 numbers".
+// "one number", "3 numbers", "an entity".
 std::string describe_size(int size);
 
-// Why `operand`, which is no parameter, cannot have `role`; or nothing.
+// Why `operand`, whose value is given, cannot have `role`; or nothing.
 std::string misfit(const Operand& operand, Role role);
 
 class Values {
 public:
-    explicit Values(Report& report) noexcept : report_(report) {}
+    // Without a scene it reads no expressions. `entities` are the names that begin with "=", and yet are
+    // none.
+    explicit Values(Report& report, Scene* scene = nullptr, std::set<std::string_view> entities = {}) noexcept
+        : report_(report), scene_(scene), entities_(std::move(entities)) {}
 
     [[nodiscard]] Report& report() const noexcept { return report_; }
 
@@ -45,17 +49,24 @@ public:
     std::optional<std::size_t> choice(const Json* json, std::string_view kind,
                                       std::initializer_list<std::string_view> words) const;
 
-    // Numbers, an entity or a parameter.
+    // A condition, a score or a weight. Null only if `json` is.
+    const Expression* expression(const Json* json) const;
+    // Numbers, an entity, null, a parameter or an expression.
     Operand operand(const Json* json) const;
     Operand operand(const Json* json, Role role) const;
-    // The same, but no parameter.
+    // The same, but no parameter or expression.
     Operand constant(const Json* json, Role role) const;
     Duration time(const Json* json) const { return constant(json, Role::time).exact; }
+
+    // The expressions of the operands that were read, until a step takes them for its `let`s.
+    mutable std::vector<const Expression*> pending;
 
 private:
     bool good_name(std::string_view text, Offset at) const;
 
     Report& report_;
+    Scene* scene_;
+    std::set<std::string_view> entities_;
 };
 
 // An object whose keys are fixed. When it goes, it reports the keys that nobody asked for.

@@ -106,6 +106,7 @@ public:
     bool key(string_t& name) override {
         key_at_ = pass_token();
         key_ = name;
+        has_key_ = true;
         return true;
     }
 
@@ -127,40 +128,55 @@ public:
 
     bool parse_error(std::size_t bytes_read, const std::string& /*token*/,
                      const nlohmann::json::exception& error) override {
-        const std::string_view cause = error.what();
-        if (mentions(cause, "unexpected end of input")) {
-            if (open_.size() == 1) return fail(0, "the file is empty; a scene is an object, {...}");
-            return fail(text_.find_last_not_of(spaces) + 1, "the file ends before every bracket is closed");
-        }
         // The token at fault is the last that was begun, or else a stray end of the one just passed.
-        std::size_t start = last_start_;
-        for (std::size_t at = text_.find_first_not_of(spaces, cursor_);
-             at < std::min(bytes_read, text_.size());
-             at = text_.find_first_not_of(spaces, token_end(text_, at))) {
-            start = at;
+        std::size_t start = cursor_ != 0 ? last_start_ : text_.size();
+        std::size_t next = text_.find_first_not_of(spaces, cursor_);
+        char before = '\0';  // the comma or colon that stands before it
+        for (; next < std::min(bytes_read, text_.size());
+             next = text_.find_first_not_of(spaces, token_end(text_, next))) {
+            if (start >= cursor_ && start < text_.size()) before = text_[start];
+            start = next;
         }
-        return fail(start, explain(text_.substr(start, token_end(text_, start) - start), cause));
+        const std::string_view token =
+            text_.substr(start, start < text_.size() ? token_end(text_, start) - start : 0);
+        constexpr int number_overflow = 406;  // the ids are documented, unlike the texts
+        if (error.id == number_overflow) return fail(start, "this number is too large");
+        const bool is_fresh = start >= cursor_ && start < text_.size();
+        if (const char* fault = is_fresh && token.starts_with('"') ? text_fault(token) : nullptr)
+            return fail(start, fault);
+        const bool has_ended = bytes_read > text_.size() && (!is_fresh || token == "," || token == ":");
+        if (!has_ended) return fail(start, explain(token, before));
+        if (open_.size() == 1) return fail(0, "the file is empty; a scene is an object, {...}");
+        return fail(text_.find_last_not_of(spaces) + 1, "the file ends before every bracket is closed");
     }
 
 private:
-    static bool mentions(std::string_view text, std::string_view words) noexcept {
-        // What follows "last read" is the file's own text.
-        return text.substr(0, text.find("; last read")).find(words) != std::string_view::npos;
+    // What is wrong with a token that begins with a quote, or null.
+    static const char* text_fault(std::string_view token) {
+        if (nlohmann::json::accept(token)) return nullptr;
+        std::string ascii;
+        bool is_closed = false;
+        for (std::size_t at = 1; at < token.size(); ++at) {
+            const auto byte = static_cast<unsigned char>(token[at]);
+            if (byte == '\r' || byte == '\n') break;
+            if (byte < ' ') return "this text holds a raw control character, such as a tab";
+            is_closed = byte == '"';
+            ascii += byte < 0x80 ? token[at] : 'x';
+            if (byte == '\\' && at + 1 < token.size()) ascii += token[++at];
+        }
+        if (!is_closed) return "this text has no closing quote on its line";
+        return nlohmann::json::accept('"' + ascii) ? "this text is not Unicode; save the file as UTF-8"
+                                                   : "this text has a bad escape; write a backslash as \\\\";
     }
 
-    [[nodiscard]] std::string explain(std::string_view token, std::string_view cause) const {
-        if (mentions(cause, "ill-formed UTF-8")) return "this text is not Unicode; save the file as UTF-8";
-        if (mentions(cause, "U+000A") || mentions(cause, "U+000D") || mentions(cause, "closing quote")) {
-            return "this text has no closing quote on its line";
-        }
-        if (mentions(cause, "control character"))
-            return "this text holds a raw control character, such as a tab";
-        if (mentions(cause, "invalid string")) return "this text has a bad escape; write a backslash as \\\\";
-        if (mentions(cause, "overflow")) return "this number is too large";
+    [[nodiscard]] std::string explain(std::string_view token, char before) const {
         if (token.starts_with('\'') || token.starts_with("\xE2\x80"))
             return "text goes in straight double quotes";
 
-        const bool wants_key = mentions(cause, "parsing object key");
+        const Json& around = open_.back();
+        const bool is_first = around.items.empty() && !has_key_;
+        const bool wants_more = before == ',' || (is_first && before == '\0');
+        const bool wants_key = around.type == Json::Type::object && !has_key_ && wants_more;
         if (token.front() != '"' && !is_one_of(token.front(), punctuation) &&
             (wants_key || !nlohmann::json::accept(token))) {
             const bool numeric = !wants_key && is_one_of(token.front(), "+-.0123456789");
@@ -169,11 +185,10 @@ private:
         }
         const std::string found = ", not " + (token.front() == '"' ? "text" : in_quotes(token));
         if (wants_key) return "expected a key in double quotes" + found;
-        if (mentions(cause, "object separator")) return "expected \":\" after the key" + found;
-        if (cause.ends_with("expected end of input")) return "the scene has ended, but the file goes on";
-        if (mentions(cause, "parsing value")) return "expected a value" + found;
-        return (open_.back().type == Json::Type::array ? R"(expected "," or "]")"
-                                                       : R"(expected "," or "}")") +
+        if (has_key_ && before != ':') return "expected \":\" after the key" + found;
+        if (open_.size() == 1 && !is_first) return "the scene has ended, but the file goes on";
+        if (has_key_ || wants_more) return "expected a value" + found;
+        return (around.type == Json::Type::array ? R"(expected "," or "]")" : R"(expected "," or "}")") +
                found;
     }
 
@@ -197,6 +212,7 @@ private:
             return fail(value.at, "the file holds more than the limit of " + limit);
         }
         value.key = std::exchange(key_, {});
+        has_key_ = false;
         value.key_at = key_at_;
         list.push_back(std::move(value));
         return true;
@@ -221,6 +237,7 @@ private:
     Report& report_;
     std::vector<Json> open_;  // the first only holds the root
     std::string key_;
+    bool has_key_ = false;  // its value has not begun
     Offset key_at_ = 0;
     std::size_t cursor_ = 0;
     std::size_t last_start_ = 0;

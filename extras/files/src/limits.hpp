@@ -12,6 +12,8 @@ inline constexpr std::size_t max_json_values = 2'000'000;
 inline constexpr std::size_t max_json_objects = 500'000;  // each may become some hundred bytes of the model
 inline constexpr std::size_t max_json_depth = 1'000;
 inline constexpr std::size_t max_name_bytes = 1'000;
+inline constexpr std::size_t max_expression_bytes = 10'000;
+inline constexpr std::uint32_t max_expression_depth = 100;
 
 // These count steps once references are expanded.
 inline constexpr std::uint32_t max_step_depth = 200;

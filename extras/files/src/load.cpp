@@ -5,41 +5,28 @@
 #include "digest.hpp"
 #include "read.hpp"
 
+#include <algorithm>
+
 namespace tactus {
 namespace {
 
+using files::detail::GameWorld;
 using files::detail::Report;
 using files::detail::Scene;
 
-class GameWorld final : public files::detail::World {
-public:
-    GameWorld(const Runtime& runtime, const SceneOptions& options)
-        : runtime_(runtime), entities_(options.entities.begin(), options.entities.end()) {
-        std::erase_if(entities_, [](const auto& entry) { return !entry.second; });
+// A message that is a registered type, and a variable that is not made of floats, stay as the game has them.
+void declare_all(Runtime& runtime, const Scene& scene, const files::detail::Catalog& game) {
+    for (const auto& [name, variable] : scene.variables) {
+        if (variable.name_at == 0) continue;
+        if (const std::optional<PropertyInfo> known = runtime.property_info(name);
+            !known || (known->scalar == Scalar::f32 && known->count == variable.value.size))
+            files::detail::declare_variable(runtime, name, variable.value);
     }
-
-    [[nodiscard]] const std::map<std::string_view, Entity>& entities() const override { return entities_; }
-
-    [[nodiscard]] std::optional<int> size_of(std::string_view /*entity*/,
-                                             std::string_view property) const override {
-        const std::optional<PropertyInfo> info = runtime_.property_info(property);
-        return info && info->scalar != Scalar::custom ? info->count : 0;
+    for (const auto& [name, fields] : scene.messages) {
+        if (!game.types.contains(name) && !game.processes.contains(name))
+            files::detail::declare_message(runtime, name, fields);
     }
-
-    [[nodiscard]] std::vector<std::string_view> properties(std::string_view /*entity*/) const override {
-        std::vector<std::string_view> names;
-        runtime_.for_each_property([&](std::string_view name) { names.push_back(name); });
-        return names;
-    }
-
-    std::string runtime_name(std::string_view property, int /*size*/) override {
-        return std::string(property);
-    }
-
-private:
-    const Runtime& runtime_;
-    std::map<std::string_view, Entity> entities_;
-};
+}
 
 // The checks foresee all that the runtime refuses, except what depends on the game's own types. So that even
 // then no name changes its meaning, everything is first defined under a spare one.
@@ -75,11 +62,26 @@ void define_all(Runtime& runtime, const Scene& scene, GameWorld& world, Report& 
     }
 }
 
-SceneReport load(Runtime& runtime, Scene& scene, const SceneOptions& options, Report& report) {
-    GameWorld world(runtime, options);
+// `read` gives the scene.
+template <class Read>
+SceneReport load(Runtime& runtime, const SceneOptions& options, Read read) {
+    Report report;
+    const files::detail::Catalog names = files::detail::catalog_of(runtime, options, false);
+    const std::unique_ptr<Scene> kept = read(report, &names);
+    Scene& scene = *kept;
+    const auto has_data = [](const files::detail::StepModel& step) { return step.data != nullptr; };
+    const bool needs_fields =
+        !scene.expressions.empty() || !scene.messages.empty() || std::ranges::any_of(scene.steps, has_data);
+    const files::detail::Catalog game =
+        needs_fields ? files::detail::catalog_of(runtime, options, true) : names;
+    GameWorld world(game, scene);
     files::detail::check(scene, world, files::detail::Use::game, report);
     SceneReport result;
-    if (report.clean()) define_all(runtime, scene, world, report, result);
+    if (report.clean()) {
+        result.warnings = files::detail::find_warnings(scene, &game);
+        declare_all(runtime, scene, game);
+        define_all(runtime, scene, world, report, result);
+    }
     result.errors = report.diagnostics(scene.file, scene.text);
     return result;
 }
@@ -88,14 +90,30 @@ SceneReport load(Runtime& runtime, Scene& scene, const SceneOptions& options, Re
 
 SceneReport load_scene_file(Runtime& runtime, const std::filesystem::path& path,
                             const SceneOptions& options) {
-    Report report;
-    return load(runtime, *files::detail::read_scene_file(path, report), options, report);
+    return load(runtime, options, [&](Report& report, const auto* game) {
+        return files::detail::read_scene_file(path, report, game);
+    });
 }
 
 SceneReport load_scene_text(Runtime& runtime, std::string_view text, std::string_view name,
                             const SceneOptions& options) {
-    Report report;
-    return load(runtime, *files::detail::read_scene(text, name, report), options, report);
+    return load(runtime, options, [&](Report& report, const auto* game) {
+        return files::detail::read_scene(text, name, report, game);
+    });
+}
+
+bool SceneFile::changed() {
+    std::error_code missing;
+    const std::pair now(std::filesystem::last_write_time(path_, missing),
+                        std::filesystem::file_size(path_, missing));
+    // An editor that saves may leave it absent or empty for a moment.
+    if (seen_ && (missing || now.second == 0)) return false;
+    return std::exchange(seen_, now) != now;
+}
+
+std::optional<SceneReport> SceneFile::reload(Runtime& runtime, const SceneOptions& options) {
+    if (!changed()) return std::nullopt;
+    return load_scene_file(runtime, path_, options);
 }
 
 }  // namespace tactus

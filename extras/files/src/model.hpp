@@ -3,6 +3,8 @@
 // A scene file as it was read. Names point into the scene's own JSON. The parts of a file that has faults may
 // be incomplete; only the checks ever see those.
 
+#include "catalog.hpp"
+#include "expression.hpp"
 #include "json.hpp"
 
 #include <tactus/runtime.hpp>
@@ -21,6 +23,9 @@
 
 namespace tactus::files::detail {
 
+using tactus::detail::Op;
+using tactus::detail::StepFlag;
+
 struct Name {
     std::string_view text{};  // empty if none was given
     Offset at = 0;
@@ -30,17 +35,30 @@ struct Name {
 
 // What stands for a value, a time, a speed or an entity.
 struct Operand {
-    enum class Form : std::uint8_t { absent, numbers, entity, parameter };
+    enum class Form : std::uint8_t { absent, numbers, entity, parameter, expression };
 
     Form form = Form::absent;
     std::uint8_t size = 0;  // of `numbers`
     Offset at = 0;
     std::array<float, 4> numbers{};
-    double exact = 0;  // a single number, for a time or a speed
-    std::string_view name{};
+    double exact = 0;         // a single number, for a time or a speed
+    std::string_view name{};  // of an entity, and empty for null; or of the parameter that has the value
+    const Expression* expression = nullptr;
 
     explicit operator bool() const noexcept { return form != Form::absent; }
+    // Whether its value stands in the file.
+    [[nodiscard]] bool is_given() const noexcept { return form == Form::numbers || form == Form::entity; }
+    // Its size, as a catalog has them.
+    [[nodiscard]] int shape() const noexcept {
+        return form == Form::entity ? entity_size : is_given() ? size : unknown_size;
+    }
 };
+
+// Zeros, or a null entity.
+inline Operand zero_of(int size) noexcept {
+    if (size == entity_size) return {.form = Operand::Form::entity};
+    return {.form = Operand::Form::numbers, .size = static_cast<std::uint8_t>(size)};
+}
 
 // By parameter; a value's `at` is not its name's.
 struct Argument {
@@ -95,7 +113,8 @@ using StepIndex = std::uint32_t;
 
 struct StepModel {
     // A `wrapper` has one child, and only gives it an entity or arguments. A `reference` is one to an action.
-    // `later` is `at` with Meanwhile::show_start.
+    // `later` is `at` with Meanwhile::show_start. A `tree` is any step of a tree, or a `let`: each operand
+    // that is an expression has one of those around its step.
     enum class Type : std::uint8_t {
         faulty,
         move,
@@ -112,23 +131,36 @@ struct StepModel {
         parallel,
         race,
         fallback,
-        repeat
+        repeat,
+        call,
+        tree
     };
 
     Type type = Type::faulty;
     RepeatMode mode = RepeatMode::restart;
     Offset at = 0;
-    std::string_view name{};  // of a message, a mark or an action
+    std::string_view name{};  // of a message, a mark, an action, a function, a cooldown or a branch
     Operand time{};
     Operand entity{};
-    std::optional<std::int64_t> passes{};  // none is forever
+    std::optional<std::int64_t> passes{};  // none is forever; or how many a parallel needs
     std::vector<StepIndex> children{};
     std::unique_ptr<Move> move{};
     std::unique_ptr<Arguments> arguments{};
+    std::unique_ptr<Arguments> data{};
+    Op op = Op::sequence;                    // of a `tree`
+    std::uint8_t flags = 0;                  // StepFlags
+    double number = 0;                       // a weight or a margin
+    const Expression* expression = nullptr;  // a condition, a score, a weight, or the value of a `let`
+
+    bool is_scored = false;  // its expression is a score or a weight
+
+    void set(StepFlag flag) noexcept { flags |= static_cast<std::uint8_t>(flag); }
+    // Whether it only gives the one step inside it an entity or values.
+    [[nodiscard]] bool only_wraps() const noexcept { return type == Type::wrapper || op == Op::let; }
 };
 
 struct TransitionModel {
-    enum class Trigger : std::uint8_t { message, after, done, failed, complete, always };
+    enum class Trigger : std::uint8_t { message, after, done, failed, complete, always, when };
 
     Trigger trigger = Trigger::message;
     Offset at = 0;
@@ -137,7 +169,10 @@ struct TransitionModel {
     Name name{};
     std::vector<Name> targets{};
     std::vector<StepIndex> effects{};
+    std::optional<StepIndex> condition{};  // of a "when"; like the guard, a `check` step
+    std::optional<StepIndex> guard{};
     Name push{};
+    bool published = false;
     bool pop = false;
     bool back = false;
     bool local = false;
@@ -160,6 +195,8 @@ struct StateModel {
     std::optional<StepIndex> play{};
     std::vector<TransitionModel> transitions{};
     std::optional<History> history{};
+    bool carry_on = false;  // of its play, as is the next
+    bool fail_step = false;
     bool parallel = false;
     bool final = false;
 };
@@ -175,6 +212,7 @@ struct ClockModel {
 
 struct EntityModel {
     std::map<std::string_view, Operand> values{};
+    std::map<std::string_view, Operand> variables{};
     Name clock{};
     Name machine{};
     // Equal for entities whose values have the same names and sizes, on which the same steps fit alike.
@@ -206,7 +244,9 @@ struct Command {
     Duration span{};  // a message's delay, or where to seek
     double rate = 1;  // a clock's scale, or a play's speed
     bool carry_on = false;
+    bool fail_step = false;
     bool keep = false;
+    bool has_data = false;  // a send then has a `step`
 };
 
 struct Scene {
@@ -215,6 +255,9 @@ struct Scene {
     Json json;
 
     std::deque<StepModel> steps;
+    std::deque<Expression> expressions;
+    Arguments variables;                             // those of the game have no place
+    std::map<std::string_view, Arguments> messages;  // with their fields
     std::map<std::string_view, StepIndex> actions;
     std::map<std::string_view, MachineModel> machines;
     std::map<std::string_view, ClockModel> clocks;
@@ -222,6 +265,11 @@ struct Scene {
     std::vector<Command> script;
     std::map<std::string_view, std::size_t> labels;  // each with its place in the script
     std::vector<Duration> samples;                   // ascending, each once
+
+    StepIndex add(StepModel step) {
+        steps.push_back(std::move(step));
+        return static_cast<StepIndex>(steps.size() - 1);
+    }
 };
 
 }  // namespace tactus::files::detail

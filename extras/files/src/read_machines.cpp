@@ -64,6 +64,12 @@ private:
         state.enter = read_list(fields.optional("enter"));
         state.exit = read_list(fields.optional("exit"));
         if (const Json* play = fields.optional("play")) state.play = read_step(values_, *play, scene_);
+        state.carry_on = values_.flag(fields.optional("carry_on"));
+        const Json* const fail_step = fields.optional("fail_step");
+        state.fail_step = values_.flag(fail_step);
+        if (state.carry_on && state.fail_step)
+            values_.report().error(fail_step->key_at,
+                                   R"(a play cannot have both "carry_on" and "fail_step")");
         read_deferrals(fields.optional("defer"), state);
         state.defers_all = read_defer_all(fields.optional("defer_all"));
         for (const Json& item : values_.list(fields.optional("transitions"))) read_transition(item, state);
@@ -113,11 +119,19 @@ private:
         state.formerly = values_.names(fields.optional("formerly"));
     }
 
+    std::optional<StepIndex> read_condition(const Json* json) {
+        if (json == nullptr) return std::nullopt;
+        return scene_.add({.type = StepModel::Type::tree,
+                           .at = json->at,
+                           .op = Op::check,
+                           .expression = values_.expression(json)});
+    }
+
     void read_transition(const Json& json, StateModel& state) {
         Fields fields(values_, json, "a transition");
         // In the order of Trigger.
-        constexpr std::array<std::string_view, 6> triggers{"on",     "after",    "done",
-                                                           "failed", "complete", "always"};
+        constexpr std::array<std::string_view, 7> triggers{"on",       "after",  "done", "failed",
+                                                           "complete", "always", "when"};
         const Json* trigger = fields.one_of(triggers);
         TransitionModel transition{.at = json.at};
         transition.targets = some_names(fields.optional("to"));
@@ -127,11 +141,19 @@ private:
         transition.pop = values_.flag(fields.optional("pop"));
         transition.back = values_.flag(fields.optional("back"));
         transition.local = values_.flag(fields.optional("local"));
+        transition.guard = read_condition(fields.optional("if"));
+        const Json* const published = fields.optional("published");
+        transition.published = values_.flag(published);
         if (trigger != nullptr) {
+            if (transition.published && trigger->key != "on")
+                values_.report().error(published->key_at,
+                                       R"(only an "on" transition can hear what is published)");
             const auto index = std::find(triggers.begin(), triggers.end(), trigger->key) - triggers.begin();
             transition.trigger = static_cast<TransitionModel::Trigger>(index);
             if (trigger->key == "on") {
                 transition.messages = some_names(trigger);
+            } else if (trigger->key == "when") {
+                transition.condition = read_condition(trigger);
             } else if (trigger->key == "after") {
                 transition.after = values_.time(trigger);
             } else if (trigger->type != Json::Type::boolean || trigger->number == 0) {

@@ -85,7 +85,7 @@ void read_path(const Values& values, Fields& fields, Move& move) {
     const Json* points = fields.required("points");
     if (!values.is(points, Json::Type::array)) return;
     for (const Json& point : points->items) {
-        if (point.type == Json::Type::string) {
+        if (point.type != Json::Type::number && point.type != Json::Type::array) {
             values.report().error(point.at, "a point of a path is a number or a list of numbers");
         } else {
             move.points.push_back(values.operand(&point));
@@ -173,7 +173,7 @@ std::unique_ptr<Move> read_move(const Values& values, Fields& fields, const Json
         read_pace(values, fields, *move, time);
     } else if (key == "set") {
         move->shape = Shape::set;
-        move->to = values.operand(fields.required("to"), Role::value);
+        move->to = values.operand(fields.required("to"));  // the property may hold an entity
     } else if (key == "spring") {
         move->shape = Shape::spring;
         move->to = values.operand(fields.required("to"), Role::value);

@@ -12,9 +12,12 @@ namespace {
 using Type = StepModel::Type;
 
 constexpr auto verbs = std::to_array<std::string_view>(
-    {"tween",    "set",      "wait",   "wait_for", "send",    "mark",      "sequence", "parallel",
-     "race",     "fallback", "repeat", "play",     "stagger", "keyframes", "flipbook", "blink",
-     "additive", "shake",    "punch",  "spring",   "follow",  "bezier",    "spline",   "shift"});
+    {"tween",    "set",        "wait",   "wait_for", "send",    "mark",      "sequence", "parallel",
+     "race",     "fallback",   "repeat", "play",     "stagger", "keyframes", "flipbook", "blink",
+     "additive", "shake",      "punch",  "spring",   "follow",  "bezier",    "spline",   "shift",
+     "publish",  "call",       "check",  "if",       "invert",  "try",       "retry",    "random",
+     "cooldown", "wait_until", "while",  "priority", "best",    "loop"});
+constexpr std::size_t tree_verbs = 12;  // at the end
 
 // Up to here, a double holds every whole number.
 constexpr std::int64_t max_passes = std::int64_t{1} << 53;
@@ -34,28 +37,53 @@ public:
         }
         Fields fields(values_, json, kind_of(json));
         const Json* verb = fields.verb(verbs);
+        const std::size_t first = values_.pending.size();
         const Operand entity = values_.operand(fields.optional("entity"), Role::entity);
-        if (verb == nullptr) return add({.at = json.at});
+        if (verb == nullptr) return with_lets(add({.at = json.at}), first);
 
         StepModel step{.at = json.at};
+        const std::string_view key = verb->key;
+        if (key == "send" || key == "publish" || key == "mark" || key == "call")
+            step.data = read_arguments(fields.optional("data"));
+        const std::size_t outer = values_.pending.size();
         read_body(fields, *verb, step);
-        if (const Json* skippable = verb->key == "wait_for" ? fields.optional("skippable") : nullptr) {
+        if (const Json* skippable =
+                key == "wait_for" || key == "wait_until" ? fields.optional("skippable") : nullptr) {
             if (!values_.flag(skippable))
                 step = {.type = Type::unskippable, .at = json.at, .children = {add(std::move(step))}};
         }
         if (const Operand limit = values_.operand(fields.optional("timeout"), Role::time)) {
             step = {.type = Type::timeout, .at = json.at, .time = limit, .children = {add(std::move(step))}};
         }
+        if (key == "play") step.arguments = read_arguments(fields.optional("with"));
+        // The entity and the data are worked out on the enclosing entity, and the rest on the step's own. But
+        // an entity that is one of the step's arguments needs those first.
+        const bool is_argument = entity.form == Operand::Form::parameter && step.arguments &&
+                                 step.arguments->contains(entity.name);
+        if (values_.pending.size() > outer && entity && !is_argument)
+            step = {
+                .type = Type::wrapper, .at = json.at, .children = {with_lets(add(std::move(step)), outer)}};
         step.entity = entity;
-        if (verb->key == "play") step.arguments = read_arguments(fields.optional("with"));
-        return add(std::move(step));
+        return with_lets(add(std::move(step)), first);
     }
 
     StepIndex with(StepIndex step, const Json& arguments) {
-        return add({.type = Type::wrapper,
-                    .at = scene_.steps[step].at,
-                    .children = {step},
-                    .arguments = read_arguments(&arguments)});
+        const std::size_t first = values_.pending.size();
+        return with_lets(add({.type = Type::wrapper,
+                              .at = scene_.steps[step].at,
+                              .children = {step},
+                              .arguments = read_arguments(&arguments)}),
+                         first);
+    }
+
+    StepIndex send(const Name& message, const Operand& delay, const Json& data) {
+        const std::size_t first = values_.pending.size();
+        return with_lets(add({.type = Type::send,
+                              .at = message.at,
+                              .name = message.text,
+                              .time = delay,
+                              .data = read_arguments(&data)}),
+                         first);
     }
 
 private:
@@ -65,9 +93,25 @@ private:
         return "this " + in_quotes(*std::find_if(verbs.begin(), verbs.end(), given)) + " step";
     }
 
-    StepIndex add(StepModel step) {
-        scene_.steps.push_back(std::move(step));
-        return static_cast<StepIndex>(scene_.steps.size() - 1);
+    StepIndex add(StepModel step) { return scene_.add(std::move(step)); }
+
+    // Puts a `let` around `step` for each pending expression from `first` on, the first outermost.
+    StepIndex with_lets(StepIndex step, std::size_t first) {
+        for (std::vector<const Expression*>& all = values_.pending; all.size() > first; all.pop_back()) {
+            step = add({.type = Type::tree,
+                        .at = scene_.steps[step].at,
+                        .name = all.back()->parameter,
+                        .children = {step},
+                        .op = Op::let,
+                        .expression = all.back()});
+        }
+        return step;
+    }
+
+    void read_need(Fields& fields, StepModel& step) {
+        step.passes =
+            values_.whole(fields.optional("need"), 1, static_cast<std::int64_t>(step.children.size()));
+        if (step.passes) step.type = Type::tree, step.op = Op::need;
     }
 
     void read_body(Fields& fields, const Json& verb, StepModel& step) {
@@ -75,10 +119,18 @@ private:
         if (key == "wait") {
             step.type = Type::wait;
             step.time = values_.operand(&verb, Role::time);
-        } else if (key == "wait_for" || key == "send" || key == "mark") {
-            step.type = key == "wait_for" ? Type::wait_for : key == "send" ? Type::send : Type::mark;
+        } else if (key == "wait_for" || key == "mark" || key == "call") {
+            step.type = key == "wait_for" ? Type::wait_for : key == "mark" ? Type::mark : Type::call;
             step.name = values_.name(&verb).text;
-            if (key == "send") step.time = values_.operand(fields.optional("after"), Role::time);
+            if (key == "wait_for" && values_.flag(fields.optional("published")))
+                step.set(StepFlag::published);
+        } else if (key == "send" || key == "publish") {
+            step.type = Type::send;
+            step.name = values_.name(&verb).text;
+            step.time = values_.operand(fields.optional("after"), Role::time);
+            if (key == "publish") step.set(StepFlag::published);
+        } else if (std::find(verbs.end() - tree_verbs, verbs.end(), key) != verbs.end()) {
+            read_tree_step(values_, fields, verb, scene_, step);
         } else if (key == "sequence" || key == "parallel" || key == "race" || key == "fallback") {
             step.type = key == "sequence"   ? Type::sequence
                         : key == "parallel" ? Type::parallel
@@ -88,6 +140,7 @@ private:
             if (key == "race" && verb.type == Json::Type::array && verb.items.empty()) {
                 values_.report().error(verb.at, "a race cannot be empty");
             }
+            if (key == "parallel") read_need(fields, step);
         } else if (key == "repeat") {
             read_repeat(fields, verb, step);
         } else if (key == "play") {
@@ -108,12 +161,7 @@ private:
     void read_repeat(Fields& fields, const Json& verb, StepModel& step) {
         step.type = Type::repeat;
         step.children = {read(verb)};
-        const Json* times = fields.required("times");
-        if (times != nullptr && times->type == Json::Type::string) {
-            values_.choice(times, "number of times", {"forever"});
-        } else {
-            step.passes = values_.whole(times, 0, max_passes).value_or(1);
-        }
+        step.passes = read_times(values_, fields);
         const auto mode = values_.choice(fields.optional("mode"), "mode", {"restart", "yoyo", "flip"});
         step.mode = static_cast<RepeatMode>(mode.value_or(0));
     }
@@ -185,6 +233,19 @@ private:
 };
 
 }  // namespace
+
+std::optional<std::int64_t> read_times(const Values& values, Fields& fields) {
+    const Json* times = fields.required("times");
+    if (times == nullptr || times->type != Json::Type::string)
+        return values.whole(times, 0, max_passes).value_or(1);
+    values.choice(times, "number of times", {"forever"});
+    return std::nullopt;
+}
+
+StepIndex read_send(const Values& values, const Name& message, const Operand& delay, const Json& data,
+                    Scene& scene) {
+    return StepReader(values, scene).send(message, delay, data);
+}
 
 StepIndex read_step(const Values& values, const Json& json, Scene& scene, const Json* arguments) {
     StepReader reader(values, scene);

@@ -120,7 +120,7 @@ std::string to_string(const SceneError& error) {
     if (error.line != 0) {
         text += ':' + std::to_string(error.line) + ':' + std::to_string(error.column);
     }
-    return text + ": error: " + error.message;
+    return text + (error.is_warning ? ": warning: " : ": error: ") + error.message;
 }
 
 std::string to_string(const SceneReport& report) {

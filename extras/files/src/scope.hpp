@@ -9,11 +9,12 @@ namespace tactus::files::detail {
 struct Scope {
     std::string_view entity{};  // empty if not known
     const Arguments* arguments = nullptr;
-    const Scope* outer = nullptr;  // the scope around `arguments`
+    const Scope* outer = nullptr;    // the scope around `arguments`
+    std::string_view self = entity;  // the one played on
 
     // The scope of `step`, which must live no longer than this one.
     [[nodiscard]] Scope inside(const StepModel& step) const {
-        Scope inner = step.arguments ? Scope{entity, step.arguments.get(), this} : *this;
+        Scope inner = step.arguments ? Scope{entity, step.arguments.get(), this, self} : *this;
         if (!step.entity) return inner;
         const Operand& subject = inner.resolve(step.entity);
         inner.entity = subject.form == Operand::Form::entity ? subject.name : std::string_view();

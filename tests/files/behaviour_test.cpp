@@ -1,0 +1,138 @@
+// What a game gives to scene files, and gets from them.
+
+#include "support/fixture.hpp"
+
+#include <tactus/files.hpp>
+
+#include <glm/vec2.hpp>
+
+#include <fstream>
+
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Blow {
+    int damage = 1;
+    glm::vec2 push{};
+    tc::Entity by{};
+    tc::Duration stun{};
+
+    void visit(tc::Visitor& v) { v("damage", damage)("push", push)("by", by)("stun", stun); }
+};
+
+struct Walk {
+    double time = 1;
+
+    void on_update(tc::Context& ctx) const {
+        if (ctx.now().seconds() >= time) ctx.succeed();
+    }
+    void visit(tc::Visitor& v) { v("time", time); }
+};
+
+struct FileBehaviour : support::RuntimeTest {
+    FileBehaviour() {
+        rt.register_type<Blow>("blow");
+        rt.register_type<Walk>("walk");
+        rt.query("near", [this](tc::Context& /*ctx*/, tc::Entity whom, float range) {
+            return whom == hero && range > 2;
+        });
+        rt.function("report", [this](const Blow& blow) { note("report " + std::to_string(blow.damage)); });
+        rt.function("refuse", [](tc::Context& ctx) { ctx.fail(); });
+    }
+
+    tc::SceneReport load(std::string_view text) { return tc::load_scene_text(rt, text, "f.json", options); }
+    void play(std::string_view step) {
+        ASSERT_EQ(to_string(load(R"({"actions": {"act": )" + std::string(step) + "}}")), "");
+        rt.play(rt.find_action("act"), hero);
+    }
+
+    tc::Entity hero = rt.create({.name = "hero"});
+    tc::Property<int> hp = rt.variable<int>("hp", 9);
+    tc::SceneOptions options{.entities = {{"hero", hero}}};
+};
+
+TEST_F(FileBehaviour, ATypesFieldsAreWrittenAndRead) {
+    Blow heard;
+    rt.on(hero, [&](const Blow& blow) { heard = blow; });
+    play(R"({"parallel": [
+        {"sequence": [{"wait_for": "blow"}, {"set": "hp", "to": "=message.by.hp - message.push.y - message.stun"}]},
+        {"send": "blow", "data": {"damage": "=hp + 1", "push": [1, 2], "by": "=self", "stun": 3}}]})");
+    rt.update(0s);
+    EXPECT_EQ(heard.damage, 10);
+    EXPECT_EQ(heard.stun, 3s);
+    EXPECT_EQ(rt.value(hero, hp), 4);
+}
+
+TEST_F(FileBehaviour, CallsQueriesAndMarksReachTheGameAlsoAfterALoad) {
+    rt.on_mark("step", [this](const Blow& blow) { note("step " + std::to_string(blow.damage)); });
+    play(
+        R"json({"sequence": [{"call": "walk", "data": {"time": 3}}, {"check": "near(hero, 3) and not near(null, 3)"},
+        {"invert": {"call": "refuse"}}, {"call": "report"}, {"call": "report", "data": {"damage": "=hp"}},
+        {"mark": "step", "data": {"damage": 4}}]})json");
+    for (int second = 0; second < 4; ++second) {
+        std::vector<std::byte> bytes;
+        ASSERT_TRUE(rt.save(bytes) && rt.load(bytes));
+        rt.update(1s);
+    }
+    EXPECT_THAT(log, ElementsAre("report 1@3000", "report 9@3000", "step 4@3000"));
+}
+
+TEST_F(FileBehaviour, AHandlerReadsTheFieldsOfAFilesMessage) {
+    ASSERT_TRUE(load(R"({"messages": {"loot": {"gold": 2, "gems": 1}}})"));
+    rt.on(hero, rt.signal("loot"), [this](tc::Context& ctx) {
+        EXPECT_FALSE(ctx.field("other"));
+        note(std::to_string(static_cast<int>(ctx.field("gold").value_or(0) + ctx.field("gems").value_or(0))));
+    });
+    play(R"({"send": "loot", "data": {"gold": 5}})");
+    rt.update(0s);
+    EXPECT_THAT(log, ElementsAre("6@0"));
+}
+
+TEST_F(FileBehaviour, AReloadKeepsValuesAndABadFileDeclaresNothing) {
+    ASSERT_TRUE(load(R"({"variables": {"mood": 1, "hp": 3}})"));
+    const auto mood = rt.find_property<float>("mood");
+    rt.set(hero, mood, 5);
+    ASSERT_TRUE(load(R"({"variables": {"mood": 2}})"));
+    EXPECT_EQ(rt.value(hero, mood), 5);
+    EXPECT_EQ(rt.value(rt.create(), mood), 2);
+    EXPECT_THAT(to_string(load(R"({"variables": {"fresh": 0, "mood": [1, 2]}})")),
+                HasSubstr("already holds one number"));
+    EXPECT_FALSE(rt.property_info("fresh"));
+    EXPECT_THAT(to_string(load(R"({"machines": {"m": {"enter": [{"call": "walk"}]}}})")),
+                HasSubstr("on the spot"));
+}
+
+TEST_F(FileBehaviour, ANearNameOfTheGameIsWarnedOf) {
+    const tc::SceneReport report = load(R"({"actions": {"a": {"wait_for": "Blow"}}})");
+    ASSERT_TRUE(report && report.warnings.size() == 1);
+    EXPECT_EQ(to_string(report.warnings[0]),
+              R"(f.json:1:19: warning: the file never sends "Blow"; did you mean "blow"?)");
+}
+
+TEST_F(FileBehaviour, TheManifestHasEveryName) {
+    EXPECT_THAT(tc::write_manifest(rt, options),
+                AllOf(HasSubstr(R"("hp": 1)"),
+                      HasSubstr(R"("blow": {"by": "entity", "damage": 1, "push": 2, "stun": 1})"),
+                      HasSubstr(R"("walk": {"time": 1})"), HasSubstr(R"("refuse": {})"),
+                      HasSubstr(R"("near": {"takes": ["entity", 1], "gives": 1})"),
+                      HasSubstr(R"("entities": ["hero"])")));
+}
+
+TEST_F(FileBehaviour, AFileIsLoadedAgainOnlyWhenItHasChanged) {
+    const std::string path = testing::TempDir() + "tactus_reloaded.json";
+    std::ofstream(path) << R"({"actions": {"a": {"wait": 1}}})";
+    tc::SceneFile file(path);
+    EXPECT_TRUE(file.reload(rt));
+    EXPECT_FALSE(file.reload(rt));
+    std::filesystem::remove(path);
+    EXPECT_FALSE(file.reload(rt));
+    std::ofstream(path) << R"({"actions": {"second": {"wait": 1}}})";
+    EXPECT_TRUE(file.reload(rt));
+    EXPECT_TRUE(rt.find_action("second"));
+    std::filesystem::remove(path);
+}
+
+}  // namespace
