@@ -24,8 +24,8 @@ endif()
 
 # Always static: a shared library would get a copy of Dear ImGui's globals that the game never sets.
 set(BUILD_SHARED_LIBS OFF)
-set(sources src/events_panel.cpp src/history.cpp src/inspector.cpp src/outline.cpp src/time_panels.cpp
-            src/widgets.cpp src/work_panels.cpp)
+set(sources src/events_panel.cpp src/history.cpp src/inspector.cpp src/outline.cpp src/selected_panel.cpp
+            src/time_panels.cpp src/widgets.cpp src/work_panels.cpp)
 tactus_add_component(imgui SOURCES ${sources} PUBLIC ${dear_imgui} FIND_CODE "${find_code}")
 
 if(NOT TACTUS_BUILD_TESTS)

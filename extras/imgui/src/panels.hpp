@@ -29,6 +29,8 @@ struct View {
 };
 
 void draw_work(View& view);
+// The variables of the selected thing's entity, and its steps if it is a tree.
+void draw_selected(const View& view);
 void draw_machines(View& view);
 void draw_messages(View& view);
 void draw_errors(View& view);

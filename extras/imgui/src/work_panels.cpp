@@ -199,6 +199,7 @@ void draw_work(View& view) {
     draw_verbs(view);
     view.tree.advance(view.filter);
     draw_count(view.tree.size(), view.tree.complete());
+    draw_selected(view);
     const Table table(
         "work", {{"Name", 6}, {"Kind", 1.9F}, {"Status", 1.7F}, {"Progress", 2.2F}, {"Started at", 3.4F}});
     draw_outline(view, view.tree, table, draw_item);

@@ -4,6 +4,7 @@
 #include <tactus/imgui.hpp>
 #include <tactus/snapshot.hpp>
 #include <tactus/task.hpp>
+#include <tactus/tree.hpp>
 
 namespace {
 
@@ -121,6 +122,23 @@ TEST_F(Inspector, ShowsADurableTasksJournalAndWaitsAndSkipsIt) {
     rt.update(0s);
     click("quest");
     EXPECT_THAT(line("task"), testing::AllOf(HasSubstr("[3 entries; choice, 2"), HasSubstr("(ambush)]")));
+}
+
+TEST_F(Inspector, ShowsATreeWithItsAnswersAndItsEntitysVariables) {
+    const auto hp = rt.variable<float>("hp", 7.5F);
+    rt.variable<tc::Entity>("foe", hero);
+    const auto is_hurt = [hp](tc::Context& ctx) { return ctx.value(hp) < 5; };
+    const auto tree = tc::priority(tc::when(is_hurt, tc::wait(9s)).named("flee"),
+                                   tc::otherwise(tc::wait(9s)).named("rest"));
+    rt.play(rt.define("brain", tree), hero);
+    rt.update(0s);
+    click("brain");
+    EXPECT_EQ(line("hp = "), "hp = 7.5   foe = hero");
+    EXPECT_THAT(line("flee"), AllOf(HasSubstr("false"), Not(HasSubstr(">"))));
+    EXPECT_THAT(line("rest"), HasSubstr("> branch"));
+    rt.set(hero, hp, 1);
+    rt.update(0s);
+    EXPECT_THAT(line("flee"), AllOf(HasSubstr("true"), HasSubstr("> branch")));
 }
 
 TEST_F(Inspector, AFilterKeepsMatchesWithTheirOwnersAndTheirWork) {
