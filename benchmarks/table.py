@@ -59,6 +59,10 @@ SECTIONS = {
         "machine": "Boost.MSM",
         "snapshot": "memcpy",
     },
+    "Trees": {
+        "tree_idle": "one guard",
+        "tree_change": "a chart",
+    },
     "Durable tasks": {
         "durable_snapshot": "journals of one entry",
         "durable_endless": "a plain task",
