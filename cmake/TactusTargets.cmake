@@ -64,6 +64,8 @@ function(tactus_publish_library target name)
             target_compile_options(${target} PRIVATE /Gy /Gw)
         else()
             target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+            # GCC would guess where a virtual call goes, and so link the code of trees into every program.
+            target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-devirtualize-speculatively>)
         endif()
     endif()
     target_compile_features(${target} ${scope} cxx_std_20)

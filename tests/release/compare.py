@@ -100,7 +100,8 @@ def run(programs: Path, command: list[str], line_limit: int = LINE_LIMIT) -> Run
         if len(lines) == line_limit:
             return Run(shlex.join(words), lines, good=True, cut=True)
         errors.seek(0)
-        lines += ERROR.sub(r"\1", errors.read()).splitlines()
+        # Warnings about a scene file are advice, which the release does not give.
+        lines += [line for line in ERROR.sub(r"\1", errors.read()).splitlines() if ": warning: " not in line]
     lines.append(f"no end after {TIME_LIMIT} s" if late else f"status {status}")
     return Run(shlex.join(words), lines, good=status in GOOD_STATUSES[command[0]], cut=False)
 
