@@ -27,9 +27,9 @@ set(tactus_sources
     src/action/travel.cpp
     src/action/tree_save.cpp
     src/action/trees.cpp
-    src/action/unskippable.cpp
     src/action/tweening.cpp
     src/action/tweens.cpp
+    src/action/unskippable.cpp
     src/action/values.cpp
     src/action/variables.cpp
     src/core/agenda.cpp
@@ -56,11 +56,15 @@ set(tactus_sources
     src/core/vigils.cpp
     src/core/watchers.cpp
     src/core/work_budget.cpp
+    src/effect/definitions.cpp
+    src/effect/effect_save.cpp
+    src/effect/effects.cpp
     src/machine/backlog.cpp
     src/machine/changes.cpp
     src/machine/chart_save.cpp
     src/machine/compile.cpp
     src/machine/counterparts.cpp
+    src/machine/defer_limits.cpp
     src/machine/deferring.cpp
     src/machine/draft.cpp
     src/machine/graph.cpp
@@ -69,6 +73,7 @@ set(tactus_sources
     src/machine/machines.cpp
     src/machine/macrostep.cpp
     src/machine/migration.cpp
+    src/machine/named.cpp
     src/machine/routes.cpp
     src/message/delivery.cpp
     src/message/fields.cpp
@@ -104,12 +109,15 @@ set(tactus_sources
     src/runtime/changed_bodies.cpp
     src/runtime/context.cpp
     src/runtime/controller.cpp
+    src/runtime/cooldowns.cpp
+    src/runtime/effects.cpp
     src/runtime/inspect.cpp
     src/runtime/inspect_steps.cpp
     src/runtime/machines.cpp
     src/runtime/messaging.cpp
     src/runtime/playing.cpp
     src/runtime/prefetch.cpp
+    src/runtime/running_machines.cpp
     src/runtime/runtime.cpp
     src/runtime/saving.cpp
     src/runtime/scope.cpp
@@ -119,6 +127,7 @@ set(tactus_sources
     src/runtime/starter.cpp
     src/runtime/task_checks.cpp
     src/runtime/tasks.cpp
+    src/runtime/time_left.cpp
     src/runtime/update.cpp
     src/task/durable_save.cpp
     src/task/durables.cpp

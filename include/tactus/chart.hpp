@@ -37,6 +37,14 @@ struct DeferOptions {
     /// The states around it are not offered the message, as in UML. Its own transitions, those inside it and
     /// those of other regions still come first.
     bool outranks_ancestors = false;
+    /// If not zero, it keeps only this many, and drops the oldest: 1 makes a buffer for a key press. For
+    /// `defer_all`, all types count together. It is at most `max_newest`.
+    int newest = 0;
+    /// It drops a message this long after it first kept it, on the machine's clock.
+    Duration time = forever;
+
+    /// The most that `newest` can be.
+    static constexpr int max_newest = 1024;
 };
 
 namespace detail {
@@ -176,6 +184,10 @@ public:
         auto start = [starter = std::move(starter)](Context& ctx) mutable -> Handle { return starter(ctx); };
         return add_hook(detail::StateHook::body, detail::moved(start), where);
     }
+
+    /// If the body is a play, and loses a property to a newer play, it begins again when that has ended. The
+    /// state's `on_fail` and `on_end` do not hear of it. After a `Controller::set`, it begins again at once.
+    State restart_if_interrupted() const;
 
     // ---- Transitions. Each call begins one, and returns it.
 

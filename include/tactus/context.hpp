@@ -5,6 +5,7 @@
 #include <tactus/config.hpp>
 #include <tactus/controller.hpp>
 #include <tactus/detail/waits.hpp>
+#include <tactus/machine_view.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -50,8 +51,12 @@ public:
     [[nodiscard]] T value(Property<T> property, Where where = Where::here()) const {
         return value(entity(), property, where);
     }
-    /// Whether the cooldown called `name` of the context's entity is not running.
+    /// Whether the cooldown called `name` of the context's entity has a charge.
     [[nodiscard]] bool ready(std::string_view name) const { return ready(entity(), name); }
+    /// How many stacks of the effect called `name` the context's entity has.
+    [[nodiscard]] int stacks(std::string_view name, Where where = Where::here()) const {
+        return stacks(entity(), name, where);
+    }
 
     /// Ends the work, or a `call` step, in success. The code that is running still runs to its end.
     void succeed();
@@ -162,6 +167,7 @@ public:
     using Controller::ready;
     using Controller::reply;
     using Controller::request;
+    using Controller::stacks;
     using Controller::value;
 
 private:

@@ -2,6 +2,7 @@
 
 #include <tactus/detail/push_macros.hpp>
 
+#include <tactus/entity_info.hpp>
 #include <tactus/random.hpp>
 #include <tactus/starter.hpp>
 
@@ -12,6 +13,8 @@
 #include <string_view>
 
 namespace tactus {
+
+class MachineView;
 
 namespace detail {
 
@@ -43,6 +46,16 @@ public:
     [[nodiscard]] Owner root_owner() const noexcept { return root_clock(); }
     /// Ends an entity and all that it owns or that acts on it. Nothing is written to its properties.
     bool destroy(Entity entity);
+    /// Freezes all the work on an entity, with its machines, handlers, effects and cooldowns, and whatever is
+    /// started on it meanwhile. Messages that it listens for are held until it is resumed.
+    bool pause(Entity entity);
+    /// Undoes `pause`. Work that was paused by itself stays so.
+    bool resume(Entity entity);
+    /// Whether it is frozen: by `pause`, or by an effect that pauses.
+    template <std::same_as<Entity> Id>
+    [[nodiscard]] bool paused(Id entity) const noexcept {
+        return is_frozen(entity);
+    }
     /// Whether an entity, a clock or some work has not ended.
     [[nodiscard]] bool alive(Owner id) const noexcept;
     /// The game's key for `entity`, or 0 once it is gone.
@@ -105,6 +118,16 @@ public:
     /// that needs the player: one that is `unskippable`, or a task's `receive` without a timeout. The work
     /// goes on normally from there. False if it is at such a wait, or is being skipped already.
     bool skip(Handle work, Where where = Where::here());
+
+    /// How long it is until a timer's next call, or the end of a hold or an effect, on its own clock. It may be
+    /// `forever`. Nothing for other work, or once it has ended.
+    [[nodiscard]] std::optional<Duration> time_left(Handle work) const noexcept;
+    /// Gives a timer, a hold or an effect its whole time again, from now. A timer can do this in its callback.
+    bool restart(Handle work, Where where = Where::here());
+    /// The same with `time`, which is its whole time from now on.
+    bool restart(Handle work, Duration time, Where where = Where::here());
+    /// Adds `time` to what a timer, a hold or an effect has left.
+    bool extend(Handle work, Duration time, Where where = Where::here());
 
     /// Makes `successor`, which has not begun, wait for the success of `work`. There may be several.
     bool chain(Handle work, Handle successor, Where where = Where::here());
@@ -186,8 +209,46 @@ public:
     void changed(Entity entity, Property<T> property, Where where = Where::here()) {
         note_change(entity, detail::target_of(property), where);
     }
-    /// Whether the entity's cooldown called `name` is not running. False if the entity is gone.
+
+    // ---- Cooldowns. Each belongs to an entity, goes by its clock, and needs no definition.
+
+    /// Spends a charge of the cooldown called `name`, which comes back after `time`. False if it has none.
+    /// Charges come back one after another.
+    bool use_cooldown(Entity entity, std::string_view name, Duration time, Where where = Where::here());
+    /// Whether it has a charge. False if the entity is gone.
     [[nodiscard]] bool ready(Entity entity, std::string_view name) const;
+    /// Its charges and its time left. All is zero if the entity is gone.
+    [[nodiscard]] CooldownInfo cooldown_of(Entity entity, std::string_view name) const;
+    /// Sets how many charges it has when it is full: from 1 to a million. Those that are spent stay so.
+    bool set_charges(Entity entity, std::string_view name, int charges, Where where = Where::here());
+    /// Acts as if `time` had passed for it.
+    bool shorten_cooldown(Entity entity, std::string_view name, Duration time, Where where = Where::here());
+    /// Gives it all its charges back.
+    bool reset_cooldown(Entity entity, std::string_view name, Where where = Where::here()) {
+        return shorten_cooldown(entity, name, forever, where);
+    }
+
+    // ---- Effects, by the names that `Runtime::effect` was given. Any other name is an error.
+
+    /// Puts `entity` under an effect, or adds a stack, and returns the effect's work. Its hooks run inside
+    /// this call. The effect belongs to the entity, and outlives the caller.
+    Handle apply_effect(Entity entity, std::string_view name, const ApplyOptions& options = {},
+                        Where where = Where::here());
+    /// Takes away all its stacks. Its exit hooks run inside this call.
+    bool remove_effect(Entity entity, std::string_view name, Where where = Where::here());
+    /// Removes each effect of `entity` that has `tag`, oldest first, and returns how many that was.
+    std::size_t remove_effects(Entity entity, std::string_view tag, Where where = Where::here());
+    /// How many stacks of it `entity` has.
+    [[nodiscard]] int stacks(Entity entity, std::string_view name, Where where = Where::here()) const {
+        return effect_of(entity, name, where).stacks;
+    }
+    /// All that is known of it. That is false if `entity` is not under it.
+    [[nodiscard]] EffectInfo effect_of(Entity entity, std::string_view name, Where where = Where::here()) const;
+    /// Calls `function` with a `const EffectInfo&` for each effect that `entity` is under, oldest first.
+    template <class F>
+    void for_each_effect(Entity entity, F function) const {
+        list_effects(entity, detail::Each<EffectInfo>(function));
+    }
 
     // ---- Messages
 
@@ -233,6 +294,20 @@ public:
         return take_back(receiver, &topic);
     }
 
+    /// These three can also take back what the receiver's machines have deferred. The last is for `signal`.
+    std::size_t cancel_pending(Entity receiver, const PendingOptions& options) {
+        return take_back(receiver, nullptr, options);
+    }
+    template <class M>
+    std::size_t cancel_pending(Entity receiver, const PendingOptions& options) {
+        const detail::Topic topic = detail::topic_of<M>();
+        return take_back(receiver, &topic, options);
+    }
+    std::size_t cancel_pending(Entity receiver, Signal signal, const PendingOptions& options = {}) {
+        const detail::Topic topic = signal;
+        return take_back(receiver, &topic, options);
+    }
+
     /// From now on `member` also gets what is sent to `group`, which is any other entity, until either ends.
     bool join(Entity group, Entity member);
     /// Undoes `join`.
@@ -243,10 +318,13 @@ public:
         list_members(group, detail::Each<Entity>(function));
     }
 
-    // ---- Machines
+    // ---- Machines. On an entity that has several, a call that names a state, or a type of data, is for the
+    // first that has such a one. The other calls are for the machine without a name.
 
     /// The machine that runs on `entity`, or null. Its `name` is its chart's.
     [[nodiscard]] Handle machine_of(Entity entity) const noexcept;
+    /// The machine that was started on `entity` under `name`, or a null one.
+    [[nodiscard]] MachineView machine_named(Entity entity, std::string_view name) const noexcept;
     /// Whether the machine of `entity` is in the state `name`. It is an error if its chart has no such state.
     [[nodiscard]] bool is_in(Entity entity, std::string_view name, Where where = Where::here()) const;
     /// The name of its first active state that has none inside; empty if there is none.
@@ -334,8 +412,6 @@ public:
     // ---- Common slips. The compiler shows the line, with its advice.
 
     void cancel(Entity) = delete;   // tactus: destroy() ends an entity, and cancel_all() its work
-    void pause(Entity) = delete;    // tactus: pause_all() pauses the work on an entity
-    void resume(Entity) = delete;   // tactus: resume_all() resumes the work on an entity
     void destroy(Handle) = delete;  // tactus: cancel() ends work
     template <class M>
         requires(!std::convertible_to<M, Entity>)
@@ -354,6 +430,9 @@ protected:
 
 private:
     [[nodiscard]] std::uint32_t serial(Owner id) const noexcept;
+    [[nodiscard]] bool is_frozen(Entity entity) const noexcept;
+    void list_effects(Entity entity, detail::Each<EffectInfo> function) const;
+    std::size_t take_back(Entity receiver, const detail::Topic* topic, const PendingOptions& options);
     [[nodiscard]] std::uint32_t property_id(std::string_view name,
                                             const detail::ValueType& type) const noexcept;
     void add_cue(const detail::Letter& letter, Entity entity, Where where);

@@ -201,6 +201,10 @@ public:
     void reply(...) const = delete;                 // tactus: do it inside ctx.once()
     void change_to(...) const = delete;             // tactus: do it inside ctx.once()
     void mark(...) const = delete;                  // tactus: do it inside ctx.once()
+    void apply_effect(...) const = delete;          // tactus: do it inside ctx.once()
+    void remove_effect(...) const = delete;         // tactus: do it inside ctx.once()
+    int stacks(...) const = delete;                 // tactus: ask inside ctx.once(), and return the answer
+    bool use_cooldown(...) const = delete;          // tactus: do it inside ctx.once(), and return the answer
     void succeed() const = delete;                  // tactus: do it inside ctx.once()
     void fail() const = delete;                     // tactus: do it inside ctx.once()
     /// Nothing that needs a context, such as a `Scope`, can have this.

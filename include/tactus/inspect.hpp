@@ -29,14 +29,16 @@ struct Item {
     WorkKind work_kind{};              ///< The empty set for what is not work.
     std::string_view name{};           ///< As `Controller::name` gives it.
     std::string_view tag{};            ///< Of work; else empty.
-    Status status = Status::running;   ///< Work is `paused` also if work that owns it is.
+    Status status = Status::running;   ///< Work is `paused` also if its owner or its entity is.
     Owner owner{};                     ///< Null for the top.
     Entity entity{};                   ///< The one that it acts on; an entity's own id.
     Handle work{};                     ///< The handle of work; a state's machine.
     Where where{};                     ///< The call that started that work.
     std::optional<float> progress{};   ///< From 0 to 1: of a timeline, a timed hold, or a timer's period.
-    std::optional<Duration> left{};    ///< Until a timer fires, a hold ends or a sleeper wakes, on its clock.
+    std::optional<Duration> left{};    ///< Until a timer fires, a hold or an effect ends, or a sleeper wakes.
     std::optional<std::size_t> journal{};  ///< How many entries a durable task has, once it has begun.
+    int stacks = 0;                        ///< Of an effect.
+    Handle interrupter{};  ///< Of a state or a machine: the play whose end its body waits for, to begin again.
 };
 
 /// Describes an entity, a clock, a scope, an active state or some work; nothing once it has ended.
@@ -108,6 +110,8 @@ namespace detail {
 void list_waits(const Controller& runtime, Handle task, Each<WaitInfo> function);
 void list_steps(const Controller& runtime, Handle play, Each<StepInfo> function);
 void list_variables(const Controller& runtime, Entity entity, Each<VariableInfo> function);
+void list_cooldowns(const Controller& runtime, Entity entity, Each<CooldownInfo> function);
+void list_deferred(const Controller& runtime, Handle machine, Each<Pending> function);
 void list_clocks(const Controller& runtime, Each<ClockInfo> function);
 std::size_t scan_messages(const Controller& runtime, Each<Pending> function, std::size_t from,
                           std::size_t count);
@@ -133,6 +137,20 @@ void for_each_step(const Controller& runtime, Handle play, F function) {
 template <class F>
 void for_each_variable(const Controller& runtime, Entity entity, F function) {
     detail::list_variables(runtime, entity, detail::Each<VariableInfo>(function));
+}
+
+/// Calls `function` with a `const CooldownInfo&` for each cooldown of `entity` that is running, or has several
+/// charges. It must not change the runtime.
+template <class F>
+void for_each_cooldown(const Controller& runtime, Entity entity, F function) {
+    detail::list_cooldowns(runtime, entity, detail::Each<CooldownInfo>(function));
+}
+
+/// Calls `function` with a `const Pending&` for each message that `machine` has deferred, oldest first. Its
+/// `left` is the time until it is dropped, which may be `forever`. It must not change the runtime.
+template <class F>
+void for_each_deferred(const Controller& runtime, Handle machine, F function) {
+    detail::list_deferred(runtime, machine, detail::Each<Pending>(function));
 }
 
 /// Calls `function` with a `const ClockInfo&` for each clock, each before those below it. It must not change

@@ -10,6 +10,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace tactus {
@@ -20,6 +21,7 @@ struct EntityOptions {
     Key key = 0;              ///< What accessors get.
     Owner owner{};            ///< By default the caller: a scope, a context's work, or the runtime.
     Clock clock{};            ///< By default the owner's.
+    bool own_clock = false;   ///< It gets a new clock below that one, which ends with it. See `clock_of`.
 };
 
 /// How to make a clock.
@@ -60,6 +62,19 @@ struct RequestOptions {
     bool transient = false;      ///< As in `Options`.
 };
 
+/// How to apply an effect.
+struct ApplyOptions {
+    std::optional<Duration> time{};  ///< Instead of the effect's own.
+    double strength = 1;             ///< Any finite number. What it means is up to the effect's hooks.
+    Entity from{};                   ///< Who applies it; by default the context's entity.
+    Clock clock{};                   ///< Instead of the effect's own. Only a first application chooses it.
+};
+
+/// Which messages `Controller::cancel_pending` takes back.
+struct PendingOptions {
+    bool deferred = false;  ///< Also those that the receiver's machines have deferred.
+};
+
 /// When a repeating timer fires.
 class Interval {
 public:
@@ -96,7 +111,7 @@ private:
 };
 
 /// The kinds of work, which `|` combines into sets.
-enum class WorkKind : std::uint8_t {
+enum class WorkKind : std::uint16_t {
     action = 1,
     process = 2,
     task = 4,
@@ -105,8 +120,9 @@ enum class WorkKind : std::uint8_t {
     request = 32,
     machine = 64,
     listener = 128,  ///< A handler, a subscription, or a callback for the start or end of other work.
-    activity = 63,   ///< What is on its way to an end: all but machines and listeners.
-    any = 255,
+    effect = 256,    ///< Without this or a tag, a selection passes over the work that effects own too.
+    activity = 63,   ///< What is on its way to an end: all but machines, listeners and effects.
+    any = 511,
 };
 
 /// The union of two sets.

@@ -8,6 +8,7 @@
 #include <tactus/cue.hpp>
 #include <tactus/detail/always_inline.hpp>
 #include <tactus/detail/query.hpp>
+#include <tactus/effect.hpp>
 #include <tactus/save.hpp>
 #include <tactus/trace.hpp>
 
@@ -104,6 +105,10 @@ public:
     Action define(std::string_view name, const S& step, Where where = Where::here()) {
         return add_action(name, detail::StepRef(step), where);
     }
+
+    /// Defines the effect called `name`, and returns what adds its hooks and its work. If the name is in use,
+    /// the effects that are running keep their stacks, their time and their work, and follow the new rules.
+    EffectBuilder effect(std::string_view name, const EffectOptions& options = {}, Where where = Where::here());
 
     /// An empty chart, for machines that each hold a `Data`, or nothing.
     template <class Data = void>

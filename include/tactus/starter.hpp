@@ -95,12 +95,20 @@ public:
     template <class F>
     Started spawn(F function, const Options& options = {}, Where where = Where::here());
 
-    /// Runs a state machine on `entity`, which can have one at a time, with default data. Its states are
-    /// left when it ends in any way.
+    /// Runs a state machine on `entity`, with default data. Its states are left when it ends in any way. An
+    /// entity has one at a time that has no name.
     Started start(Machine machine, Entity entity, const Options& options = {}, Where where = Where::here());
     /// Runs it with `data`, of the type that its chart was made for.
     template <class Data>
     Started start(Machine machine, Entity entity, Data data, const Options& options = {},
+                  Where where = Where::here());
+
+    /// These two run it under `name`, beside the entity's other machines: one for each name, up to 1,024.
+    /// Each gets the entity's messages, after the one without a name, in the order of their starting.
+    Started start(std::string_view name, Machine machine, Entity entity, const Options& options = {},
+                  Where where = Where::here());
+    template <class Data>
+    Started start(std::string_view name, Machine machine, Entity entity, Data data, const Options& options = {},
                   Where where = Where::here());
 
     /// Calls `callback` once, after `delay`.
@@ -179,6 +187,14 @@ public:
         return observe(play, detail::Observes::rests, detail::moved(callback), options, where);
     }
 
+    /// Calls `callback` when `entity` is destroyed in any way: last of all, after its states and effects have
+    /// been left. Its context still has the entity's key, and what it starts belongs to the entity's owner.
+    template <class F>
+    Handle on_destroy(Entity entity, F callback, const Options& options = {}, Where where = Where::here()) {
+        detail::need_callback<F>();
+        return observe_destruction(entity, detail::moved(callback), options, where);
+    }
+
     /// What owns the things that are started here.
     [[nodiscard]] Owner owner();
 
@@ -210,8 +226,10 @@ private:
     Started start_play(detail::StepRef step, Entity entity, const PlayOptions& options, Where where);
     Started start_process(const detail::Source& process, Entity entity, const Options& options, Where where);
     Started start_task(const detail::Source& function, Entity entity, const Options& options, Where where);
-    Started start_machine(Machine machine, const detail::Source& data, Entity entity, const Options& options,
-                          Where where);
+    Started start_machine(std::string_view name, Machine machine, const detail::Source& data, Entity entity,
+                          const Options& options, Where where);
+    Handle observe_destruction(Entity entity, const detail::Source& callback, const Options& options,
+                               Where where);
     Started start_timer(Interval interval, bool once, const detail::Source& callback, Entity entity,
                         const Options& options, Where where);
     Started start_request(Entity receiver, const detail::Letter& question, detail::Topic answer,
@@ -338,7 +356,13 @@ Started Starter::spawn(F function, const Options& options, Where where) {
 
 template <class Data>
 Started Starter::start(Machine machine, Entity entity, Data data, const Options& options, Where where) {
-    return start_machine(machine, detail::moved(data), entity, options, where);
+    return start_machine({}, machine, detail::moved(data), entity, options, where);
+}
+
+template <class Data>
+Started Starter::start(std::string_view name, Machine machine, Entity entity, Data data, const Options& options,
+                       Where where) {
+    return start_machine(name, machine, detail::moved(data), entity, options, where);
 }
 
 template <class F>

@@ -19,9 +19,6 @@
 namespace tactus {
 namespace detail {
 
-// Links the code of these steps, and makes the runtime use it.
-void use_trees(Core& core);
-
 // The settings of one such step.
 struct TreeShape {
     Op op = Op::check;

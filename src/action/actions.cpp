@@ -336,7 +336,7 @@ bool Actions::write(const Field& field, Index entity, const void* value, Where w
                        playback.properties[field.property].access.advice});
     const std::size_t losers = plays.tweens.take(field, 0);
     plays.tweens.set(field, entity, value);
-    interrupt_plays(core_, losers);
+    interrupt_plays(core_, losers, 0);
     return true;
 }
 

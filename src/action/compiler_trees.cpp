@@ -14,7 +14,7 @@ bool is_choice(Op op) noexcept {
 
 bool takes_name(TermOp op) noexcept {
     return op == TermOp::field || op == TermOp::is_in || op == TermOp::ready || op == TermOp::query ||
-           op == TermOp::store;
+           op == TermOp::store || op == TermOp::stacks;
 }
 
 }  // namespace
@@ -135,7 +135,7 @@ void Compiler::add_tree_step(const StepSpec& spec, Instruction& step) noexcept {
     const Op parent = open_ != 0 ? steps_[open_ - 1].op : Op::sequence;
     step.mode = static_cast<RepeatMode>(spec.mode);
     if (traits.watches || spec.op == Op::cooldown) step.time = time(spec.time);
-    if (spec.op == Op::cooldown || spec.op == Op::option) step.subject = core_.names.intern(spec.name);
+    if (traits.named) step.subject = core_.names.intern(spec.name);
     if (spec.op == Op::retry || spec.op == Op::need)
         step.value = add_constant(&spec.count, sizeof spec.count);
     if (spec.op == Op::best || (spec.op == Op::option && parent == Op::random)) {
@@ -147,11 +147,10 @@ void Compiler::add_tree_step(const StepSpec& spec, Instruction& step) noexcept {
     if (spec.op == Op::retry && spec.count < 0) reject(ErrorCode::bad_value, "a retry's count is negative");
     if (traits.watches && spec.time.data != nullptr && load_value<Duration>(spec.time.data) == Duration())
         reject(ErrorCode::bad_time, "a step's `every` is zero");
-    if (spec.op == Op::cooldown) {
-        if (spec.name.empty() || !spec.time.given())
-            reject(ErrorCode::bad_value, "a cooldown needs a name and a time");
-        if (!entity.given()) traits_ |= Program::uses_own_entity;
-    }
+    if (spec.op == Op::cooldown && (spec.name.empty() || !spec.time.given()))
+        reject(ErrorCode::bad_value, "a cooldown needs a name and a time");
+    if (traits.effect && spec.name.empty()) reject(ErrorCode::bad_value, "an effect's name is empty");
+    if ((spec.op == Op::cooldown || traits.effect) && !entity.given()) traits_ |= Program::uses_own_entity;
     if (spec.op != Op::option) return;
     if (!is_choice(parent))
         reject(ErrorCode::bad_definition, "a branch belongs in a priority, a best or a random");

@@ -98,9 +98,25 @@ MessageId Trees::send_fields(const Address& address, TypeId type, std::span<cons
     return sent;
 }
 
-// A step that has data.
+bool Trees::change_effect(const Instruction& step, Index entity, Entity from, Where where) {
+    const Core& core = playback_.core;
+    const EffectDefinition* const definition = effects.need(core.names.text(TextId(step.subject)), where);
+    if (definition == nullptr) return false;
+    if (step.op == Op::apply) return static_cast<bool>(effects.apply(entity, *definition, {.from = from}, where));
+    const NodeRef effect = effects.find_on(entity, *definition);
+    return effect == 0 || effects.remove(effect, where);
+}
+
+// A step that has data, or is about an effect.
 Progress Trees::perform(Interpreter& it, const Instruction& step) {
     Core& core = it.core_;
+    if (traits_of(step.op).of_trees) {
+        Index target = 0;
+        playback_.find_target(it.play_node_, it.script_, step, target);
+        const bool accepted =
+            change_effect(step, target, core.id<Entity>(it.play_node_.entity), site_of(core, it.play_));
+        return it.checked(accepted ? Progress::done : Progress(Progress::failure, Reason::error));
+    }
     Scratch<NamedQuantity> fields(playback_.stored);
     if (step.details != 0) evaluate(it, step);
     if (it.interrupted()) return Progress::gone;

@@ -1,6 +1,5 @@
 #include "action/formula.hpp"
 
-#include "core/cooldowns.hpp"
 #include "core/report.hpp"
 
 #include <cmath>
@@ -97,7 +96,11 @@ bool Formulas::Run::read_field(const Term& term) {
 bool Formulas::Run::read_value(const Term& term, const Quantity& holder) {
     const Properties& properties = all_.playback_.properties;
     const PropertyId property(term.subject);
-    const Index entity = core_.find(holder.entity);
+    // While an entity's exit lists run, its variables are still there.
+    const NodeRef ending = core_.state.nodes.recall(holder.entity.integer());
+    const bool has_variables = properties[property].is_variable && holder.entity == scope_.self &&
+                               ending->kind == KindId::entity && !ending->has(Node::released);
+    const Index entity = has_variables ? ending : core_.find(holder.entity);
     if (entity == 0)
         return fault({"\"", properties.name(property), "\" is read from ",
                       holder.kind != Kind::entity ? "what is no entity"
@@ -119,10 +122,17 @@ bool Formulas::Run::ask_entity(const Term& term) {
     const Entity subject = scope_.subject;
     const Index entity = core_.find(subject);
     if (entity == 0) return fault({"\"", name(term), "\" is asked of no entity"});
-    if (term.op == TermOp::ready) return push(truth(is_ready(core_, entity, TextId(term.subject))));
+    if (term.op == TermOp::ready)
+        return push(truth(all_.cooldowns_.read(entity, TextId(term.subject)).charges != 0));
+    if (term.op == TermOp::stacks) {
+        const EffectDefinition* const definition = all_.effects_.find(name(term));
+        if (definition == nullptr) return fault({"no effect is called \"", name(term), "\""});
+        const NodeRef effect = all_.effects_.find_on(entity, *definition);
+        return push(Quantity::of(effect != 0 ? static_cast<double>(all_.effects_.record(effect).stacks) : 0));
+    }
     core_.note_read({subject.integer(), term.subject, Subject::What::state});
-    const Index machine = core_.entity(entity).machine;
-    return push(truth(machine != 0 && core_.kind(machine).is_in(machine, name(term))));
+    const NodeKind* const machines = core_.kinds[static_cast<std::size_t>(KindId::machine)];
+    return push(truth(machines != nullptr && machines->is_in(entity, name(term))));
 }
 
 bool Formulas::Run::unary(const Term& term, Quantity value) {
@@ -212,6 +222,7 @@ bool Formulas::Run::step(const Term& term) {
         case TermOp::value: return read_value(term, Quantity::of(scope_.subject));
         case TermOp::value_of: return read_value(term, pop());
         case TermOp::is_in:
+        case TermOp::stacks:
         case TermOp::ready: return ask_entity(term);
         case TermOp::component:
         case TermOp::negate:

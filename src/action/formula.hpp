@@ -5,12 +5,14 @@
 // A formula may be forged, so each term checks what it takes.
 
 #include "action/tweens.hpp"
+#include "core/cooldowns.hpp"
+#include "effect/effects.hpp"
 #include "message/fields.hpp"
 
 namespace tactus::detail {
 
 inline constexpr std::size_t max_terms = 100'000;
-inline constexpr auto last_term_op = TermOp::store;
+inline constexpr auto last_term_op = TermOp::stacks;
 
 // Where a formula's names lead.
 struct FormulaScope {
@@ -23,7 +25,8 @@ struct FormulaScope {
 
 class Formulas {
 public:
-    Formulas(Playback& playback, Tweens& tweens) noexcept : playback_(playback), tweens_(tweens) {}
+    Formulas(Playback& playback, Tweens& tweens, const Cooldowns& cooldowns, const Effects& effects) noexcept
+        : playback_(playback), tweens_(tweens), cooldowns_(cooldowns), effects_(effects) {}
 
     // Returns what is wrong, or nothing. It runs user code. What it stores is added to `Playback::stored`.
     std::pmr::string evaluate(FormulaScope& scope, Operand formula, Quantity& result);
@@ -33,6 +36,8 @@ private:
 
     Playback& playback_;
     Tweens& tweens_;
+    const Cooldowns& cooldowns_;
+    const Effects& effects_;
     Vec<Quantity> stack_{playback_.core.memory};
 };
 

@@ -288,6 +288,7 @@ TACTUS_INLINE void Plays::interpret(auto play, Verb verb) {
 }
 
 // Cancels the plays that `Tweens::take` has counted. It runs user code.
-void interrupt_plays(Core& core, std::size_t count);
+// `winner` is the play that takes their properties, or zero.
+void interrupt_plays(Core& core, std::size_t count, Index winner);
 
 }  // namespace tactus::detail

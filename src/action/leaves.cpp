@@ -4,10 +4,17 @@
 
 namespace tactus::detail {
 
-void interrupt_plays(Core& core, std::size_t count) {
+void interrupt_plays(Core& core, std::size_t count, Index winner) {
     const std::size_t first = core.id_scratch.size() - count;
-    for (std::size_t i = first; i < first + count; ++i)
-        end(core, core.state.nodes.find(core.id_scratch[i]), cancelled(Reason::interrupted));
+    for (std::size_t i = first; i < first + count; ++i) {
+        const NodeRef loser = core.state.nodes.find(core.id_scratch[i]);
+        for (Index at = loser->first_watcher; at != 0;) {
+            const NodeRef watcher = core.at(at);
+            at = watcher->watchers.next;
+            core.kind(watcher->parent).note_interruption(watcher, winner);
+        }
+        end(core, loser, cancelled(Reason::interrupted));
+    }
     core.id_scratch.resize(first);
 }
 
@@ -76,6 +83,7 @@ TACTUS_NOINLINE Progress Interpreter::perform(const Instruction& step) {
                                                              site_of(core_, play_));
         return checked(sent ? Progress::done : Progress(Progress::failure, Reason::error));
     }
+    if (traits_of(step.op).of_trees) return shared_.trees->perform(*this, step);
     Outcome outcome = succeeded;
     call_outcome_ = &outcome;
     if (step.details != 0) {
@@ -189,7 +197,7 @@ TACTUS_INLINE Progress Interpreter::start_run(const TweenView& view, const Tween
     if (root_.has(Strand::logged)) record(playback_, view.node, LogEvent::What::begin, &run);
     if (may_leap) tweens_.show(view);
     if (losers == 0) return Progress::waiting;
-    interrupt_plays(core_, losers);
+    interrupt_plays(core_, losers, play_);
     return checked(Progress::waiting);
 }
 

@@ -19,6 +19,7 @@ struct OpTraits {
     bool has_message = false;
     bool of_trees = false;
     bool watches = false;  // it may have a vigil
+    bool named = false;    // its subject is a name
 };
 
 inline constexpr std::array op_traits{
@@ -28,7 +29,7 @@ inline constexpr std::array op_traits{
     OpTraits{.name = "wait_until", .needs_object = true},
     OpTraits{.name = "call", .in_timeline = true, .effect = true, .needs_object = true},
     OpTraits{.name = "send", .in_timeline = true, .effect = true, .has_message = true},
-    OpTraits{.name = "mark", .in_timeline = true, .effect = true},
+    OpTraits{.name = "mark", .in_timeline = true, .effect = true, .named = true},
     OpTraits{.name = "process", .needs_object = true},
     OpTraits{.name = "sequence", .children = OpTraits::any, .in_timeline = true, .runs_all = true},
     OpTraits{
@@ -45,14 +46,16 @@ inline constexpr std::array op_traits{
     OpTraits{.name = "try", .children = 1, .of_trees = true},
     OpTraits{.name = "retry", .children = 1, .counts = true, .of_trees = true},
     OpTraits{.name = "parallel", .children = OpTraits::any, .counts = true, .of_trees = true},
-    OpTraits{.name = "cooldown", .children = 1, .of_trees = true},
+    OpTraits{.name = "cooldown", .children = 1, .of_trees = true, .named = true},
     OpTraits{.name = "let", .children = 1, .needs_object = true, .of_trees = true},
     OpTraits{.name = "while", .children = 1, .needs_object = true, .of_trees = true, .watches = true},
     OpTraits{.name = "loop", .children = 1, .counts = true, .of_trees = true, .watches = true},
     OpTraits{.name = "random", .children = OpTraits::any, .of_trees = true},
     OpTraits{.name = "priority", .children = OpTraits::any, .of_trees = true, .watches = true},
     OpTraits{.name = "best", .children = OpTraits::any, .of_trees = true, .watches = true},
-    OpTraits{.name = "branch", .children = 1, .of_trees = true},
+    OpTraits{.name = "branch", .children = 1, .of_trees = true, .named = true},
+    OpTraits{.name = "apply", .in_timeline = true, .effect = true, .of_trees = true, .named = true},
+    OpTraits{.name = "remove", .in_timeline = true, .effect = true, .of_trees = true, .named = true},
 };
 inline constexpr auto last_op = static_cast<Op>(op_traits.size() - 1);
 

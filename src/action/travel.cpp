@@ -140,7 +140,7 @@ Progress Interpreter::restore_first_values() {
         losers += tweens_.take(field, play_);
         tweens_.set(field, script_[pc].pointer != 0 ? 0 : target, script_.local(script_[pc].first));
     }
-    interrupt_plays(core_, losers);
+    interrupt_plays(core_, losers, play_);
     return checked(Progress::done);
 }
 

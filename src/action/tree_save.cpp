@@ -64,13 +64,19 @@ struct CooldownSaver final : KindSaver {
         TextId name = cooldown_name(core().node(node));
         codec.interned("name", name);
         cooldown_name.set(core().node(node), name);
+        if (codec.loading()) core().node(node).data = core().state.cooldowns.add();
+        Cooldown& own = core().state.cooldowns[core().node(node).data];
+        codec.number("charges", own.charges, 1, max_charges);
+        codec.number("spent", own.spent, 0, own.charges);
+        if (own.spent != 0) codec.time("time", own.time, 1);
     }
     void link(Index index, Codec& codec) override {
         const Node& node = core().node(index);
-        const std::uint64_t key = cooldown_key(node.parent, cooldown_name(node));
-        codec.require(node.seq != 0 && core().state.cooldowns.find(key) == 0,
+        const std::uint64_t key = name_on_entity(node.parent, cooldown_name(node));
+        const bool runs = core().state.cooldowns[node.data].spent != 0;
+        codec.require((node.seq != 0) == runs && core().state.cooldown_nodes.find(key) == 0,
                       "a cooldown has no end, or is there twice");
-        core().state.cooldowns.set(key, index);
+        core().state.cooldown_nodes.set(key, index);
     }
 };
 
@@ -99,7 +105,7 @@ struct VigilSaver final : PlaybackSaver {
 private:
     void visit_read(Read& read, Codec& codec) const {
         Subject& subject = read.subject;
-        codec.choice("what", subject.what, Subject::What::cooldown);
+        codec.choice("what", subject.what, Subject::What::effect);
         codec("of", subject.thing);
         const bool is_value = subject.what == Subject::What::value;
         const Properties& properties = playback.properties;

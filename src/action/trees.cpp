@@ -154,9 +154,8 @@ Progress TreeStep::cool_down() {
     const TextId name(step_.subject);
     {
         const Noting noting(core_, it_.readings_ != 0);
-        if (!is_ready(core_, target, name)) return refused;
+        if (!trees_.cooldowns.spend(target, name, script_.get<Duration>(step_.time).flicks())) return refused;
     }
-    start_cooldown(core_, target, name, script_.get<Duration>(step_.time).flicks());
     return wrap();
 }
 
@@ -403,8 +402,10 @@ void TreeStep::ask() {
     if (result.ended()) it_.conclude_step(node_, result);
 }
 
-Trees::Trees(Actions& actions) noexcept
-    : formulas(actions.playback, actions.plays.tweens),
+Trees::Trees(Actions& actions, Cooldowns& cooldown_layer, Effects& effect_layer) noexcept
+    : cooldowns(cooldown_layer),
+      effects(effect_layer),
+      formulas(actions.playback, actions.plays.tweens, cooldowns, effects),
       weight_scratch(actions.playback.core.memory),
       read_scratch(actions.playback.core.memory),
       plays_(actions.plays) {

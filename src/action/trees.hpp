@@ -5,7 +5,6 @@
 
 #include "action/actions.hpp"
 #include "action/formula.hpp"
-#include "core/cooldowns.hpp"
 
 namespace tactus::detail {
 
@@ -13,7 +12,7 @@ class Savers;
 
 class Trees final : public TreeSteps, Fixed {
 public:
-    explicit Trees(Actions& actions) noexcept;
+    Trees(Actions& actions, Cooldowns& cooldown_layer, Effects& effect_layer) noexcept;
 
     Progress begin(Interpreter& it, Index node) override;
     Progress child_ended(Interpreter& it, Index node, Index child, Progress result) override;
@@ -32,6 +31,11 @@ public:
     MessageId send_fields(const Address& address, TypeId type, std::span<const NamedQuantity> fields,
                           Entity from, const SendOptions& options, Where where);
 
+    // An `apply` or a `remove` step. False if it is refused.
+    bool change_effect(const Instruction& step, Index entity, Entity from, Where where);
+
+    Cooldowns& cooldowns;
+    Effects& effects;
     Formulas formulas;
     Vec<double> weight_scratch;
     Vec<Read> read_scratch;
@@ -41,7 +45,6 @@ private:
 
     Plays& plays_;
     Playback& playback_ = plays_.playback;
-    CooldownKind cooldowns_{playback_.core};
 };
 
 // The number of the option that a strand under a choice runs, counted from one; zero if it runs none.

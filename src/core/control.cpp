@@ -51,6 +51,32 @@ void thaw(Core& core, Scratch<Index>& nodes) {
     unpark(core, nodes);
 }
 
+void freeze_below(Core& core, Index top) {
+    Scratch<Index> nodes(core.scratch);
+    gather_running(core, top, nodes, [](const Node& node) { return !node.has(Node::frozen); });
+    freeze(core, nodes);
+}
+
+// Whether it is frozen whatever its owner does.
+bool is_frozen_itself(const Core& core, const Node& node) noexcept {
+    return node.has(Node::paused) || (node.has(Node::tied) && core.node(node.entity).has(Node::frozen));
+}
+
+// Adds what thaws with `top`, which no longer must be frozen.
+void gather_thawing(Core& core, Index top, Scratch<Index>& found) {
+    gather_running(core, top, found, [&](const Node& node) { return !is_frozen_itself(core, node); });
+}
+
+// Calls `visit` with each child of an entity, and with the work that is tied to it.
+template <class Visit>
+void each_on_entity(const Core& core, Index entity, Visit visit) {
+    for (Index at = core.node(entity).first_child; at != 0; at = core.node(at).siblings.next) visit(at);
+    for (Index at = core.node(entity).first_watcher; at != 0; at = core.node(at).watchers.next) {
+        const NodeRef work = core.at(core.node(at).parent);
+        if (label_of(core.node(at)).role == Role::tie && work->has(Node::tied)) visit(Index(work));
+    }
+}
+
 // Adds what `work` owns that has a speed of its own, given by a clock that hangs on the clock of `work`.
 void gather_speeds(const Core& core, Index work, Scratch<Index>& found) {
     const ClockIndex clock = core.node(work).clock;
@@ -125,20 +151,50 @@ bool descends_from(const Core& core, Index node, Index ancestor) noexcept {
 bool pause(Core& core, Index work) {
     if (core.node(work).has(Node::paused)) return false;
     core.node(work).set(Node::paused);
-    Scratch<Index> nodes(core.scratch);
-    gather_running(core, work, nodes, [](const Node& node) { return !node.has(Node::frozen); });
-    freeze(core, nodes);
+    freeze_below(core, work);
     return true;
 }
 
 bool resume(Core& core, Index work) {
     if (!core.node(work).has(Node::paused)) return false;
     core.node(work).set(Node::paused, false);
-    if (core.node(core.node(work).parent).has(Node::frozen)) return true;
+    if (must_be_frozen(core, work)) return true;
     Scratch<Index> nodes(core.scratch);
-    gather_running(core, work, nodes, [](const Node& node) { return !node.has(Node::paused); });
+    gather_thawing(core, work, nodes);
     thaw(core, nodes);
     return true;
+}
+
+bool must_be_frozen(const Core& core, Index node) noexcept {
+    const Node& own = core.node(node);
+    if (!has_own_life(own.kind)) {
+        const Node::Flag inherited = own.kind == KindId::pausing_effect ? Node::paused : Node::frozen;
+        return is_frozen_itself(core, own) || core.node(own.parent).has(inherited);
+    }
+    if (own.kind != KindId::entity || own.has(Node::paused)) return own.has(Node::paused);
+    for (Index at = own.first_child; at != 0; at = core.node(at).siblings.next) {
+        if (core.node(at).kind == KindId::pausing_effect && !core.node(at).ended()) return true;
+    }
+    return false;
+}
+
+void freeze_entity(Core& core, Index entity) {
+    core.node(entity).set(Node::frozen);
+    each_on_entity(core, entity, [&](Index top) {
+        if (goes_with_owner(core.node(top)) && must_be_frozen(core, top)) freeze_below(core, top);
+    });
+}
+
+// All of it thaws together, so that its entries keep their order.
+void thaw_entity(Core& core, Index entity) {
+    core.node(entity).set(Node::frozen, must_be_frozen(core, entity));
+    Scratch<Index> nodes(core.scratch);
+    each_on_entity(core, entity, [&](Index top) {
+        const Node& node = core.node(top);
+        if (node.has(Node::frozen) && goes_with_owner(node) && !must_be_frozen(core, top))
+            gather_thawing(core, top, nodes);
+    });
+    thaw(core, nodes);
 }
 
 bool check_speed(Core& core, double speed, Where where) {
@@ -212,11 +268,14 @@ void select(const Core& core, const Select& selection, Scratch<Index>& found) {
     const TextId tag = core.names.find_text(wanted.tag);
     if (owner == 0 || (wanted.by_entity && entity == 0) || (wanted.by_tag && tag == 0)) return;
 
+    // An effect must not lose its work to a call that is meant for what its entity is doing.
+    const bool enters_effects = wanted.by_tag || (wanted.kinds | WorkKind::effect) == wanted.kinds;
     const auto search = [&](Index top) {
         for (Index at = top; at != 0;) {
             const Node& node = core.node(at);
             // Below a node of another entity, work on this one is tied to it, and is found through that tie.
-            const bool open = !node.ended() && (!wanted.by_entity || node.entity == entity);
+            const bool open = !node.ended() && (!wanted.by_entity || node.entity == entity) &&
+                              (!is_effect(node.kind) || enters_effects || at == owner);
             if (open && at != owner && is_work(node.kind) &&
                 (static_cast<unsigned>(public_kind(node.kind)) & static_cast<unsigned>(wanted.kinds)) != 0 &&
                 (!wanted.by_tag || core.names.label(site_and_tag(node)).tag == tag) &&

@@ -8,6 +8,14 @@ namespace tactus::detail {
 
 bool pause(Core& core, Index work);
 bool resume(Core& core, Index work);
+
+// An entity is frozen while it is paused, or has a pausing effect. That freezes the work that it owns and the
+// work that is tied to it; but only a pause freezes those effects.
+[[nodiscard]] bool must_be_frozen(const Core& core, Index node) noexcept;
+// Call these when an entity has gained a reason to be frozen, or has lost one.
+void freeze_entity(Core& core, Index entity);
+void thaw_entity(Core& core, Index entity);
+
 // Whether a speed is above 0 and at most `max_scale`; else this refuses the call.
 bool check_speed(Core& core, double speed, Where where);
 bool set_speed(Core& core, Index work, double speed, Where where);

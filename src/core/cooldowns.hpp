@@ -1,27 +1,37 @@
 #pragma once
 
-// A cooldown that runs is a part of its entity, whose agenda entry is its end. Its label is its name.
+// A cooldown is a part of its entity, for as long as it has a charge to get back, or has more than one. Its
+// agenda entry is the return of the next charge, and its label is its name.
 
 #include "core/core.hpp"
 
 namespace tactus::detail {
 
 inline constexpr NodeLabel<TextId> cooldown_name{KindId::cooldown};
+inline constexpr std::uint32_t max_charges = 1'000'000;
 
-// A key of `CoreState::cooldowns`.
-constexpr std::uint64_t cooldown_key(Index entity, TextId name) noexcept {
-    return std::uint64_t{entity} << 32 | name.number;
-}
+class Cooldowns final : public NodeKind {
+public:
+    explicit Cooldowns(Core& core) noexcept : NodeKind(core, KindId::cooldown) {}
 
-// It is over at exactly its time, even before its entry has run. This notes the read.
-bool is_ready(Core& core, Index entity, TextId name);
-void start_cooldown(Core& core, Index entity, TextId name, Flicks time);
-
-struct CooldownKind final : NodeKind {
-    explicit CooldownKind(Core& core) noexcept : NodeKind(core, KindId::cooldown) {}
+    // A charge is back at exactly its time, even before its entry has run. This notes the read.
+    [[nodiscard]] CooldownInfo read(Index entity, TextId name) const;
+    // False if there is no charge to spend.
+    bool spend(Index entity, TextId name, Flicks time);
+    void set_charges(Index entity, TextId name, std::uint32_t charges);
+    // False if it has nothing to get back.
+    bool shorten(Index entity, TextId name, Flicks time);
 
     void fire(NodeRef node) override;
     void stop(NodeRef node) override;
+    void release(NodeRef node) override { core().state.cooldowns.remove(node->data); }
+
+private:
+    // Zero if there is none.
+    [[nodiscard]] NodeRef find(Index entity, TextId name) const noexcept;
+    NodeRef find_or_add(Index entity, TextId name);
+    void pass_time(NodeRef node, Flicks left, Flicks time);
+    void conclude_change(NodeRef node);
 };
 
 }  // namespace tactus::detail

@@ -23,12 +23,36 @@ struct EntityRecord {
     std::uint64_t random = 0;
     std::uint32_t users = 0;  // nodes that are tied to it, and not yet released
     Ref name = 0;
+    RecordIndex first_farewell = 0;  // zero while it is alive
     // Kept by the layers above.
     std::uint32_t listened = 0;  // a bit for each list of listeners that it may have
     RecordIndex first_member = 0;
     Index first_claim = 0;
-    Index machine = 0;  // its node
+    Index machine = 0;  // the node of the one without a name
+    RecordIndex first_named_machine = 0;
     Ref variables = 0;
+};
+
+// The named machines of an entity that have not ended are in a list, oldest first.
+struct NamedMachine {
+    RecordIndex next = 0;
+    Index node = 0;
+    TextId name = 0;
+    std::uint64_t order = 0;  // a sequence number
+};
+
+// A callback that waits for an entity to be released: see owners.hpp.
+struct Farewell {
+    Links<RecordIndex> links{};
+    Ref callback = 0;
+    bool comes_last = false;
+};
+
+// The `data` of a cooldown.
+struct Cooldown {
+    Flicks time = 0;  // for each charge to come back
+    std::uint32_t charges = 1;
+    std::uint32_t spent = 0;
 };
 
 // The `data` of an observer.
@@ -36,7 +60,13 @@ struct Observer {
     Entity subject{};
     Ref callback = 0;
     bool of_rests = false;
+    bool of_destruction = false;  // of its own entity; it has no watcher for that
 };
+
+// A key for what an entity has under a name.
+constexpr std::uint64_t name_on_entity(Index entity, TextId name) noexcept {
+    return std::uint64_t{entity} << 32 | name.number;
+}
 
 // All of the core that is rewound. Assigning copies it, and moving swaps it.
 struct CoreState {
@@ -51,7 +81,9 @@ struct CoreState {
     FrameState frames{doomed.memory()};
     BundleState bundles{doomed.memory()};
     VigilState watched{doomed.memory()};
-    FlatMap<std::uint64_t, Index> cooldowns{doomed.memory()};  // see cooldowns.hpp
+    Pool<NamedMachine> named_machines{doomed.memory()};
+    Pool<Cooldown> cooldowns{doomed.memory()};
+    FlatMap<std::uint64_t, Index> cooldown_nodes{doomed.memory()};  // by `name_on_entity`
 
     std::uint64_t seed = 0;  // of the streams of entities yet to be made
     std::uint64_t random = 0;
@@ -240,7 +272,7 @@ struct Core : Fixed {
     }
     TACTUS_INLINE void changed(const Subject& subject) {
         if (is_anything_watched()) [[unlikely]]
-            wake_readers(*this, subject);
+            wake(*this, subject);
     }
 
     // ---- Calling the user
@@ -279,6 +311,9 @@ struct Core : Fixed {
     FlatMap<std::uint64_t, Ref> mark_handlers{memory};  // by name
     // Calls one, with the mark's data. It is set with the first, so that other games do not carry its code.
     void (*call_mark_handler)(Core& core, Ref handler, Context&& context, const MarkData& data) = nullptr;
+    // It is `wake_readers`, once there can be vigils, for the same reason.
+    void (*wake)(Core& core, const Subject& subject) = nullptr;
+    Pool<Farewell> farewells{memory};
     Vec<Tracer*> tracers{memory};
     Vec<Index> scratch{memory};
     Vec<NodeRef> ending{memory};  // scratch too

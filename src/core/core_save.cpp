@@ -74,11 +74,23 @@ struct ObserverSaver final : KindSaver {
         Observer& observer = core().state.observers[core().node(node).data];
         codec("subject", observer.subject);
         codec.flag("of_rests", observer.of_rests);
-        codec.object("callback", observer.callback,
-                     observer.of_rests ? Use::handler(&type_of<Direction>) : Use::callback(Takes::outcome));
+        codec.flag("of_destruction", observer.of_destruction);
+        const Use of_work =
+            observer.of_rests ? Use::handler(&type_of<Direction>) : Use::callback(Takes::outcome);
+        codec.object("callback", observer.callback, observer.of_destruction ? Use::callback() : of_work);
     }
-    [[nodiscard]] bool adopts(Index /*node*/, Index part) const override {
-        return core().node(part).kind == KindId::watcher;
+    [[nodiscard]] bool adopts(Index node, Index part) const override {
+        return core().node(part).kind == KindId::watcher && !observer_of(node).of_destruction;
+    }
+    void link(Index node, Codec& codec) override {
+        const Observer& observer = observer_of(node);
+        codec.require(!observer.of_destruction || (core().node(node).entity != 0 && !observer.of_rests),
+                      "a callback awaits the destruction of no entity");
+    }
+
+private:
+    [[nodiscard]] const Observer& observer_of(Index node) const noexcept {
+        return core().state.observers[core().node(node).data];
     }
 };
 

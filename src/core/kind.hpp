@@ -56,8 +56,11 @@ public:
     [[nodiscard]] virtual std::string_view name(Index /*node*/) const { return {}; }
     // Whether its callbacks run early, because it is being finished or skipped.
     [[nodiscard]] virtual bool skipping(Index /*node*/) const { return false; }
-    // Whether a machine is in that state.
-    [[nodiscard]] virtual bool is_in(Index /*node*/, std::string_view /*state*/) const { return false; }
+    // The play that a watcher under it watches is about to be interrupted: by `winner`, or if that is zero,
+    // by a value that is set.
+    virtual void note_interruption(NodeRef /*watcher*/, Index /*winner*/) {}
+    // Of the kind of machines: whether an entity is in that state.
+    [[nodiscard]] virtual bool is_in(Index /*entity*/, std::string_view /*state*/) const { return false; }
     // Whether an exception from its code is no news, and must not be reported.
     [[nodiscard]] virtual bool excuses_exception(Index /*node*/) const { return false; }
 

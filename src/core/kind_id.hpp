@@ -24,12 +24,15 @@ enum class KindId : std::uint8_t {
     machine,
     handler,
     observer,
+    effect,
+    pausing_effect,  // one that keeps its entity paused, and so is not frozen by that
     lost,  // stands in for work that a load drops
     watcher,
     poll,
     vigil,
     vigil_timer,
     cooldown,
+    stack,
     waiter,
     held,
     member,
@@ -38,6 +41,7 @@ enum class KindId : std::uint8_t {
     activation,
     state_timer,
     deferral,
+    deferral_timer,
     change,
     branch,
     durable_branch,
@@ -77,12 +81,15 @@ inline constexpr std::array<KindTraits, kind_count> kind_traits{{
     {KindId::machine, "machine", KindTraits::Sort::work, WorkKind::machine, true},
     {KindId::handler, "handler", KindTraits::Sort::work, WorkKind::listener},
     {KindId::observer, "observer", KindTraits::Sort::work, WorkKind::listener},
+    {KindId::effect, "effect", KindTraits::Sort::work, WorkKind::effect},
+    {KindId::pausing_effect, "pausing_effect", KindTraits::Sort::work, WorkKind::effect},
     {KindId::lost, "lost", KindTraits::Sort::work, WorkKind::listener},
     {.id = KindId::watcher, .name = "watcher", .bare = true, .leaf = true},
     {.id = KindId::poll, .name = "poll", .leaf = true},
     {KindId::vigil, "vigil"},
     {.id = KindId::vigil_timer, .name = "vigil_timer", .bare = true, .leaf = true},
     {.id = KindId::cooldown, .name = "cooldown", .leaf = true},
+    {.id = KindId::stack, .name = "stack", .bare = true, .leaf = true},
     {KindId::waiter, "waiter"},
     {.id = KindId::held, .name = "held", .leaf = true},
     {KindId::member, "member"},
@@ -91,6 +98,7 @@ inline constexpr std::array<KindTraits, kind_count> kind_traits{{
     {.id = KindId::activation, .name = "activation", .bare = true, .owns_work = true},
     {.id = KindId::state_timer, .name = "state_timer", .bare = true, .leaf = true},
     {KindId::deferral, "deferral"},
+    {.id = KindId::deferral_timer, .name = "deferral_timer", .leaf = true},
     {.id = KindId::change, .name = "change", .bare = true, .leaf = true},
     {.id = KindId::branch, .name = "branch", .owns_work = true},
     {.id = KindId::durable_branch, .name = "durable_branch", .owns_work = true},
@@ -126,6 +134,7 @@ inline constexpr KindSet has_own_life([](const KindTraits& row) {
 inline constexpr KindSet is_work([](const KindTraits& row) { return row.sort == KindTraits::Sort::work; });
 inline constexpr KindSet is_part([](const KindTraits& row) { return row.sort == KindTraits::Sort::part; });
 inline constexpr KindSet can_own([](const KindTraits& row) { return !is_part(row.id) || row.owns_work; });
+inline constexpr KindSet is_effect([](const KindTraits& row) { return row.shown_as == WorkKind::effect; });
 inline constexpr KindSet is_bare([](const KindTraits& row) { return row.bare; });
 inline constexpr KindSet is_activity([](const KindTraits& row) {
     return (row.shown_as | WorkKind::activity) == WorkKind::activity && row.sort == KindTraits::Sort::work;

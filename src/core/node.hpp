@@ -35,7 +35,7 @@ struct ScopeNumbers {
 struct Node {
     enum Flag : std::uint8_t {
         paused = 1,      // by a call on this very node
-        frozen = 2,      // paused, or part of or owned by work that is
+        frozen = 2,      // paused, or held still by what is: see `must_be_frozen`
         begun = 4,       // its hooks may run
         chained = 8,     // it waits for a predecessor
         tied = 16,       // its entity is not its owner's, and counts it as a user

@@ -4,15 +4,70 @@
 
 namespace tactus::detail {
 
-Entity create_entity(Core& core, const Origin& origin, const EntityOptions& options) {
+namespace {
+
+Index add_clock_node(Core& core, NodeRef owner, ClockIndex clock, std::string_view name) {
+    const Index index = core.add_node(KindId::clock, owner, 0, clock);
+    core.node(index).status = Status::running;
+    ClockRecord& record = core.timeline().clocks[clock];
+    record.node = index;
+    record.name = core.keep_text(name);
+    return index;
+}
+
+bool is_called(const Core& core, ClockIndex clock, std::string_view name) noexcept {
+    const Index node = core.timeline().clocks[clock].node;
+    return node != 0 && core.kind(node).name(node) == name;
+}
+
+// It looks at all the children before any of theirs, since the clocks of entities lie low, and are many.
+Index find_clock_below(const Core& core, std::string_view name, ClockIndex top) noexcept {
+    const Clocks& clocks = core.timeline().clocks;
+    for (ClockIndex at = clocks[top].first_child; at != 0; at = clocks[at].siblings.next) {
+        if (is_called(core, at, name)) return clocks[at].node;
+    }
+    for (ClockIndex at = clocks[top].first_child; at != 0; at = clocks[at].siblings.next) {
+        if (const Index found = find_clock_below(core, name, at)) return found;
+    }
+    return 0;
+}
+
+auto farewell_links(Core& core) noexcept {
+    return [&core](RecordIndex at) -> auto& { return core.farewells[at].links; };
+}
+
+TACTUS_NOINLINE void say_farewells(Core& core, NodeRef entity) {
+    RecordIndex& first = core.entity(entity).first_farewell;
+    for (const bool last : {false, true}) {
+        for (RecordIndex at = first; at != 0;) {
+            const Farewell farewell = core.farewells[at];
+            const RecordIndex own = std::exchange(at, farewell.links.next);
+            if (farewell.comes_last != last) continue;
+            unlink(first, own, farewell_links(core));
+            core.farewells.remove(own);
+            if (!core.quiet) core.call(farewell.callback, core.context(entity));
+            core.discard(farewell.callback);
+        }
+    }
+}
+
+}  // namespace
+
+Entity create_entity(Core& core, const Origin& origin, const EntityOptions& options, Where where) {
     const Place place = resolve(core, {.origin = origin, .owner = options.owner, .clock = options.clock});
     if (place.owner == 0) return Entity::from_integer(born_cancelled(core, KindId::entity).integer());
-    const NodeRef node = core.add_node(KindId::entity, place.owner, 0, place.clock);
+    if (options.own_clock && !check_clock_depth(core, place.clock, where)) return {};
+    const ClockIndex clock = options.own_clock ? core.timeline().add_clock(place.clock, 0) : place.clock;
+    const NodeRef node = core.add_node(KindId::entity, place.owner, 0, clock);
     node->status = Status::running;
     node->entity = node;
     node->key = options.key;
     const std::uint64_t random = mix(mix(core.state.seed) ^ mix(node.id()));
     node->data = core.state.entities.add({.random = random, .name = core.keep_text(options.name)});
+    if (options.own_clock) {
+        add_clock_node(core, node, clock, options.name);
+        core.timeline().changed(clock);
+    }
     return core.id<Entity>(node);
 }
 
@@ -22,12 +77,8 @@ Clock create_clock(Core& core, const Origin& origin, const ClockOptions& options
     if (place.owner == 0) return Clock::from_integer(born_cancelled(core, KindId::clock).integer());
     if (!check_clock_depth(core, place.clock, where)) return {};
     const ClockIndex clock = core.timeline().add_clock(place.clock, 0);
-    const Index index = core.add_node(KindId::clock, place.owner, 0, clock);
-    core.node(index).status = Status::running;
-    ClockRecord& record = core.timeline().clocks[clock];
-    record.node = index;
-    record.name = core.keep_text(options.name);
-    record.scale = options.scale;
+    const Index index = add_clock_node(core, place.owner, clock, options.name);
+    core.timeline().clocks[clock].scale = options.scale;
     core.timeline().changed(clock);
     return core.id<Clock>(index);
 }
@@ -59,6 +110,23 @@ Clock visible_clock(const Core& core, ClockIndex clock) noexcept {
     return core.id<Clock>(clocks[clock].node);
 }
 
+Index own_clock_of(const Core& core, Index entity) noexcept {
+    const Index clock = core.timeline().clocks[core.node(entity).clock].node;
+    return core.node(clock).parent == entity ? clock : 0;
+}
+
+Index find_clock(const Core& core, std::string_view name, ClockIndex near) noexcept {
+    const Clocks& clocks = core.timeline().clocks;
+    while (near != 0 && !is_called(core, near, name)) near = clocks[near].parent;
+    return is_called(core, near, name) ? clocks[near].node : find_clock_below(core, name, 0);
+}
+
+void add_farewell(Core& core, Index entity, Ref callback, bool comes_last) {
+    TACTUS_ASSERT(core.node(entity).ended());
+    const RecordIndex added = core.farewells.add({.callback = callback, .comes_last = comes_last});
+    link_last(core.entity(entity).first_farewell, added, farewell_links(core));
+}
+
 void give_up_loaded(Core& core, Index scope) noexcept {
     Nodes& nodes = core.state.nodes;
     Node& giver = nodes[scope];
@@ -85,6 +153,7 @@ void EntityKind::prefetch(Fetched<const Node*> nodes) const noexcept {
 }
 
 void EntityKind::release(NodeRef node) {
+    if (core().entity(node).first_farewell != 0) say_farewells(core(), node);
     core().discard(core().entity(node).name);
     core().discard(core().entity(node).variables);
     core().state.entities.remove(core().node(node).data);

@@ -7,7 +7,7 @@
 namespace tactus::detail {
 
 // On an owner or clock that has ended, these give an id that has too.
-Entity create_entity(Core& core, const Origin& origin, const EntityOptions& options);
+Entity create_entity(Core& core, const Origin& origin, const EntityOptions& options, Where where);
 Clock create_clock(Core& core, const Origin& origin, const ClockOptions& options, Where where);
 
 // Whether a scale is from 0 to `max_scale`; else this refuses the call.
@@ -18,6 +18,15 @@ bool check_clock_depth(Core& core, ClockIndex parent, Where where);
 ClockIndex adjustable_clock(Core& core, Clock clock, Where where);
 // The nearest clock that users can name.
 Clock visible_clock(const Core& core, ClockIndex clock) noexcept;
+
+// Zero unless the entity goes by a clock that was made with it.
+Index own_clock_of(const Core& core, Index entity) noexcept;
+// The clock with that name that `near` goes by; else the nearest such to the root; else zero.
+Index find_clock(const Core& core, std::string_view name, ClockIndex near) noexcept;
+
+// Has `callback`, which this takes over, called when `entity` is released. That is after all its work has
+// been, so its machines have left their states. The entity has ended.
+void add_farewell(Core& core, Index entity, Ref callback, bool comes_last);
 
 struct EntityKind final : NodeKind {
     explicit EntityKind(Core& core) noexcept : NodeKind(core, KindId::entity) {}

@@ -33,6 +33,7 @@ TACTUS_FLATTEN Place resolve(Core& core, const Launch& launch) {
 
 TACTUS_NOINLINE void tie_to_entity(Core& core, Index index, Index entity) {
     core.node(index).set(Node::tied);
+    if (core.node(entity).has(Node::frozen)) core.node(index).set(Node::frozen);
     ++core.entity(entity).users;
     watch(core, index, entity, Role::tie);
 }

@@ -2,6 +2,7 @@
 
 #include "core/validator.hpp"
 
+#include "core/control.hpp"
 #include "core/watchers.hpp"
 
 namespace tactus::detail {
@@ -55,12 +56,15 @@ void Validator::check_node(Index index) {
     require(!node.ended() && !node.has(Node::lingering), "a node has ended, and is not released", index);
     require(!node.has(Node::pinned), "a node is still pinned", index);
     require(!traits_of(parent.kind).leaf, "a node is under a part that has none", index);
-    const bool frozen = !has_own_life(node.kind) && (node.has(Node::paused) || parent.has(Node::frozen));
+    if (!require(node.entity == 0 || in_use(node.entity, KindId::entity), "a node has outlived its entity",
+                 index))
+        return;
+    // An entity's children are not checked yet.
+    const bool frozen = node.kind == KindId::entity ? node.has(Node::frozen) : must_be_frozen(core, index);
     require(node.has(Node::frozen) == frozen || (is_bundled(node.kind) && node.seq == 0),
             "a node is not as frozen as its pauses make it", index);
     require(node.seq == 0 || (node.seq >= parked_seq) == frozen,
             "an entry is parked while its node runs, or runs while that is frozen", index);
-    require(node.entity == 0 || in_use(node.entity, KindId::entity), "a node has outlived its entity", index);
     require(node.has(Node::tied) == (is_work(node.kind) && node.entity != parent.entity),
             "a node is not tied to its entity, or is tied to its owner's", index);
     if (has_own_life(node.kind)) {
@@ -100,6 +104,7 @@ void Validator::check_free_nodes(Vec<std::uint32_t>& claims) {
 
 void Validator::check_entities() {
     check_pool(core.state.entities, {KindId::entity});
+    check_pool(core.state.cooldowns, {KindId::cooldown});
     if (!ok()) return;
     Vec<std::uint32_t> users = counts(core.state.nodes.slots.size());
     for (const Index node : nodes_) {
@@ -108,6 +113,14 @@ void Validator::check_entities() {
     for (const Index node : nodes_) {
         if (core.node(node).kind != KindId::entity) continue;
         require(core.entity(node).users == users[node], "an entity's count of users is wrong", node);
+        require(core.node(node).has(Node::frozen) == must_be_frozen(core, node),
+                "an entity is not as frozen as its pauses make it", node);
+        for (RecordIndex at = core.entity(node).first_named_machine; at != 0 && ok();) {
+            const NamedMachine& named = core.state.named_machines[at];
+            require(in_use(named.node, KindId::machine) && core.node(named.node).entity == node,
+                    "an entity lists what is no machine of its own", node);
+            at = named.next;
+        }
     }
 }
 

@@ -84,6 +84,11 @@ TACTUS_NOINLINE void wake_readers(Core& core, const Subject& subject) {
     }
 }
 
+VigilKind::VigilKind(Core& core) noexcept : NodeKind(core, KindId::vigil) {
+    core.kinds[static_cast<std::size_t>(KindId::vigil_timer)] = this;
+    core.wake = wake_readers;
+}
+
 void VigilKind::fire(NodeRef node) {
     const bool is_timer = node->kind == KindId::vigil_timer;
     const NodeRef vigil = is_timer ? core().at(node->parent) : node;

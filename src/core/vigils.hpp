@@ -20,6 +20,7 @@ struct Subject {
         life,      // whether it has ended
         state,     // `number` is a state's name, or zero for any
         cooldown,  // `number` is its name
+        effect,    // `number` is its name, or zero for any
     };
 
     std::uint64_t thing = 0;  // an id
@@ -87,8 +88,9 @@ void set_reads(Core& core, Index vigil, std::span<const Read> reads);
 void wake_readers(Core& core, const Subject& subject);
 [[nodiscard]] bool has_readers(const Core& core, const Subject& subject) noexcept;
 
+// It is also the kind of their timers.
 struct VigilKind final : NodeKind {
-    using NodeKind::NodeKind;
+    explicit VigilKind(Core& core) noexcept;
 
     void fire(NodeRef node) override;
     void stop(NodeRef node) override;

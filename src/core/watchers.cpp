@@ -1,6 +1,7 @@
 #include "core/watchers.hpp"
 
 #include "core/ending.hpp"
+#include "core/owners.hpp"
 #include "core/report.hpp"
 
 namespace tactus::detail {
@@ -131,7 +132,12 @@ void ObserverKind::notify(NodeRef node, std::uint32_t cookie, Outcome outcome) {
 }
 
 void ObserverKind::release(NodeRef node) {
-    core().discard(core().state.observers[node->data].callback);
+    const Observer& observer = core().state.observers[node->data];
+    if (observer.of_destruction && core().node(node->entity).ended()) {
+        add_farewell(core(), node->entity, observer.callback, true);
+    } else {
+        core().discard(observer.callback);
+    }
     core().state.observers.remove(node->data);
 }
 

@@ -66,8 +66,23 @@ void Backlog::put(RecordIndex members, TypeId type, StateId keeper) {
         unite(groups_, state_.items.add({.key = key, .members = members, .type = type, .keeper = keeper}));
 }
 
-void Backlog::add(Index deferral, TypeId type, StateId keeper) {
+std::uint64_t Backlog::add(Index deferral, TypeId type, StateId keeper) {
     put(state_.items.add({.key = ++state_.arrivals, .deferral = deferral}), type, keeper);
+    return state_.arrivals;
+}
+
+bool Backlog::remove(std::uint64_t arrival, TypeId type, bool only_if_kept) {
+    std::uint64_t key = 0;  // of its group
+    each_in(groups_, [&](const BacklogItem& group) {
+        RecordIndex at = group.type == type ? group.members : 0;
+        while (at != 0 && item(at).key != arrival) at = arrival < item(at).key ? item(at).lower : item(at).higher;
+        if (at != 0) key = group.key;
+    });
+    if (key == 0 || (only_if_kept && key < first_kept_key)) return false;
+    BacklogItem group = take_group(groups_, key);
+    state_.items.remove(take(group.members, arrival));
+    put(group.members, group.type, group.keeper);
+    return true;
 }
 
 bool Backlog::free(StateId keeper) {

@@ -46,8 +46,10 @@ public:
     Backlog(BacklogState& state, RecordIndex& groups) noexcept : state_(state), groups_(groups) {}
 
     [[nodiscard]] bool empty() const noexcept { return groups_ == 0; }
-    // It is the newest. With `no_state`, it is freed.
-    void add(Index deferral, TypeId type, StateId keeper);
+    // It is the newest. With `no_state`, it is freed. Returns its arrival.
+    std::uint64_t add(Index deferral, TypeId type, StateId keeper);
+    // Takes a message out, unless it is freed and `only_if_kept`. Returns whether it did.
+    bool remove(std::uint64_t arrival, TypeId type, bool only_if_kept);
     // Frees what a state keeps, and returns whether that was anything.
     bool free(StateId keeper);
     // The oldest freed message for which `keeper_of(type)` is `no_state`. The freed ones before it are kept
@@ -62,6 +64,9 @@ public:
     // Calls `visit(deferral, keeper)` for each, in no order.
     template <class Visit>
     void each(Visit visit) const;
+    // Calls `visit(deferral)` for each that a state keeps, if `wanted(type)`; in no order.
+    template <class Wanted, class Visit>
+    void each_kept(StateId keeper, Wanted wanted, Visit visit) const;
     void clear() noexcept;
 
     static constexpr std::uint64_t kept_key(StateId keeper, TypeId type) noexcept {
@@ -115,6 +120,14 @@ template <class Visit>
 void Backlog::each(Visit visit) const {
     each_in(groups_, [&](const BacklogItem& group) {
         each_in(group.members, [&](const BacklogItem& member) { visit(member.deferral, group.keeper); });
+    });
+}
+
+template <class Wanted, class Visit>
+void Backlog::each_kept(StateId keeper, Wanted wanted, Visit visit) const {
+    each_in(groups_, [&](const BacklogItem& group) {
+        if (group.keeper != keeper || !wanted(group.type)) return;
+        each_in(group.members, [&](const BacklogItem& member) { visit(member.deferral); });
     });
 }
 

@@ -60,9 +60,14 @@ void Macrostep::restart_body(TextId state_name) {
     const bool active = (id != 0 || state_name == 0) && sets_.active().has(id);
     const Index watcher = active && chart()[id].body ? body_watcher(core_, owner_of(id)) : 0;
     const Index body = watcher != 0 ? target_of(core_.node(watcher)) : 0;
-    if (body == 0) return;
+    if (body == 0 || label_of(core_.node(watcher)).cookie == interrupter_cookie) return;
     end(core_, watcher);
     end(core_, body);
+    start_body(id);
+    if (has_requests()) finish();
+}
+
+TACTUS_NOINLINE void Macrostep::interrupter_ended(StateId id) {
     start_body(id);
     if (has_requests()) finish();
 }

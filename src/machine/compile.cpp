@@ -187,7 +187,11 @@ private:
             contradiction(said(Said::body, subject)[1]->where, id,
                           {"it has a body already; start more from an enter hook"});
 
+        state.restarts_body = drafted(id).restarts_body;
+        if (state.restarts_body && bodies.empty())
+            contradiction(drafted(id).where, id, {"it would restart its body, but has none"});
         add_deferrals(id);
+        add_limits(id);
         const bool defers = !state.deferred.empty();
         state.plain = !state.body && state.update.empty() && state.form != Form::final;
         chart_.has_frames = chart_.has_frames || !state.update.empty();
@@ -221,6 +225,25 @@ private:
         state.outranking = list(true);
         if (!state.deferred.empty()) chart_.has_deferrals = true;
         if (!state.outranking.empty()) chart_.has_outranking = chart_.has_conflicts = true;
+    }
+
+    void add_limits(StateId id) {
+        const std::size_t start = chart_.limits.size();
+        bool limited = false;
+        for (const Clause* clause : said(Said::defer, drafted_[id])) {
+            const DraftDeferral& declared = draft_.deferrals[clause->value];
+            const DeferOptions& options = declared.options;
+            if (options.newest < 0 || options.newest > DeferOptions::max_newest)
+                mistake(ErrorCode::bad_value, clause->where, id,
+                        {"a deferral's `newest` is from 0 to ", DeferOptions::max_newest});
+            if (!options.time.valid() || options.time.flicks() < 0)
+                mistake(ErrorCode::bad_time, clause->where, id,
+                        {"a deferral's time is ", options.time.valid() ? "negative" : "NaN or too long"});
+            limited = limited || options.newest != 0 || options.time != forever;
+            chart_.limits.push_back(
+                {id, declared.topic, static_cast<std::uint32_t>(options.newest), options.time.flicks()});
+        }
+        if (!limited) chart_.limits.resize(start);
     }
 
     void add_former_name(StateId id, const Clause& clause) {

@@ -65,6 +65,8 @@ private:
 // heard.
 Index body_watcher(const Core& core, Index owner) noexcept;
 bool is_body_watcher(const Node& part) noexcept;
+// Of one that has moved on to the play that interrupted the body.
+inline constexpr std::uint32_t interrupter_cookie = 1;
 // Whether it has gained a body; or its body has ended, and it now waits for an end that it would have missed.
 bool needs_body(const Core& core, const StatePair& state, Index owner) noexcept;
 

@@ -44,8 +44,12 @@ TACTUS_NOINLINE bool Macrostep::defer(const Delivery& delivery) {
     if (keeper == no_state) return false;
     const Index deferral = core_.add_part(KindId::deferral, machine_);
     machines_.messages.hold(deferral, delivery);
-    backlog().add(deferral, delivery.type, keeper);
+    machines_.add_to_backlog(deferral, keeper);
     instance_.may_defer = true;
+    if (const DeferLimit* limit = chart().limit_for(keeper, delivery.type)) {
+        start_expiry(deferral, *limit);
+        drop_beyond(*limit);
+    }
     return true;
 }
 
@@ -54,8 +58,19 @@ TACTUS_NOINLINE void Macrostep::free_deferred(StateId id) {
     if (backlog().free(id)) recalling_ = true;
 }
 
-// Messages that nothing could take go to their new keepers unasked, since nobody can tell the difference.
 TACTUS_NOINLINE void Macrostep::recall_deferred() {
+    for (bool more = true; more;) {
+        recall_freed();
+        if (chart().limits.empty()) return;
+        enforce_limits();
+        // The destructor of a message that was dropped may have asked for a change.
+        more = has_requests() && !ended();
+        if (more) settle();
+    }
+}
+
+// Messages that nothing could take go to their new keepers unasked, since nobody can tell the difference.
+void Macrostep::recall_freed() {
     // A message's destructor may have asked for a change, which follows the next offer.
     const auto unasked = [this](TypeId type) {
         return has_requests() || might_take(type) ? no_state : keeper_of(type);

@@ -75,6 +75,14 @@ struct Deferrals {
     }
 };
 
+// What bounds the messages of one type that a state keeps; with the topic zero, those of all other types.
+struct DeferLimit {
+    StateId state = 0;
+    TypeId topic = 0;
+    std::uint32_t newest = 0;  // zero for any number
+    Flicks time = max_flicks;
+};
+
 enum class Form : std::uint8_t { leaf, final, compound, parallel, shallow_history, deep_history };
 
 // The ends that a state has transitions for, as bits. These numbers are in saves.
@@ -108,6 +116,7 @@ struct alignas(64) StateDef {
     Deferrals outranking{};  // those of them that its ancestors may not take
     TextId name = 0;
     std::uint32_t depth = 0;
+    bool restarts_body = false;  // after an interruption
 
     [[nodiscard]] bool is_leaf() const noexcept { return form == Form::leaf || form == Form::final; }
     [[nodiscard]] bool is_history() const noexcept {
@@ -137,6 +146,18 @@ struct Definition {
         const auto* bounds = &states[id].transitions[static_cast<std::size_t>(when)];
         return {transitions.data() + bounds[0], transitions.data() + bounds[1]};
     }
+    [[nodiscard]] std::span<const DeferLimit> limits_of(StateId id) const noexcept {
+        return std::ranges::equal_range(limits, id, {}, &DeferLimit::state);
+    }
+    // Null if the state has none at all.
+    [[nodiscard]] const DeferLimit* limit_for(StateId id, TypeId type) const noexcept {
+        const DeferLimit* found = nullptr;
+        for (const DeferLimit& limit : limits_of(id)) {
+            if (limit.topic == type) return &limit;
+            if (limit.topic == 0 && found == nullptr) found = &limit;
+        }
+        return found;
+    }
     // The state that is or was called `state_name`; zero if there is none.
     [[nodiscard]] StateId counterpart_of(std::string_view state_name) const noexcept {
         const StateId state = names.find(state_name);
@@ -149,6 +170,7 @@ struct Definition {
     Vec<Call> calls{states.memory()};             // likewise
     Vec<std::uint32_t> numbers{states.memory()};  // likewise
     Vec<TypeId> published{states.memory()};       // what it hears of that, in the order of declaring
+    Vec<DeferLimit> limits{states.memory()};      // by state: one for each deferral, if any of those has limits
     FlatMap<std::string_view, StateId> names{states.memory()};
     FlatMap<std::string_view, StateId> former_names{states.memory()};
 

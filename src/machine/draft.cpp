@@ -61,6 +61,11 @@ State State::formerly(std::string_view name, Where where) const {
     return *this;
 }
 
+State State::restart_if_interrupted() const {
+    draft_->states[state_].restarts_body = true;
+    return *this;
+}
+
 State State::defer_all() const {
     return defer_all({});
 }

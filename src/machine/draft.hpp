@@ -14,6 +14,7 @@ struct DraftState {
     bool final = false;
     bool shallow = false;
     bool deep = false;
+    bool restarts_body = false;
     Ref plays = 0;
     TextId plays_name = 0;
 

@@ -120,6 +120,9 @@ StateId noted_keeper(const Codec& codec, Index deferral) noexcept {
     return codec.recall(KindId::deferral, deferral) - 1;
 }
 
+// The keys of machines themselves are those of chart_save.cpp.
+constexpr KindId names_memo = KindId::activation;
+
 struct MachineSaver final : KindSaver {
     MachineSaver(Core& core, Machines& layer) noexcept : KindSaver(core), machines(layer) {}
 
@@ -128,16 +131,20 @@ struct MachineSaver final : KindSaver {
     void link(Index index, Codec& codec) override;
     void visit_tables(Codec& codec) override {
         charts.begin_walk();
+        loaded_names.clear();
         codec.table("charts", KindId::machine);
     }
     void visit_shared(Ref& thing, Codec& codec) override { charts.visit(thing, codec); }
     void link_tables(Codec& /*codec*/) override { charts.wake_patched(); }
     // Null if it could not be loaded.
     const Definition* visit_chart(Index node, Codec& codec);
+    void visit_naming(Index node, Codec& codec);
+    bool link_to_entity(Index node, Codec& codec);
 
     Machines& machines;
     Workspace space{core().memory};
     ChartSaver charts{core(), machines};
+    Vec<NamedMachine> loaded_names{core().memory};  // the codec remembers each one's place, plus one
 };
 
 struct PartSaver final : KindSaver {
@@ -149,6 +156,26 @@ struct PartSaver final : KindSaver {
     void link_activation(Index index, Codec& codec) const;
 
     Machines& machines;
+};
+
+struct ExpirySaver final : KindSaver {
+    using KindSaver::KindSaver;
+
+    void visit(Index node, Codec& codec) override {
+        Index deferral(core().node(node).data);
+        codec.node("of", deferral);
+        core().node(node).data = deferral;
+    }
+    void link(Index index, Codec& codec) override {
+        Node& timer = core().node(index);
+        Node& deferral = core().node(Index(timer.data));
+        codec.require(timer.seq != 0, "a deferral's timer has no time");
+        // Its message may have been dropped, by this load or an earlier one.
+        if (timer.data == 0 || deferral.kind == KindId::lost) return void(timer.data = 0);
+        if (codec.expect(Index(timer.data), KindId::deferral) &&
+            codec.require(deferral.parent == timer.parent && deferral.data == 0, "a deferral has another's timer"))
+            deferral.data = index;
+    }
 };
 
 const Definition* MachineSaver::visit_chart(Index node, Codec& codec) {
@@ -164,7 +191,31 @@ const Definition* MachineSaver::visit_chart(Index node, Codec& codec) {
     return found ? &charts.chart_of(thing) : nullptr;
 }
 
+void MachineSaver::visit_naming(Index node, Codec& codec) {
+    NamedMachine naming = codec.loading() ? NamedMachine{.node = node} : machines.naming_of(node);
+    if (!codec.has("as", naming.name != 0)) return;
+    codec.interned("as", naming.name);
+    codec.seq("order", naming.order);
+    if (!codec.loading()) return;
+    loaded_names.push_back(naming);
+    codec.remember(names_memo, node, static_cast<std::uint32_t>(loaded_names.size()));
+}
+
+bool MachineSaver::link_to_entity(Index node, Codec& codec) {
+    const Index entity = core().node(node).entity;
+    if (!codec.require(entity != 0, "a machine has no entity") || !codec.expect(entity, KindId::entity))
+        return false;
+    const std::uint32_t place = codec.recall(names_memo, node);
+    const NamedMachine naming = place != 0 ? loaded_names[place - 1] : NamedMachine{.node = node};
+    if (!codec.require(machines.named(entity, naming.name) == 0, "an entity has two machines") ||
+        !codec.require(naming.name == 0 || machines.has_room_for_named(entity), "an entity has too many machines"))
+        return false;
+    machines.add_to_entity(naming);
+    return true;
+}
+
 void MachineSaver::visit(Index node, Codec& codec) {
+    visit_naming(node, codec);
     const Definition* const chart = visit_chart(node, codec);
     if (chart == nullptr) return;
     Ref object = codec.loading() ? 0 : machines.instance(node).data;
@@ -195,6 +246,7 @@ bool MachineSaver::adopts(Index /*node*/, Index part) const {
         case KindId::activation:
         case KindId::state_timer:
         case KindId::deferral:
+        case KindId::deferral_timer:
         case KindId::change:
         case KindId::poll:
         case KindId::vigil:
@@ -207,10 +259,7 @@ bool MachineSaver::adopts(Index /*node*/, Index part) const {
 
 void MachineSaver::link(Index index, Codec& codec) {
     const Node& node = core().node(index);
-    if (!codec.require(node.entity != 0, "a machine has no entity")) return;
-    if (!codec.expect(node.entity, KindId::entity)) return;
-    const Index other = std::exchange(core().entity(node.entity).machine, index);
-    if (!codec.require(other == 0, "an entity has two machines") || codec.restarting()) return;
+    if (!link_to_entity(index, codec) || codec.restarting()) return;
     Instance& loaded = machines.instance(index);
     const Configuration sets = machines.configuration(loaded);
     const bool begun = node.has(Node::begun);
@@ -302,8 +351,7 @@ void PartSaver::link(Index index, Codec& codec) {
         const Node& held = core().node(node.first_child);
         const bool lone = held.siblings.next == 0 && held.seq == 0 && held.kind == KindId::held;
         if (!codec.require(lone && node.seq == 0, "a deferral does not hold one message")) return;
-        const TypeId type = machines.messages.held_delivery(node.first_child).type;
-        machines.backlog(machines.instance(node.parent)).add(index, type, noted_keeper(codec, index));
+        machines.add_to_backlog(index, noted_keeper(codec, index));
     } else if (node.kind != KindId::activation) {
         codec.require(node.first_child == 0, "a timeout or a change of state owns something");
     }
@@ -312,6 +360,7 @@ void PartSaver::link(Index index, Codec& codec) {
 }  // namespace
 
 void add_savers(Savers& savers, Core& core, Machines& machines) {
+    savers.add<ExpirySaver>(KindId::deferral_timer, core);
     savers.add<MachineSaver>(KindId::machine, core, machines);
     for (const KindId kind : {KindId::activation, KindId::state_timer, KindId::deferral, KindId::change})
         savers.add<PartSaver>(kind, core, machines);

@@ -120,7 +120,7 @@ const Definition* Machines::newest(Machine machine) const noexcept {
     return machine && Inner::of(machine) <= newest_.size() ? newest_[Inner::of(machine) - 1] : nullptr;
 }
 
-Handle Machines::start(const Launch& launch, Machine machine, const Source& data) {
+Handle Machines::start(const Launch& launch, std::string_view own_name, Machine machine, const Source& data) {
     const auto refused = [&](ErrorCode code, Pieces text) {
         refuse(core(), code, launch.where, text);
         return Handle();
@@ -137,12 +137,17 @@ Handle Machines::start(const Launch& launch, Machine machine, const Source& data
     if (place.owner == 0) return born_cancelled(core(), KindId::machine);
     if (place.entity == 0)
         return refused(ErrorCode::needs_entity, {"machine \"", chart_name, "\" needs an entity"});
-    if (const Index other = core().entity(place.entity).machine)
-        return refused(ErrorCode::wrong_state, {"an entity has one machine at a time, and ",
-                                                describe(core(), other), " has not ended"});
+    const TextId text = own_name.empty() ? 0 : core().names.intern(own_name);
+    if (const Index other = named(place.entity, text))
+        return refused(ErrorCode::wrong_state,
+                       {"an entity has one machine at a time", text != 0 ? " under each name" : "", ", and ",
+                        describe(core(), other), " has not ended",
+                        text != 0 ? "" : "; to run several, start them under names"});
+    if (text != 0 && !has_room_for_named(place.entity))
+        return refused(ErrorCode::limit_reached, {"an entity has at most ", max_named_machines, " named machines"});
     const NodeRef node = add_work(core(), KindId::machine, place, launch);
     add_instance(node, *chart);
-    core().entity(place.entity).machine = node;
+    add_to_entity({.node = node, .name = text, .order = text != 0 ? core().timeline().next_seq++ : 0});
     instance(node).data = core().keep(data.type != nullptr ? data : Source{.type = chart->data});
     return launch_work(core(), node);
 }
@@ -177,7 +182,9 @@ void Machines::ask_through_agenda(Index machine, const NamedRequest& request) {
     core().schedule(node, 0);
 }
 
-bool Machines::is_in(Index node, std::string_view state_name) const {
+bool Machines::is_in(Index entity, std::string_view state_name) const {
+    const NodeRef node = with_state(entity, state_name, core().at(0));
+    if (node == 0) return false;
     const Configuration sets = configuration(instance(node));
     const StateId id = sets.chart().names.find(state_name);
     return id != 0 && sets.active().has(id);
@@ -233,11 +240,6 @@ NodeRef Machines::activation(NodeRef machine, const Configuration& sets, StateId
     activated_state.set(*added.node, id);
     sets.set_activation(id, Index(added));
     return added;
-}
-
-void Machines::stop(NodeRef node) {
-    Index& current = core().entity(node->entity).machine;
-    if (current == node) current = 0;
 }
 
 TACTUS_FLATTEN Index Machines::owner_for(NodeRef node, std::uint32_t part) {

@@ -8,11 +8,13 @@
 //   activation    under the machine. It ends only when its state is left, or with the machine. Its `due` is
 //                 the share of the machine's next frame that had passed when the state was entered.
 //   state_timer   under an activation. Its `data` is the machine's too.
-//   watcher       under an activation, on the state's body.
+//   watcher       under an activation, on the state's body, or on the play that interrupted that.
 //   vigil         under an activation, if the state has transitions that watch.
 //   waiter        under the machine, for each type of published message that its chart hears.
 //   poll          under the machine, if its chart has per-frame work.
-//   deferral      under the machine, oldest first, with a held message under it. See backlog.hpp.
+//   deferral      under the machine, oldest first, with a held message under it. Its `due` is its arrival in
+//                 the backlog, and its `data` its timer, if it has one.
+//   deferral_timer  under the machine, for a deferral that is dropped in time. That is its `data`.
 //   change        under the machine, for a change that was asked for while no transition was under way.
 
 #include "machine/backlog.hpp"
@@ -91,6 +93,20 @@ struct NamedRequest {
         from_and_change.set(node, from.number << 3 | static_cast<std::uint32_t>(change));
     }
 };
+
+inline constexpr std::uint32_t max_named_machines = 1024;
+
+// The first machine of an entity for which `fits` is true, or zero. The one without a name comes first.
+template <class Fits>
+NodeRef find_machine_on(const Core& core, Index entity, Fits fits) {
+    if (entity == 0) return core.at(0);
+    const EntityRecord& record = core.entity(entity);
+    if (record.machine != 0 && fits(core.at(record.machine))) return core.at(record.machine);
+    const Pool<NamedMachine>& named = core.state.named_machines;
+    RecordIndex at = record.first_named_machine;
+    while (at != 0 && !fits(core.at(named[at].node))) at = named[at].next;
+    return core.at(at != 0 ? named[at].node : 0);
+}
 
 // The `part` of a hook's context: the state that owns what it starts, and the state that it speaks for.
 constexpr std::uint32_t part_for(StateId owner, StateId speaker) noexcept {
@@ -173,7 +189,17 @@ public:
 
     // ---- Instances
 
-    Handle start(const Launch& launch, Machine machine, const Source& data);
+    Handle start(const Launch& launch, std::string_view own_name, Machine machine, const Source& data);
+    // The machine that runs on an entity under a name, which may be empty; or zero.
+    [[nodiscard]] Index named(Index entity, TextId own_name) const noexcept;
+    [[nodiscard]] bool has_room_for_named(Index entity) const noexcept;
+    // Its name is empty if the machine has none, or has ended.
+    [[nodiscard]] NamedMachine naming_of(Index machine) const noexcept;
+    // Makes it a machine of its entity, where its name is free.
+    void add_to_entity(const NamedMachine& machine);
+    // `own` if its chart has that state; else the first machine of the entity whose chart has; else one that
+    // can say what is wrong.
+    [[nodiscard]] NodeRef with_state(Index entity, std::string_view state_name, NodeRef own) const noexcept;
 
     bool ask_change(StateRef ref, Change change, std::string_view state_name, Where where);
     void ask_through_agenda(Index machine, const NamedRequest& request);
@@ -187,6 +213,10 @@ public:
         return {*of.chart, of.block == 0 ? of.own_words.data() : &core().object<StateSet::Word>(of.block)};
     }
     Backlog backlog(Instance& of) const noexcept { return {state.backlogs, of.backlog}; }
+    // The deferral holds its message already.
+    void add_to_backlog(Index deferral, StateId keeper);
+    // Ends deferrals, but for one that is being offered, and counts them.
+    std::size_t drop_deferred(Scratch<Index>& deferrals);
     // Gives a new machine its instance, which has yet to begin.
     void add_instance(Index machine, const Definition& chart);
     // Gives it `chart`, and empty sets. What it had is the caller's to free.
@@ -212,7 +242,8 @@ public:
     void notify(NodeRef node, std::uint32_t cookie, Outcome outcome) override;
     void ask(NodeRef node, Index vigil) override;
     bool hear(NodeRef node, const Delivery& delivery) override;
-    [[nodiscard]] bool is_in(Index node, std::string_view state_name) const override;
+    void note_interruption(NodeRef watcher, Index winner) override;
+    [[nodiscard]] bool is_in(Index entity, std::string_view state_name) const override;
 
     MachineState& state;
     Messages& messages;
@@ -236,10 +267,18 @@ private:
             machines_.notify(node, cookie, outcome);
         }
         void ask(NodeRef node, Index vigil) override { machines_.ask(node, vigil); }
+        void note_interruption(NodeRef watcher, Index winner) override {
+            machines_.note_interruption(watcher, winner);
+        }
     };
     struct DeferralKind final : NodeKind {
         explicit DeferralKind(Core& core) noexcept : NodeKind(core, KindId::deferral) {}
-        void release(NodeRef node) override { leave_bundle(core(), node); }
+        void release(NodeRef node) override;
+    };
+    struct ExpiryKind final : PartKind {
+        using PartKind::PartKind;
+        void fire(NodeRef node) override;
+        void stop(NodeRef node) override;
     };
     // Timeouts and changes, which make the machine act when they are due.
     struct OccasionKind final : PartKind {
@@ -265,6 +304,7 @@ private:
     ActivationKind activations_{*this, KindId::activation};
     OccasionKind timers_{*this, KindId::state_timer};
     DeferralKind deferrals_{core()};
+    ExpiryKind expiries_{*this, KindId::deferral_timer};
     OccasionKind changes_{*this, KindId::change};
 };
 

@@ -461,11 +461,24 @@ void Machines::tick(Index node, std::uint32_t /*cookie*/, Flicks dt) {
 }
 
 // `node` is an activation, or the machine.
-TACTUS_NOINLINE TACTUS_FLATTEN void Machines::notify(NodeRef node, std::uint32_t, Outcome outcome) {
+TACTUS_NOINLINE TACTUS_FLATTEN void Machines::notify(NodeRef node, std::uint32_t cookie, Outcome outcome) {
     const NodeRef machine = core().work_of(node);
     const Pin pin(core(), machine);
     Macrostep step(*this, machine);
-    if (step.catch_up() && !node->ended()) step.body_ended(state_of(*node.node), outcome);
+    if (!step.catch_up() || node->ended()) return;
+    if (cookie == interrupter_cookie) return step.interrupter_ended(state_of(*node.node));
+    step.body_ended(state_of(*node.node), outcome);
+}
+
+// The watcher's parent is an activation, or the machine.
+void Machines::note_interruption(NodeRef watcher, Index winner) {
+    const Definition& chart = *instance(core().work_of(watcher)).chart;
+    if (!is_body_watcher(*watcher.node) || !chart[state_of(core().node(watcher->parent))].restarts_body) return;
+    label_of.set(*watcher.node, {Role::wake, interrupter_cookie});
+    if (core().node(winner).ended()) return;
+    withdraw_watcher(core(), watcher);
+    watcher->data = winner;
+    enter_watcher(core(), watcher);
 }
 
 TACTUS_FLATTEN void Machines::OccasionKind::fire(NodeRef node) {

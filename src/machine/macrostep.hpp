@@ -25,6 +25,7 @@ public:
     void ask(StateId state, Index vigil);
     void time_out(StateId state, std::uint32_t timeout);
     void body_ended(StateId state, Outcome outcome);
+    void interrupter_ended(StateId id);
     void frame(Flicks dt);
     void change(const NamedRequest& request);
     // Hands a change to the macrostep of `machine`, which is this one or is further out.
@@ -91,8 +92,14 @@ private:
     [[nodiscard]] bool might_take(TypeId type) const noexcept;
     void free_deferred(StateId id);
     void recall_deferred();
+    void recall_freed();
     void recall(Backlog::Turn turn);
     bool has_deferral_after(Index deferral);
+
+    // defer_limits.cpp
+    void start_expiry(Index deferral, const DeferLimit& limit);
+    void drop_beyond(const DeferLimit& limit);
+    void enforce_limits();
 
     // changes.cpp
     void apply(Request request);

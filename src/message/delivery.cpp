@@ -76,6 +76,19 @@ TACTUS_NOINLINE void Messages::tell_standing(const Delivery& delivery) {
     current = outer;
 }
 
+TACTUS_NOINLINE bool Messages::offer_named_machines(const EntityRecord& record, const Delivery& delivery,
+                                                    std::uint64_t before) {
+    const Pool<NamedMachine>& named = core_.state.named_machines;
+    Scratch<std::uint64_t> machines(core_.id_scratch);
+    for (RecordIndex at = record.first_named_machine; at != 0 && named[at].order < before; at = named[at].next)
+        machines.push_back(core_.state.nodes.id(named[at].node));
+    bool handled = false;
+    for (std::size_t i = 0; i < machines.size(); ++i) {
+        if (const Index machine = core_.state.nodes.find(machines[i])) handled |= offer(machine, delivery);
+    }
+    return handled;
+}
+
 TACTUS_INLINE bool Messages::offer_entity(NodeRef entity, const EntityRecord& record,
                                           const Delivery& delivery, std::uint64_t before) {
     // Pinned, its record stays in place, and leads to nobody if it is destroyed meanwhile.
@@ -84,6 +97,7 @@ TACTUS_INLINE bool Messages::offer_entity(NodeRef entity, const EntityRecord& re
     const Audience handlers{Index(entity), delivery.type, false};
     bool handled = (record.listened & waiters.bit()) != 0 && offer_all(waiters, delivery, before);
     if (record.machine != 0) handled |= offer(record.machine, delivery);
+    if (record.first_named_machine != 0) handled |= offer_named_machines(record, delivery, before);
     if ((record.listened & handlers.bit()) != 0) handled |= offer_all(handlers, delivery, before);
     if (standing.hear(delivery.type)) tell_standing(delivery);
     return handled;

@@ -252,10 +252,11 @@ Envelope MessageStore::envelope(const Message& message, Entity receiver) noexcep
 
 Pending MessageStore::describe(MessageIndex slot) const noexcept {
     const Message& message = state.slots[slot];
+    const Flicks left = message.has(Message::pending) ? message.due - core_.now(message.clock) : 0;
     return {.id = id(slot),
             .envelope = envelope(message, message.to),
             .name = core_.names.type_name(message.type()),
-            .left = Duration::from_flicks(std::max<Flicks>(message.due - core_.now(message.clock), 0)),
+            .left = Duration::from_flicks(std::max<Flicks>(left, 0)),
             .type = core_.names.type(message.type()).type,
             .payload = contents(message)};
 }

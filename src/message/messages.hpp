@@ -179,6 +179,7 @@ private:
     bool offer_all(Audience audience, const Delivery& delivery, std::uint64_t before, Entity skipped = {});
     bool offer_entity(NodeRef entity, const EntityRecord& record, const Delivery& delivery,
                       std::uint64_t before);
+    bool offer_named_machines(const EntityRecord& record, const Delivery& delivery, std::uint64_t before);
     bool offer_members(Index group, const Delivery& delivery, std::uint64_t before);
     bool dispatch(Message& message, MessageIndex slot, Node* receiver);
     bool dispatch_unusual(const Message& message, const Delivery& delivery);

@@ -1,5 +1,7 @@
 #include "persist/loader.hpp"
 
+#include "core/control.hpp"
+
 namespace tactus::detail {
 namespace {
 
@@ -155,6 +157,9 @@ void Loader::end_and_restart() {
         const bool was_quiet = std::exchange(core_.quiet, true);
         end_all(core_, ending, cancelled(Reason::save_mismatch));
         core_.quiet = was_quiet;
+    }
+    for (Index at = Nodes::root; at != 0; at = nodes.walk(Nodes::root, at)) {
+        if (nodes[at].kind == KindId::entity && nodes[at].has(Node::frozen)) thaw_entity(core_, at);
     }
     for (std::size_t i = 0; i < restarted.size(); ++i) {
         const Index work = nodes.find(restarted[i]);

@@ -5,6 +5,7 @@
 #include "core/on_demand.hpp"
 #include "core/owners.hpp"
 #include "core/saver.hpp"
+#include "effect/effects.hpp"
 #include "machine/machines.hpp"
 #include "persist/cues.hpp"
 #include "process/holds.hpp"
@@ -29,11 +30,13 @@ struct AllSavers final : Savers {
 struct Parts {
     Parts(const Config& config, Allocate allocate, Engine& engine) : core(config, allocate, engine) {}
 
-    Machines& machines() { return machines_.get(core, messages, machine_state); }
+    Machines& machines() { return machines_ ? *machines_ : (vigils_.get(core), machines_.get(core, messages, machine_state)); }
     Actions& actions() {
         return actions_ ? *actions_ : actions_.get(core, messages, processes(), action_state);
     }
-    Trees& trees() { return trees_ ? *trees_ : trees_.get(actions()); }
+    Trees& trees() { return trees_ ? *trees_ : (vigils_.get(core), trees_.get(actions(), cooldowns(), effects())); }
+    Cooldowns& cooldowns() { return cooldowns_.get(core); }
+    Effects& effects() { return effects_.get(core, effect_state); }
     Processes& processes() { return processes_.get(core); }
     Timers& timers() { return timers_.get(core, timer_state); }
     Holds& holds() { return holds_.get(core, hold_state); }
@@ -49,17 +52,19 @@ struct Parts {
     WatcherKind watchers{core};
     ObserverKind observers{core};
     PollKind polls{core};
-    VigilKind vigils{core, KindId::vigil};
-    VigilKind vigil_timers{core, KindId::vigil_timer};
     Messages messages{core};
     Cues cues{core};
     MachineState machine_state{core.memory};
     ActionState action_state{core.memory};
     Pool<Timer> timer_state{core.memory};
     Pool<Hold> hold_state{core.memory};
+    EffectState effect_state{core.memory};
     TaskState task_state{core.memory};
 
 private:
+    OnDemand<VigilKind> vigils_;
+    OnDemand<Cooldowns> cooldowns_;
+    OnDemand<Effects> effects_;
     OnDemand<Machines> machines_;
     OnDemand<Processes> processes_;
     OnDemand<Actions> actions_;
@@ -76,7 +81,7 @@ private:
 // That of tasks is last, since assigning it runs the destructors of journalled messages.
 inline auto states_of(Parts& parts) noexcept {
     return std::tie(parts.core.state, parts.messages.store.state, parts.messages.state, parts.cues.state,
-                    parts.machine_state, parts.action_state, parts.timer_state, parts.hold_state,
+                    parts.machine_state, parts.action_state, parts.timer_state, parts.hold_state, parts.effect_state,
                     parts.task_state);
 }
 

@@ -24,6 +24,7 @@ AllSavers::AllSavers(Parts& parts) : Savers(parts.core.memory) {
     add_savers(*this, parts.actions());
     parts.trees();
     add_tree_savers(*this, parts.actions().playback);
+    add_savers(*this, parts.core, parts.effects());
     add_savers(*this, parts.core, parts.machines());
     add_savers(*this, parts.core, parts.processes(), parts.timers(), parts.holds());
     add_savers(*this, parts.tasks(), parts.skips());

@@ -1,8 +1,20 @@
 // The second half of a load: checks the nodes against each other, and rebuilds what follows from them.
 
+#include "core/control.hpp"
 #include "persist/state_walk.hpp"
 
 namespace tactus::detail {
+namespace {
+
+// What a load drops may have been the pausing effect of an entity, which the loader then thaws.
+bool may_have_lost_its_pause(const Core& core, const Node& node) noexcept {
+    if (node.kind != KindId::entity || !node.has(Node::frozen)) return false;
+    Index at = node.first_child;
+    while (at != 0 && core.node(at).kind != KindId::lost) at = core.node(at).siblings.next;
+    return at != 0;
+}
+
+}  // namespace
 
 void StateWalk::link_all() {
     for (const Owner asker : askers_) {
@@ -69,6 +81,9 @@ void StateWalk::link_common(Index index) {
         node.set(Node::tied);
         ++core_.entity(node.entity).users;
     }
+    require(node.kind == KindId::lost || node.has(Node::frozen) == must_be_frozen(core_, index) ||
+                may_have_lost_its_pause(core_, node),
+            "a node is not as frozen as its pauses make it");
     if (!is_part(node.kind)) return;
     require(node.clock == parent.clock && !node.has(Node::paused),
             "a part does not keep time with its owner");

@@ -10,6 +10,12 @@ constexpr unsigned running_flag = 1;
 constexpr unsigned begun_flag = 2;
 constexpr unsigned paused_flag = 4;
 constexpr unsigned paces_flag = 8;  // its clock is its own speed
+// Whether it is frozen is not what `seems_frozen` says. The cause is an entity, which may come later.
+constexpr unsigned exception_flag = 16;
+
+bool seems_frozen(const Node& node, const Node& owner) noexcept {
+    return node.has(Node::paused) || (!has_own_life(node.kind) && owner.has(Node::frozen));
+}
 
 // Finding a part's work climbs this far at most.
 constexpr std::uint32_t max_part_depth = 2048;
@@ -147,6 +153,8 @@ void StateWalk::visit_common(NodeRef at) {
         flags = (visited.status == Status::running ? running_flag : 0U) |
                 (visited.has(Node::begun) ? begun_flag : 0U) |
                 (visited.has(Node::paused) ? paused_flag : 0U) | (paces ? paces_flag : 0U);
+        if (!is_part(visited.kind) && visited.has(Node::frozen) != seems_frozen(visited, owner))
+            flags |= exception_flag;
         const bool follows = is_follower(visited);
         entry = last_entry_ =
             follows ? last_entry_ + static_cast<std::uint64_t>(visited.due) : visited.seq & ~parked_seq;
@@ -155,7 +163,7 @@ void StateWalk::visit_common(NodeRef at) {
     if (has("entity", visited.entity != usual_entity)) node("entity", visited.entity);
     if (has("clock", visited.clock != owner.clock)) clock("clock", visited.clock);
     if (has("flags", flags != running_flag))
-        number("flags", flags, 0, running_flag | begun_flag | paused_flag | paces_flag);
+        number("flags", flags, 0, running_flag | begun_flag | paused_flag | paces_flag | exception_flag);
     if (has("seq", entry != 0)) seq("seq", entry);
     if (entry != 0) time("due", due, 0, 2 * max_flicks);
     if (is_work(visited.kind)) {
@@ -168,13 +176,14 @@ void StateWalk::visit_common(NodeRef at) {
 
 void StateWalk::load_common(NodeRef at, unsigned flags, std::uint64_t entry, Flicks due) {
     Node& loaded = *at.node;
-    require(!has_own_life(loaded.kind) || (flags == running_flag && entry == 0),
+    const unsigned allowed = loaded.kind == KindId::entity ? paused_flag | exception_flag : 0;
+    require(!has_own_life(loaded.kind) || ((flags & ~allowed) == running_flag && entry == 0),
             "an entity, clock or scope has the state of work");
     if ((flags & running_flag) != 0) loaded.status = Status::running;
     loaded.set(Node::begun, (flags & begun_flag) != 0);
     loaded.set(Node::paused, (flags & paused_flag) != 0);
-    loaded.set(Node::frozen, !has_own_life(loaded.kind) &&
-                                 (loaded.has(Node::paused) || core_.node(loaded.parent).has(Node::frozen)));
+    loaded.set(Node::frozen,
+               seems_frozen(loaded, core_.node(loaded.parent)) != ((flags & exception_flag) != 0));
     if ((flags & paces_flag) != 0) {
         ClockRecord& own = core_.timeline().clocks[loaded.clock];
         require(is_work(loaded.kind) && own.node == 0 && std::exchange(own.paces, Index(at)) == 0,

@@ -58,7 +58,18 @@ void Holds::fire(NodeRef node) {
     hold.order = core().timeline().next_seq++;
     enlist(node);
     apply(hold.clock);
-    if (hold.time < max_flicks) core().schedule(node, hold.time);
+    set_time_left(node, hold.time + std::exchange(hold.extra, 0));
+}
+
+Flicks Holds::time_left(NodeRef node) const noexcept {
+    if (!node->has(Node::begun)) return std::min(state[node->data].time + state[node->data].extra, max_flicks);
+    return node->seq != 0 ? core().time_left(*node.node) : max_flicks;
+}
+
+void Holds::set_time_left(NodeRef node, Flicks time) {
+    Hold& hold = state[node->data];
+    if (!node->has(Node::begun)) return void(hold.extra = std::min(time, max_flicks) - hold.time);
+    time < max_flicks ? core().schedule(node, time) : core().unschedule(*node.node);
 }
 
 void Holds::stop(NodeRef node) {

@@ -9,6 +9,7 @@ struct Hold {
     double scale = 1;
     double product = 1;  // of its scale and those of the holds before it
     Flicks time = 0;
+    Flicks extra = 0;         // by which it was extended before it began
     std::uint64_t order = 0;  // the sequence number of its beginning
     ClockIndex clock = 0;     // the one that it holds, of which it is a user
 };
@@ -19,6 +20,9 @@ public:
     Holds(Core& core, Pool<Hold>& holds) noexcept : NodeKind(core, KindId::hold), state(holds) {}
 
     Handle start(const Launch& launch, Clock clock, double scale, Duration time);
+    [[nodiscard]] Flicks time_left(NodeRef node) const noexcept;
+    // If it has not begun, that is no less than its whole time.
+    void set_time_left(NodeRef node, Flicks time);
 
     void fire(NodeRef node) override;
     void stop(NodeRef node) override;

@@ -48,6 +48,7 @@ struct HoldSaver final : KindSaver {
         codec.real("scale", hold.scale, 0, max_scale);
         codec.time("time", hold.time);
         codec.order("order", hold.order);
+        if (codec.has("extra", hold.extra != 0)) codec.time("extra", hold.extra);
     }
     void link(Index node, Codec& codec) override {
         const ClockIndex clock = holds.state[core().node(node).data].clock;

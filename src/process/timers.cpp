@@ -25,6 +25,17 @@ Handle Timers::start(const Launch& launch, Interval interval, bool once, const S
     });
 }
 
+// Only in its last call has it no entry.
+Flicks Timers::time_left(NodeRef node) const noexcept {
+    return node->seq != 0 ? core().time_left(*node.node) : 0;
+}
+
+void Timers::set_time_left(NodeRef node, Flicks time) {
+    Timer& timer = state[node->data];
+    timer.calls_left = std::max<std::int64_t>(timer.calls_left, 1);
+    core().schedule(node, std::min(time, max_flicks));
+}
+
 void Timers::launch(NodeRef node) {
     node->status = Status::running;
     core().schedule(node, state[node->data].period);

@@ -18,6 +18,9 @@ public:
     Timers(Core& core, Pool<Timer>& timers) noexcept : NodeKind(core, KindId::timer), state(timers) {}
 
     Handle start(const Launch& launch, Interval interval, bool once, const Source& callback);
+    // It does not wait for a predecessor.
+    [[nodiscard]] Flicks time_left(NodeRef node) const noexcept;
+    void set_time_left(NodeRef node, Flicks time);
 
     void launch(NodeRef node) override;
     void prefetch(Fetched<const Node*> nodes) const noexcept override;

@@ -1,9 +1,7 @@
-// The calls for variables, cooldowns, queries and marks with data.
+// The calls for variables, queries and marks with data.
 
 #include "action/variables.hpp"
 #include "runtime/engine.hpp"
-
-#include <tactus/tree.hpp>
 
 namespace tactus {
 
@@ -41,13 +39,6 @@ void Runtime::set_mark_handler(std::string_view name, const Source& handler, Whe
 
 void Controller::note_change(Entity entity, const Target& target, Where where) {
     Internals::engine(*this).actions().note_change(entity, target, where);
-}
-
-bool Controller::ready(Entity entity, std::string_view name) const {
-    Core& core = Internals::core(*this);
-    const Index node = core.find(entity);
-    return node != 0 &&
-           is_ready(core, node, core.noting ? core.names.intern(name) : core.names.find_text(name));
 }
 
 std::optional<double> Context::field(std::string_view name) const {

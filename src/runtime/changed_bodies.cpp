@@ -51,6 +51,7 @@ std::size_t Runtime::restart_changed_bodies() {
     std::size_t count = 0;
     for (Index at = Nodes::root; at != 0; at = nodes.walk(Nodes::root, at)) {
         if (nodes[at].ended() || !is_body_watcher(nodes[at]) || target_of(nodes[at]) == 0) continue;
+        if (label_of(nodes[at]).cookie == interrupter_cookie) continue;
         const Node& owner = nodes[nodes[at].parent];
         if (owner.kind != KindId::activation && owner.kind != KindId::machine) continue;
         const Index machine = core.work_of(at);

@@ -45,6 +45,28 @@ bool Controller::destroy(Entity entity) {
     return end_found(Internals::core(*this), Internals::core(*this).find(entity));
 }
 
+bool Controller::pause(Entity entity) {
+    Core& core = Internals::core(*this);
+    const NodeRef node = core.find(entity);
+    if (node == 0 || node->has(Node::paused)) return false;
+    node->set(Node::paused);
+    freeze_entity(core, node);
+    return true;
+}
+
+bool Controller::resume(Entity entity) {
+    Core& core = Internals::core(*this);
+    const NodeRef node = core.find(entity);
+    if (!node->has(Node::paused)) return false;
+    node->set(Node::paused, false);
+    thaw_entity(core, node);
+    return true;
+}
+
+bool Controller::is_frozen(Entity entity) const noexcept {
+    return Internals::core(*this).find(entity)->has(Node::frozen);
+}
+
 bool Controller::alive(Owner id) const noexcept {
     Internals::core(*this).note_read({.thing = id.integer(), .what = Subject::What::life});
     return Internals::core(*this).find(id) != 0;

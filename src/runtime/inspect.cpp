@@ -45,6 +45,25 @@ ItemKind item_kind(KindId kind) noexcept {
     }
 }
 
+float share_done(Flicks left, Flicks length) noexcept {
+    return static_cast<float>(static_cast<double>(length - std::min(left, length)) / static_cast<double>(length));
+}
+
+void add_effect(const Controller& runtime, const Node& node, Item& item) {
+    const AppliedEffect& effect = Internals::engine(runtime).effect_state.records[node.data];
+    item.stacks = static_cast<int>(effect.stacks);
+    const Duration left = runtime.time_left(item.work).value_or(forever);
+    if (left == forever) return;
+    item.left = left;
+    if (effect.time > 0) item.progress = share_done(left.flicks(), effect.time);
+}
+
+// Of an activation or a machine.
+Index interrupter_of(const Core& core, Index state) noexcept {
+    const Node& watcher = core.node(body_watcher(core, state));
+    return is_body_watcher(watcher) && label_of(watcher).cookie == interrupter_cookie ? target_of(watcher) : 0;
+}
+
 // The length of the wait that the node's appointment ends, or zero if that is unknown.
 Flicks length_of_wait(const Engine& engine, const Node& node) noexcept {
     if (node.kind == KindId::timer) return engine.timer_state[node.data].period;
@@ -57,13 +76,11 @@ void add_timing(const Controller& runtime, const Node& node, Item& item) {
         item.progress = runtime.progress(item.work);
         return;
     }
+    if (is_effect(node.kind)) return add_effect(runtime, node, item);
     if (node.seq == 0 || node.status != Status::running) return;
     const Flicks left = engine.core.time_left(node);
     item.left = Duration::from_flicks(left);
-    if (const Flicks length = length_of_wait(engine, node); length > 0) {
-        const auto done = static_cast<double>(length - std::min(left, length));
-        item.progress = static_cast<float>(done / static_cast<double>(length));
-    }
+    if (const Flicks length = length_of_wait(engine, node); length > 0) item.progress = share_done(left, length);
 }
 
 double pace_of(const Clocks& clocks, ClockIndex clock) noexcept {
@@ -97,6 +114,9 @@ std::optional<Item> inspect(const Controller& runtime, Owner id) {
               .owner = core.id<Owner>(shown_owner(core, index)),
               .entity = core.id<Entity>(node.entity)};
     if (node.kind == KindId::clock && core.timeline().clocks[node.clock].paused) item.status = Status::paused;
+    if (node.kind == KindId::entity && node.has(Node::frozen)) item.status = Status::paused;
+    if (node.kind == KindId::activation || node.kind == KindId::machine)
+        item.interrupter = core.id<Handle>(interrupter_of(core, index));
     const Index work = core.work_of(index);
     if (!is_work(core.node(work).kind)) return item;
 

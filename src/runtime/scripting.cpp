@@ -42,7 +42,9 @@ public:
         if (step.op == Op::send) return send(step, data);
 
         const Index entity = core_.find(subject(step));
-        if (entity == 0 && (step.entity != 0 || step.op == Op::tween)) return false;
+        const bool is_about_effect = traits_of(step.op).of_trees;
+        if (entity == 0 && (step.entity != 0 || step.op == Op::tween || is_about_effect)) return false;
+        if (is_about_effect) return engine_.trees().change_effect(step, entity, context_.entity(), Where::here());
         if (step.op == Op::tween) {
             const Field field = playback_.field(script_, step, entity);
             return engine_.actions().write(field, entity, script_.at(step.value), Where::here());
@@ -63,6 +65,8 @@ private:
         return Context(origin);
     }
     bool fault(Pieces text) {
+        // An exit list runs also when its entity is destroyed, and is not at fault for reading that.
+        if (self_ && core_.find(self_) == 0) return false;
         return complain(core_, Internals::self(context_), ErrorCode::bad_value, text), false;
     }
 
@@ -126,6 +130,8 @@ void list_names(const Runtime& runtime, Each<GameName> function) {
         if (can_be_called(*engine.core.type_of(names.find_function(names.text(name)))))
             function({NameKind::function, names.text(name)});
     }
+    for (const EffectDefinition* effect : engine.effects().definitions())
+        function({NameKind::effect, names.text(effect->name)});
     for (const QueryInfo& query : names.queries())
         function({.kind = NameKind::query, .name = names.text(query.name), .shape = query.shape});
 }

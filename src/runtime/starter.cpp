@@ -5,9 +5,9 @@ namespace tactus {
 
 using namespace detail;
 
-Entity Starter::create(const EntityOptions& options, Where /*where*/) {
+Entity Starter::create(const EntityOptions& options, Where where) {
     const Origin origin = Internals::starting_origin(*this);
-    return origin.engine != nullptr ? create_entity(origin.engine->core, origin, options) : Entity();
+    return origin.engine != nullptr ? create_entity(origin.engine->core, origin, options, where) : Entity();
 }
 
 Clock Starter::create_clock(const ClockOptions& options, Where where) {
@@ -70,6 +70,17 @@ Handle Starter::observe(Handle work, Observes what, const Source& callback, cons
                 {.subject = subject, .callback = core.keep(callback), .of_rests = what == Observes::rests});
             watch_work(core, node, work, what == Observes::start ? Role::start : Role::wake,
                        static_cast<std::uint32_t>(what));
+        });
+    });
+}
+
+Handle Starter::observe_destruction(Entity entity, const Source& callback, const Options& options, Where where) {
+    return Internals::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
+        Core& core = engine.core;
+        if (!entity) return refuse(core, ErrorCode::needs_entity, where, {"on_destroy needs an entity"}), Handle();
+        if (!check_given(core, callback, where)) return Handle();
+        return start_work(core, KindId::observer, launch, [&](NodeRef node) {
+            node->data = core.state.observers.add({.callback = core.keep(callback), .of_destruction = true});
         });
     });
 }

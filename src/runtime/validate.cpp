@@ -30,6 +30,25 @@ void check_holds(Validator& validator, const Pool<Hold>& holds) {
     validator.require(listed == begun, "the clocks do not list just the holds that have begun");
 }
 
+void check_effects(Validator& validator, const EffectState& effects) {
+    const Core& core = validator.core;
+    std::size_t count = 0;
+    for (const Index index : validator.nodes()) {
+        const Node& node = core.node(index);
+        if (!is_effect(node.kind)) continue;
+        ++count;
+        const AppliedEffect& own = effects.records[node.data];
+        std::uint32_t stacks = 0;
+        for (Index at = node.first_child; at != 0; at = core.node(at).siblings.next) {
+            if (core.node(at).kind == KindId::stack) stacks += stack_count(core.node(at));
+        }
+        validator.require(stacks != 0 && stacks == own.stacks && !own.exited, "an effect miscounts its stacks", index);
+        validator.require(effects.nodes.find(name_on_entity(node.parent, own.definition->name)) == index,
+                          "an effect is not listed under its entity", index);
+    }
+    validator.require(count == effects.nodes.size(), "an effect that has ended is listed");
+}
+
 // An entry whose slot is not there counts as stale.
 struct CheckedLiveness final : Liveness {
     explicit CheckedLiveness(const Engine& checked) noexcept : engine(checked) {}
@@ -59,6 +78,7 @@ Finding validate(Engine& engine) {
     validator.check_pool(engine.core.state.watched.vigils, {KindId::vigil});
     validator.check_pool(engine.timer_state, {KindId::timer});
     validator.check_pool(engine.hold_state, {KindId::hold});
+    validator.check_pool(engine.effect_state.records, {KindId::effect, KindId::pausing_effect});
     validator.check_pool(engine.task_state.records, {KindId::durable_task, KindId::durable_branch});
     if (!validator.ok()) return validator.finding();
 
@@ -68,6 +88,7 @@ Finding validate(Engine& engine) {
     check_bundles(validator);
     check_machines(validator, engine.machine_state, messages);
     check_holds(validator, engine.hold_state);
+    check_effects(validator, engine.effect_state);
     validator.check_clocks();
     if (!validator.ok()) return validator.finding();
 

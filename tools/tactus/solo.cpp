@@ -24,6 +24,23 @@ public:
         if (step.move) add_move(*step.move, scope);
         for (const StepIndex child : step.children) walk(child, scope);
         if (step.expression != nullptr) read_.emplace_back(scope.entity, step.expression);
+        if (step.op == Op::apply && applied_.emplace(step.name, scope.entity).second)
+            unwalked_.emplace_back(step.name, scope.entity);
+    }
+
+    // Those that the steps so far apply, and those that they do.
+    void walk_effects() {
+        while (!unwalked_.empty()) {
+            const auto [name, entity] = unwalked_.back();
+            unwalked_.pop_back();
+            const auto found = scene_.effects.find(name);
+            if (found == scene_.effects.end()) continue;
+            const EffectModel& effect = found->second;
+            for (const std::vector<StepIndex>* list : {&effect.enter, &effect.tick, &effect.exit}) {
+                for (const StepIndex step : *list) walk(step, {.entity = entity});
+            }
+            if (effect.play) walk(*effect.play, {.entity = entity});
+        }
     }
 
     void add_reads() {
@@ -101,6 +118,8 @@ private:
     const Catalog* game_;
     std::map<std::string_view, Operand> examples_;
     std::vector<std::pair<std::string_view, const Expression*>> read_;
+    std::set<std::pair<std::string_view, std::string_view>> applied_;  // effects, each with an entity
+    std::vector<std::pair<std::string_view, std::string_view>> unwalked_;
 };
 
 }  // namespace
@@ -120,6 +139,7 @@ void play_solo(Scene& scene, std::string_view action, const Catalog* game) {
     const Offset at = scene.steps[body].at;
     Soloist soloist(scene, game);
     soloist.walk(body, {.entity = actor});
+    soloist.walk_effects();
     soloist.add_reads();
 
     std::size_t layout = 0;

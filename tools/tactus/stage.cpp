@@ -98,7 +98,8 @@ Where Stage::where(Offset at) const {
     return {scene_.file.c_str(), static_cast<std::uint32_t>(line)};
 }
 
-// A function prints its line, a query gives zero or null, and a type's numbers are zero.
+// A function prints its line, a query gives zero or null, an effect runs out at once, and a type's numbers
+// are zero.
 void Stage::stand_in_for_game() {
     for (const auto& [name, fields] : scene_.messages) declare_message(runtime_, name, fields);
     std::set<std::string_view> functions;
@@ -109,6 +110,7 @@ void Stage::stand_in_for_game() {
         });
     }
     if (cast_.game() == nullptr) return;
+    for (const std::string& name : cast_.game()->effects) runtime_.effect(name, {.time = Duration()});
     for (const auto& [name, query] : cast_.game()->queries) {
         const Quantity zero{Quantity::Kind::numbers, static_cast<std::uint32_t>(std::max(query.gives, 0))};
         tactus::detail::stand_in_for_query(runtime_, name,
@@ -131,6 +133,11 @@ void Stage::define_all(Report& report) {
         [this, &report](const Error& error) { report.error(defining_at_, std::string(error.message)); });
     cast_.populate(runtime_);
     stand_in_for_game();
+    for (const auto& [name, effect] : scene_.effects) {
+        at = effect.at;
+        Builder builder(runtime_, scene_, cast_);
+        BuiltEffect(builder, name, effect).define(runtime_, where(at));
+    }
     for (const Actor& actor : cast_.actors()) {
         const Name& name = actor.model->machine;
         if (!name) continue;
@@ -145,7 +152,7 @@ void Stage::define_all(Report& report) {
         at = command.verb == Verb::play ? scene_.steps[command.step].at : command.at;
         if (command.verb == Verb::send) runtime_.signal(command.name.text);
         if (command.has_data)
-            action = Builder(runtime_, scene_, cast_).effect(command.step, command.entity.text, false).action;
+            action = Builder(runtime_, scene_, cast_).on_the_spot(command.step, command.entity.text, false).action;
         if (command.verb != Verb::play) continue;
         const auto [entry, is_new] = defined.try_emplace(key_of(scene_, command));
         if (is_new) {
@@ -211,6 +218,15 @@ void Stage::play(std::size_t index) {
     runtime_.on_end(handle, LogEnd{index}, {}, where(command.at));
 }
 
+// Its states and its effects are left while it is still there, so that their lists can act on it.
+void Stage::destroy(Entity entity) {
+    runtime_.cancel(runtime_.machine_of(entity));
+    std::vector<Handle> effects;
+    runtime_.for_each_effect(entity, [&](const EffectInfo& effect) { effects.push_back(effect.work); });
+    for (; !effects.empty(); effects.pop_back()) runtime_.cancel(effects.back());
+    runtime_.destroy(entity);
+}
+
 void Stage::run(Context& ctx, std::size_t index) {
     const Command& command = scene_.script.at(index);
     const Where line = where(command.at);
@@ -236,10 +252,7 @@ void Stage::run(Context& ctx, std::size_t index) {
         case Verb::resume: runtime_.resume(handle); break;
         case Verb::reverse: runtime_.reverse(handle, line); break;
         case Verb::seek: runtime_.seek(handle, command.span, line); break;
-        case Verb::destroy:
-            runtime_.cancel(runtime_.machine_of(actor->entity));
-            runtime_.destroy(actor->entity);
-            break;
+        case Verb::destroy: destroy(actor->entity); break;
         case Verb::clock: runtime_.set_scale(cast_.clock(command.name.text), command.rate, line); break;
     }
 }

@@ -63,6 +63,7 @@ private:
     [[nodiscard]] Where where(Offset at) const;
     void run(Context& ctx, std::size_t index);
     void play(std::size_t index);
+    void destroy(Entity entity);
     void write(Line line);
     void trace(const Event& event) noexcept override;
 

@@ -13,12 +13,21 @@
 namespace tactus::files::detail {
 
 // A step of an "enter", "exit" or "do" list, or a transition's condition. It holds nothing of the scene.
-struct Effect {
+struct SpotStep {
     Action action;
     bool has_message = false;
 
     bool operator()(Context& ctx) const {
         return tactus::detail::run_on_the_spot(ctx, action, {.has_message = has_message});
+    }
+};
+
+// Copies share the steps, as the transitions of one "on" do.
+struct SpotList {
+    std::shared_ptr<std::vector<SpotStep>> steps = std::make_shared<std::vector<SpotStep>>();
+
+    void operator()(Context& ctx) const {
+        for (const SpotStep& step : *steps) step(ctx);
     }
 };
 
@@ -36,9 +45,11 @@ public:
 
     [[nodiscard]] Runtime& runtime() const noexcept { return runtime_; }
     AnyStep step(StepIndex index, std::string_view entity) { return build(index, {.entity = entity}); }
-    Effect effect(StepIndex index, std::string_view entity, bool has_message);
+    SpotStep on_the_spot(StepIndex index, std::string_view entity, bool has_message);
 
-    // What the effects that were built so far name outside their own text.
+    SpotList list(const std::vector<StepIndex>& steps, std::string_view entity, bool has_message = false);
+
+    // What the steps on the spot that were built so far name outside their own text.
     std::set<std::string_view> used_actions;
     std::set<std::string_view> used_entities;
 
@@ -71,6 +82,24 @@ private:
     Report unused_;  // the checks have found every fault
     Translator translator_{world_, unused_};
     bool is_in_list_ = false;
+};
+
+// An effect that is ready to be defined, on entities of any layout.
+class BuiltEffect {
+public:
+    BuiltEffect(Builder& builder, std::string_view name, const EffectModel& model);
+
+    // False if the runtime refused one of its steps.
+    explicit operator bool() const noexcept;
+    void define(Runtime& runtime, Where where = Where::here()) const;
+
+private:
+    std::string_view name_;
+    const EffectModel* model_;
+    SpotList enter_;
+    SpotList tick_;
+    SpotList exit_;
+    Action play_;
 };
 
 // A chart of `machine`, ready to be defined.

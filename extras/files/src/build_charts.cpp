@@ -26,37 +26,25 @@ public:
     }
 
 private:
-    // Copies share the list, as the transitions of one "on" do.
-    struct RunList {
-        std::shared_ptr<std::vector<Effect>> effects = std::make_shared<std::vector<Effect>>();
-
-        void operator()(Context& ctx) const {
-            for (const Effect& effect : *effects) effect(ctx);
-        }
-    };
-
     [[nodiscard]] Where place(Offset at) const noexcept {
         return builder_ != nullptr ? where_ : Where{"", at};
     }
 
     Signal signal(const Name& name) { return runtime_.signal(builder_ != nullptr ? name.text : "any"); }
 
-    RunList list(const std::vector<StepIndex>& steps, bool has_message = false) {
-        RunList run;
-        if (builder_ == nullptr) return run;
-        for (const StepIndex step : steps)
-            run.effects->push_back(builder_->effect(step, entity_, has_message));
-        return run;
+    SpotList list(const std::vector<StepIndex>& steps, bool has_message = false) {
+        return builder_ != nullptr ? builder_->list(steps, entity_, has_message) : SpotList();
     }
 
-    Effect condition(StepIndex check, bool has_message) {
-        return builder_ != nullptr ? builder_->effect(check, entity_, has_message) : Effect();
+    SpotStep condition(StepIndex check, bool has_message) {
+        return builder_ != nullptr ? builder_->on_the_spot(check, entity_, has_message) : SpotStep();
     }
 
     void write(State state, const StateModel& model) {
         const Where where = place(model.name.at);
         if (model.parallel) state.parallel();
         if (model.final) state.final();
+        if (model.restart_if_interrupted) state.restart_if_interrupted();
         if (model.history) state.history(*model.history);
         if (model.defers_all) state.defer_all(*model.defers_all);
         for (const Name& name : model.initial) state.initial(name.text, place(name.at));
@@ -78,8 +66,8 @@ private:
     void write(State state, const TransitionModel& model) {
         const Where where = place(model.at);
         const bool has_message = model.trigger == Trigger::message;
-        const RunList effects = list(model.effects, has_message);
-        const Effect guard = model.guard ? condition(*model.guard, has_message) : Effect();
+        const SpotList effects = list(model.effects, has_message);
+        const SpotStep guard = model.guard ? condition(*model.guard, has_message) : SpotStep();
         const auto complete = [&](const Transition& transition) {
             for (const Name& name : model.targets) transition.to(name.text, place(name.at));
             if (model.published && has_message) transition.published();

@@ -108,7 +108,13 @@ AnyStep Builder::build_spelled(const StepModel& step, const Scope& scope, const 
     return result;
 }
 
-Effect Builder::effect(StepIndex index, std::string_view entity, bool has_message) {
+SpotList Builder::list(const std::vector<StepIndex>& steps, std::string_view entity, bool has_message) {
+    SpotList list;
+    for (const StepIndex step : steps) list.steps->push_back(on_the_spot(step, entity, has_message));
+    return list;
+}
+
+SpotStep Builder::on_the_spot(StepIndex index, std::string_view entity, bool has_message) {
     is_in_list_ = true;
     const AnyStep step = build(index, {.entity = entity});
     is_in_list_ = false;

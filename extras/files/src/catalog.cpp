@@ -66,6 +66,7 @@ void read_catalog(const Values& values, const Json& json, Catalog& catalog) {
             query.takes.push_back(read_size(values, &size));
         query.gives = read_size(values, own.required("gives"));
     }
+    for (const Name& name : values.names(fields.optional("effects"))) catalog.effects.emplace(name.text);
     for (const Name& name : values.names(fields.optional("entities")))
         catalog.entities.emplace(name.text, Entity());
 }
@@ -103,6 +104,7 @@ std::string manifest_of(const Catalog& catalog) {
         return R"({"takes": [)" + joined(query.takes, ", ", size_text) + R"(], "gives": )" +
                size_text(query.gives) + '}';
     });
+    text += ",\n  \"effects\": [" + joined(catalog.effects, ", ", json_string) + ']';
     return text + ",\n  \"entities\": [" +
            joined(catalog.entities, ", ", [](const auto& entry) { return json_string(entry.first); }) +
            "]\n}\n";
@@ -121,6 +123,8 @@ Catalog catalog_of(Runtime& runtime, const SceneOptions& options, bool with_fiel
         if (one.kind == GameName::Kind::property || one.kind == GameName::Kind::variable) {
             Sizes& sizes = one.kind == GameName::Kind::property ? catalog.properties : catalog.variables;
             if (one.is_entity || one.size != 0) sizes[name] = one.is_entity ? entity_size : one.size;
+        } else if (one.kind == GameName::Kind::effect) {
+            catalog.effects.insert(name);
         } else if (one.kind == GameName::Kind::query) {
             catalog.queries[name] = query_of(one.shape);
         } else {

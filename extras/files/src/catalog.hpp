@@ -33,6 +33,7 @@ struct Catalog {
     ByName<Sizes> processes;
     ByName<Sizes> functions;
     ByName<QueryModel> queries;
+    std::set<std::string, std::less<>> effects;
     ByName<Entity> entities;  // null in a manifest
 };
 

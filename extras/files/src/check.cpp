@@ -30,7 +30,7 @@ struct Extent {
 bool fits_timeline(const StepModel& step) noexcept {
     if (step.move) return step.move->shape != Move::Shape::follow && step.move->shape != Move::Shape::shift;
     return step.type != Type::wait_for && step.type != Type::timeout && step.type != Type::race &&
-           step.type != Type::fallback && step.type != Type::tree && !step.data;
+           step.type != Type::fallback && (step.type != Type::tree || step.changes_effect()) && !step.data;
 }
 
 class Measurer {
@@ -110,7 +110,9 @@ public:
 
     void check() {
         if (use_ == Use::game) check_declarations(scene_, *world_.game(), report_);
+        check_effect_names(scene_, world_.game(), report_);
         for (const auto& [name, step] : scene_.actions) use(step, {}, true);
+        for (const auto& [name, effect] : scene_.effects) use(effect, {});
         Runtime scratch;
         for (const auto& [name, machine] : scene_.machines) {
             use(machine, {});
@@ -130,6 +132,12 @@ public:
             if (command.verb != Command::Verb::play) continue;
             if (!command.entity || plays.insert(key_of(scene_, command)).second)
                 use(command.step, command.entity.text, false);
+        }
+        // Each may add more.
+        while (!applications_.empty()) {
+            const auto [effect, entity] = applications_.back();
+            applications_.pop_back();
+            use(*effect, entity);
         }
     }
 
@@ -180,6 +188,21 @@ private:
         }
     }
 
+    void use(const EffectModel& effect, std::string_view entity) {
+        for (const std::vector<StepIndex>* list : {&effect.enter, &effect.tick, &effect.exit})
+            use_list(*list, entity);
+        if (effect.play) use(*effect.play, entity, false);
+    }
+
+    // An effect must fit each entity of a preview that it is known to be applied to.
+    void note_application(std::string_view name, std::string_view entity) {
+        const auto effect = scene_.effects.find(name);
+        const auto model = scene_.entities.find(entity);
+        if (effect != scene_.effects.end() && model != scene_.entities.end() &&
+            applied_.emplace(name, model->second.layout).second)
+            applications_.emplace_back(&effect->second, entity);
+    }
+
     void use_list(const std::vector<StepIndex>& steps, std::string_view entity) {
         for (const StepIndex index : steps) {
             if (!use(index, entity, false)) continue;
@@ -191,12 +214,12 @@ private:
             const bool is_call =
                 step->type == Type::call && (game == nullptr || game->functions.contains(step->name) ||
                                              !game->processes.contains(step->name));
-            if (is_set || is_call || step->type == Type::mark || step->type == Type::send ||
+            if (is_set || is_call || step->changes_effect() || step->type == Type::mark || step->type == Type::send ||
                 step->type == Type::faulty)
                 continue;
             report_.error(
                 root_at_,
-                R"(only "mark", "send", "publish", "set" and the "call" of a function can run on the spot; other steps go in a state's "play")");
+                R"(only "mark", "send", "publish", "set", "apply", "remove" and the "call" of a function can run on the spot; other steps go in a "play")");
         }
     }
 
@@ -211,6 +234,7 @@ private:
         operand(step.entity, Role::entity, scope);
         operand(step.time, Role::time, scope);
         if (step.move) walk(*step.move, scope);
+        if (step.op == Op::apply) note_application(step.name, scope.entity);
         if (step.expression != nullptr) check_expression(step, scope);
         if (step.data || step.type == Type::call) check_data(step, scope);
         for (const StepIndex child : step.children) walk(child, scope);
@@ -418,6 +442,8 @@ private:
     std::uint64_t spent_ = 0;
     std::size_t faulty_ = 0;
     std::set<const Argument*> used_;
+    std::set<std::pair<std::string_view, std::size_t>> applied_;  // effects, each with a layout
+    std::vector<std::pair<const EffectModel*, std::string_view>> applications_;  // yet to be checked
 
     // Of the walk under way.
     Offset root_at_ = 0;

@@ -14,7 +14,9 @@ void check(Scene& scene, const World& world, Use use, Report& report);
 
 // Only the cycles and the sizes, of one step.
 void check_size(Scene& scene, StepIndex step, Report& report);
-// `check` does this too, where it has a game.
+// `check` does this too: each effect that is named must be the file's or the game's. `game` may be null.
+void check_effect_names(const Scene& scene, const Catalog* game, Report& report);
+// And this, where it has a game.
 void check_declarations(const Scene& scene, const Catalog& game, Report& report);
 // Finds what that game's own load would, and also each message and each value of an entity that it does not
 // know.

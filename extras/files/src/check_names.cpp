@@ -28,6 +28,23 @@ void check_declarations(const Scene& scene, const Catalog& game, Report& report)
     }
 }
 
+void check_effect_names(const Scene& scene, const Catalog* game, Report& report) {
+    std::set<std::string_view> known;
+    if (game != nullptr) known.insert(game->effects.begin(), game->effects.end());
+    for (const auto& [name, effect] : scene.effects) known.insert(name);
+    const auto need = [&](std::string_view name, Offset at) {
+        if (!known.contains(name)) report.unknown(at, "effect", name, known);
+    };
+    for (const StepModel& step : scene.steps) {
+        if (step.changes_effect() && !step.name.empty()) need(step.name, step.at);
+    }
+    for (const Expression& expression : scene.expressions) {
+        for (const Token& token : expression.tokens) {
+            if (token.op == TermOp::stacks) need(token.name, token.at);
+        }
+    }
+}
+
 void check_against_manifest(Scene& scene, const Catalog& game, Report& report) {
     const GameWorld world(game, scene);
     check(scene, world, Use::game, report);

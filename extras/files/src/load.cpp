@@ -28,6 +28,11 @@ void declare_all(Runtime& runtime, const Scene& scene, const files::detail::Cata
     }
 }
 
+void report_refusal(Report& report, files::detail::Offset at, const std::string& kind, std::string_view name) {
+    report.error(at, "the runtime refused the " + kind + ' ' + files::detail::in_quotes(name) +
+                         "; its error hook was told why");
+}
+
 // The checks foresee all that the runtime refuses, except what depends on the game's own types. So that even
 // then no name changes its meaning, everything is first defined under a spare one.
 void define_all(Runtime& runtime, const Scene& scene, GameWorld& world, Report& report, SceneReport& result) {
@@ -35,10 +40,7 @@ void define_all(Runtime& runtime, const Scene& scene, GameWorld& world, Report& 
     for (const auto& [name, step] : scene.actions) {
         files::detail::Builder builder(runtime, scene, world);
         actions.push_back(runtime.define("(loading)", builder.step(step, {})));
-        if (actions.back()) continue;
-        report.error(scene.steps[step].at, "the runtime refused the action " +
-                                               files::detail::in_quotes(name) +
-                                               "; its error hook was told why");
+        if (!actions.back()) report_refusal(report, scene.steps[step].at, "action", name);
     }
     std::vector<Chart> charts;
     files::detail::Digests digests(scene, world);
@@ -50,7 +52,17 @@ void define_all(Runtime& runtime, const Scene& scene, GameWorld& world, Report& 
         runtime.check(charts.back(),
                       [&](const Error& error) { report.error(at, std::string(error.message)); });
     }
+    std::vector<files::detail::BuiltEffect> effects;
+    for (const auto& [name, effect] : scene.effects) {
+        files::detail::Builder builder(runtime, scene, world);
+        if (!effects.emplace_back(builder, name, effect)) report_refusal(report, effect.at, "effect", name);
+    }
     if (!report.clean()) return;
+
+    for (const auto& [name, effect] : scene.effects) {
+        effects[result.effects.size()].define(runtime);
+        result.effects.emplace_back(name);
+    }
 
     for (const auto& [name, step] : scene.actions) {
         runtime.define(name, actions[result.actions.size()]);

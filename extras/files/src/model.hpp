@@ -139,7 +139,7 @@ struct StepModel {
     Type type = Type::faulty;
     RepeatMode mode = RepeatMode::restart;
     Offset at = 0;
-    std::string_view name{};  // of a message, a mark, an action, a function, a cooldown or a branch
+    std::string_view name{};  // of a message, a mark, an action, a function, a cooldown, an effect or a branch
     Operand time{};
     Operand entity{};
     std::optional<std::int64_t> passes{};  // none is forever; or how many a parallel needs
@@ -157,6 +157,7 @@ struct StepModel {
     void set(StepFlag flag) noexcept { flags |= static_cast<std::uint8_t>(flag); }
     // Whether it only gives the one step inside it an entity or values.
     [[nodiscard]] bool only_wraps() const noexcept { return type == Type::wrapper || op == Op::let; }
+    [[nodiscard]] bool changes_effect() const noexcept { return op == Op::apply || op == Op::remove; }
 };
 
 struct TransitionModel {
@@ -197,12 +198,24 @@ struct StateModel {
     std::optional<History> history{};
     bool carry_on = false;  // of its play, as is the next
     bool fail_step = false;
+    bool restart_if_interrupted = false;
     bool parallel = false;
     bool final = false;
 };
 
 struct MachineModel {
     std::vector<StateModel> states;  // in document order, from the root
+};
+
+struct EffectModel {
+    Offset at = 0;
+    EffectOptions options{};
+    Name clock{};
+    std::vector<Name> tags{};
+    std::vector<StepIndex> enter{};
+    std::vector<StepIndex> tick{};
+    std::vector<StepIndex> exit{};
+    std::optional<StepIndex> play{};
 };
 
 struct ClockModel {
@@ -260,6 +273,7 @@ struct Scene {
     std::map<std::string_view, Arguments> messages;  // with their fields
     std::map<std::string_view, StepIndex> actions;
     std::map<std::string_view, MachineModel> machines;
+    std::map<std::string_view, EffectModel> effects;
     std::map<std::string_view, ClockModel> clocks;
     std::map<std::string_view, EntityModel> entities;
     std::vector<Command> script;

@@ -31,6 +31,10 @@ std::unique_ptr<Move> read_move(const Values& values, Fields& fields, const Json
 void read_easing(const Values& values, const Json* json, Move& move);
 std::optional<int> read_component(const Values& values, const Json* json);
 
+// The steps of an "enter" or such a list.
+std::vector<StepIndex> read_list(const Values& values, const Json* json, Scene& scene);
+
+EffectModel read_effect(const Values& values, const Json& json, Scene& scene);
 MachineModel read_machine(const Values& values, const Json& json, Scene& scene);
 
 }  // namespace tactus::files::detail

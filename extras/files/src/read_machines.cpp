@@ -42,12 +42,6 @@ private:
         return values_.names(json);
     }
 
-    std::vector<StepIndex> read_list(const Json* json) {
-        std::vector<StepIndex> steps;
-        for (const Json& item : values_.list(json)) steps.push_back(read_step(values_, item, scene_));
-        return steps;
-    }
-
     void read_state(const Json& json, std::size_t parent) {
         const std::size_t index = machine_.states.size();
         if (index > Chart::max_states) {
@@ -61,8 +55,8 @@ private:
         if (index > 0) read_identity(fields, state);
         state.initial = some_names(fields.optional("initial"));
         state.parallel = values_.flag(fields.optional("parallel"));
-        state.enter = read_list(fields.optional("enter"));
-        state.exit = read_list(fields.optional("exit"));
+        state.enter = read_list(values_, fields.optional("enter"), scene_);
+        state.exit = read_list(values_, fields.optional("exit"), scene_);
         if (const Json* play = fields.optional("play")) state.play = read_step(values_, *play, scene_);
         state.carry_on = values_.flag(fields.optional("carry_on"));
         const Json* const fail_step = fields.optional("fail_step");
@@ -70,6 +64,7 @@ private:
         if (state.carry_on && state.fail_step)
             values_.report().error(fail_step->key_at,
                                    R"(a play cannot have both "carry_on" and "fail_step")");
+        state.restart_if_interrupted = values_.flag(fields.optional("restart_if_interrupted"));
         read_deferrals(fields.optional("defer"), state);
         state.defers_all = read_defer_all(fields.optional("defer_all"));
         for (const Json& item : values_.list(fields.optional("transitions"))) read_transition(item, state);
@@ -78,7 +73,11 @@ private:
     }
 
     DeferOptions read_defer_options(Fields& fields) {
-        return {.outranks_ancestors = values_.flag(fields.optional("outranks_ancestors"))};
+        DeferOptions options{.outranks_ancestors = values_.flag(fields.optional("outranks_ancestors"))};
+        options.newest =
+            static_cast<int>(values_.whole(fields.optional("newest"), 1, DeferOptions::max_newest).value_or(0));
+        if (const Json* time = fields.optional("time")) options.time = values_.time(time);
+        return options;
     }
 
     // One or a list, each a name or an object.
@@ -135,7 +134,7 @@ private:
         const Json* trigger = fields.one_of(triggers);
         TransitionModel transition{.at = json.at};
         transition.targets = some_names(fields.optional("to"));
-        transition.effects = read_list(fields.optional("do"));
+        transition.effects = read_list(values_, fields.optional("do"), scene_);
         transition.name = values_.name(fields.optional("name"));
         transition.push = values_.name(fields.optional("push"));
         transition.pop = values_.flag(fields.optional("pop"));

@@ -55,6 +55,10 @@ public:
             scene_.machines[machine->key] = read_machine(values_, *machine, scene_);
         }
         read_clocks(fields.optional("clocks"));
+        for (const Json* effect : values_.named(fields.optional("effects"))) {
+            scene_.effects[effect->key] = read_effect(values_, *effect, scene_);
+            among(scene_.effects[effect->key].clock, "clock", scene_.clocks);
+        }
         for (const Json* entity : values_.named(fields.optional("entities"))) read_entity(*entity);
         for (const auto& [name, entity] : scene_.entities) {
             for (const auto& [variable, value] : entity.variables)

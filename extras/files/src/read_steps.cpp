@@ -15,7 +15,7 @@ constexpr auto verbs = std::to_array<std::string_view>(
     {"tween",    "set",        "wait",   "wait_for", "send",    "mark",      "sequence", "parallel",
      "race",     "fallback",   "repeat", "play",     "stagger", "keyframes", "flipbook", "blink",
      "additive", "shake",      "punch",  "spring",   "follow",  "bezier",    "spline",   "shift",
-     "publish",  "call",       "check",  "if",       "invert",  "try",       "retry",    "random",
+     "publish",  "call", "apply", "remove", "check",  "if",       "invert",  "try",       "retry",    "random",
      "cooldown", "wait_until", "while",  "priority", "best",    "loop"});
 constexpr std::size_t tree_verbs = 12;  // at the end
 
@@ -124,6 +124,10 @@ private:
             step.name = values_.name(&verb).text;
             if (key == "wait_for" && values_.flag(fields.optional("published")))
                 step.set(StepFlag::published);
+        } else if (key == "apply" || key == "remove") {
+            step.type = Type::tree;
+            step.op = key == "apply" ? Op::apply : Op::remove;
+            step.name = values_.name(&verb).text;
         } else if (key == "send" || key == "publish") {
             step.type = Type::send;
             step.name = values_.name(&verb).text;
@@ -240,6 +244,12 @@ std::optional<std::int64_t> read_times(const Values& values, Fields& fields) {
         return values.whole(times, 0, max_passes).value_or(1);
     values.choice(times, "number of times", {"forever"});
     return std::nullopt;
+}
+
+std::vector<StepIndex> read_list(const Values& values, const Json* json, Scene& scene) {
+    std::vector<StepIndex> steps;
+    for (const Json& item : values.list(json)) steps.push_back(read_step(values, item, scene));
+    return steps;
 }
 
 StepIndex read_send(const Values& values, const Name& message, const Operand& delay, const Json& data,

@@ -171,6 +171,7 @@ int Translator::translate(const Token& token, const Scope& scope, TermSpec& term
         case TermOp::value: return name(token, scope, term);
         case TermOp::value_of: return member(token, scope, term);
         case TermOp::is_in:
+        case TermOp::stacks:
         case TermOp::ready: return 1;
         case TermOp::negate:
         case TermOp::abs: return numbers(token, pop());

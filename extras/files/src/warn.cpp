@@ -207,6 +207,35 @@ void warn_of_near_messages(const Scene& scene, const Catalog* game, Report& repo
     }
 }
 
+// A message that the file only publishes reaches none of its listeners that lack "published".
+void warn_of_unheard(const Scene& scene, Report& report) {
+    std::set<std::string_view> only_published;
+    for (const StepModel& step : scene.steps) {
+        if (step.type == Type::send && step.flags != 0) only_published.insert(step.name);
+    }
+    for (const StepModel& step : scene.steps) {
+        if (step.type == Type::send && step.flags == 0) only_published.erase(step.name);
+    }
+    for (const Command& command : scene.script) {
+        if (command.verb == Command::Verb::send) only_published.erase(command.name.text);
+    }
+    const auto warn = [&](const Name& name) {
+        if (only_published.contains(name.text))
+            report.error(name.at, "the file only publishes " + in_quotes(name.text) +
+                                      R"(, which is not heard without "published": true)");
+    };
+    for (const StepModel& step : scene.steps) {
+        if (step.type == Type::wait_for && step.flags == 0) warn({step.name, step.at});
+    }
+    for (const auto& [name, machine] : scene.machines) {
+        for (const StateModel& state : machine.states) {
+            for (const TransitionModel& transition : state.transitions) {
+                if (!transition.published) std::ranges::for_each(transition.messages, warn);
+            }
+        }
+    }
+}
+
 // States and cooldowns may be the game's too, so again only a near name tells of a slip.
 void warn_of_near_names(const Scene& scene, Report& report) {
     std::set<std::string_view> states;
@@ -259,6 +288,7 @@ std::vector<SceneError> find_warnings(const Scene& scene, const Catalog* game) {
     }
     for (const auto& [name, machine] : scene.machines) warn_of_states(machine, failures, report);
     warn_of_near_messages(scene, game, report);
+    warn_of_unheard(scene, report);
     warn_of_near_names(scene, report);
     std::vector<SceneError> warnings = report.diagnostics(scene.file, scene.text);
     for (SceneError& warning : warnings) warning.is_warning = true;

@@ -51,7 +51,12 @@ enum class Op : std::uint8_t {
     priority,
     best,
     option,  // a branch of one of the three before it
+    apply,
+    remove,
 };
+
+// Links the code of those from `check` on, and makes the runtime use it.
+void use_trees(Core& core);
 
 // The `mode` of a step that is no repeat. These numbers are in saves.
 enum class StepFlag : std::uint8_t { published = 1, spread = 2, hold = 4, gives_time = 8, gives_entity = 16 };

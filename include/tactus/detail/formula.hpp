@@ -80,6 +80,7 @@ enum class TermOp : std::uint8_t {
     either,  // the same, if it is true
     query,   // takes `count` arguments
     store,   // drops the top into a field of a step's data
+    stacks,  // pushes those of an effect
 };
 
 struct TermSpec {

@@ -18,7 +18,7 @@ struct NamedValue {
 
 // Something that a game has named.
 struct GameName {
-    enum class Kind : std::uint8_t { property, variable, signal, type, process, function, query };
+    enum class Kind : std::uint8_t { property, variable, signal, type, process, function, query, effect };
 
     Kind kind;
     std::string_view name;
@@ -50,7 +50,7 @@ struct SpotOptions {
     Clock clock{};             // of what is sent
 };
 
-// Runs an action that is one check, set, send, mark or call, perhaps inside some `let`, with no play. False
+// Runs an action that is one check, set, send, mark, call, apply or remove, perhaps inside some `let`, with no play. False
 // if the check fails, or the step is skipped: after a fault, which is reported, or because its entity is
 // gone.
 bool run_on_the_spot(Context& context, Action action, const SpotOptions& options);

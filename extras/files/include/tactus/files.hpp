@@ -41,6 +41,7 @@ struct [[nodiscard]] SceneReport {
     std::vector<std::string> actions;    ///< The names that were defined, in byte order.
     std::vector<std::string> machines;   ///< The same for machines.
     std::vector<SceneError> warnings{};  ///< Of a good file, in its order.
+    std::vector<std::string> effects{};  ///< The names that were defined, in byte order.
 
     /// Whether the file was good, and is loaded.
     explicit operator bool() const noexcept { return errors.empty(); }
@@ -49,7 +50,7 @@ struct [[nodiscard]] SceneReport {
 /// Every error, one to a line.
 std::string to_string(const SceneReport& report);
 
-/// Defines the variables, messages, actions and machines of a scene file, which the runtime then finds by
+/// Defines the variables, messages, actions, effects and machines of a scene file, which the runtime then finds by
 /// name. The properties, functions and queries that it names must have been declared. Its messages are the
 /// runtime's signals, its marks reach the hook of `Runtime::on_mark`, and `"$seat"` is bound with
 /// `action.with(Param<T>{"seat"}, value)`, where `T` is a value, a `Duration`, an `Entity`, or a `double` for
@@ -82,7 +83,7 @@ private:
 };
 
 /// What files can use of this game, as JSON for the tool's `--game`: its properties, variables, messages with
-/// their fields, functions, processes, queries and entities. Write it before any scene file is loaded, since
+/// their fields, functions, processes, queries, effects and entities. Write it before any scene file is loaded, since
 /// a load adds that file's own names. Not from a callback.
 [[nodiscard]] std::string write_manifest(Runtime& runtime, const SceneOptions& options = {});
 
