@@ -24,7 +24,8 @@ tactus_add_program(tactus-bench
             game/frames.cpp game/state.cpp
             growth/actions.cpp growth/core.cpp growth/machines.cpp growth/messages.cpp growth/scale.cpp
             parts/clocks.cpp parts/messages.cpp parts/motions.cpp parts/plays.cpp parts/transitions.cpp
-            durable.cpp machines.cpp messages.cpp processes.cpp state.cpp trees.cpp tweens.cpp unoptimised.cpp
+            durable.cpp effects.cpp machines.cpp messages.cpp processes.cpp state.cpp trees.cpp tweens.cpp
+            unoptimised.cpp
     LIBRARIES tactus_bench_game benchmark::benchmark Threads::Threads)
 set_source_files_properties(unoptimised.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
 

@@ -62,6 +62,7 @@ SECTIONS = {
     "Trees": {
         "tree_idle": "one guard",
         "tree_change": "a chart",
+        "effect_tick": "a timer",
     },
     "Durable tasks": {
         "durable_snapshot": "journals of one entry",

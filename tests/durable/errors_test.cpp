@@ -1,7 +1,7 @@
 // Durable tasks that misbehave, and journals that are forged.
 
 #include "durable/fixture.hpp"
-#include "persist/forgery.hpp"
+#include "persist/forged_world.hpp"
 
 #include <stdexcept>
 

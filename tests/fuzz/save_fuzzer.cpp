@@ -1,6 +1,6 @@
 // Loads forged saves, whose checksum is put right, and runs what loads.
 
-#include "persist/forgery.hpp"
+#include "persist/forged_world.hpp"
 
 #include <cstdio>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 // Saves that are damaged or forged.
 
-#include "persist/forgery.hpp"
+#include "persist/forged_world.hpp"
 #include "persist/things.hpp"
 
 namespace {

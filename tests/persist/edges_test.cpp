@@ -1,6 +1,6 @@
 // Rare turns of saving and loading: unusual values, changed games, and objects that misbehave.
 
-#include "persist/forgery.hpp"
+#include "persist/forged_world.hpp"
 #include "persist/things.hpp"
 
 #include <tactus/task.hpp>

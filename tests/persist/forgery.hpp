@@ -1,11 +1,15 @@
 #pragma once
 
-// Forged saves, for the fuzzer and for the tests: how to make them, and what must hold for any of them.
+// How to forge saves, for the fuzzer and for the tests.
 
 #include "persist/wire.hpp"
-#include "persist/world.hpp"
+
+#include <string>
+#include <vector>
 
 namespace world {
+
+namespace tc = tactus;
 
 using Bytes = std::vector<std::byte>;
 
@@ -29,9 +33,5 @@ Field parse(const Bytes& bytes);
 Bytes serialise(Field& root);
 // Changes, removes, doubles or moves a field, mostly to something that another field of its name holds.
 void mutate(Field& root, std::uint64_t seed);
-
-// Gives `bytes` a right checksum, loads them over live work, and runs what loads. Returns what went wrong, or
-// nothing. `loaded` counts the saves that are accepted.
-std::string try_forgery(Bytes bytes, std::size_t& loaded);
 
 }  // namespace world

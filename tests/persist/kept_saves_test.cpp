@@ -1,7 +1,7 @@
 // The saves in data/, which are never written again. Release 0.1.0 wrote all but version1.save, which is
 // older. The events and values here are those that it gives.
 
-#include "persist/forgery.hpp"
+#include "persist/forged_world.hpp"
 #include "persist/things.hpp"
 
 #include <tactus/task.hpp>

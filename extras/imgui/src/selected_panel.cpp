@@ -34,6 +34,39 @@ void draw_variables(const View& view, Entity entity) {
     tooltip(all);
 }
 
+// Such as: dash 1/2, 0.4 s
+void draw_cooldowns(const View& view, Entity entity) {
+    std::string all;
+    for_each_cooldown(view.runtime, entity, [&](const CooldownInfo& cooldown) {
+        all.append(all.empty() ? "cooldowns: " : "   ").append(cooldown.name).append(" ");
+        all += std::to_string(cooldown.charges) + '/' + std::to_string(cooldown.max_charges);
+        if (cooldown.left != Duration()) all.append(", ").append(seconds(cooldown.left));
+    });
+    if (all.empty()) return;
+    text(all, Tint::yellow);
+    tooltip(all);
+}
+
+void draw_effect(const View& view, const Item& item) {
+    if (item.work_kind != WorkKind::effect) return;
+    const EffectInfo effect = view.runtime.effect_of(item.entity, item.name);
+    text("strength " + value_text(view, {.numbers = {&effect.strength, 1}}) + "   from " +
+             value_text(view, {.entity = effect.from}),
+         Tint::yellow);
+}
+
+void draw_deferred(const View& view, Handle machine) {
+    std::string all;
+    std::size_t count = 0;
+    for_each_deferred(view.runtime, machine, [&](const Pending& message) {
+        if (++count > most_lines) return;
+        all.append(all.empty() ? "deferred: " : "   ").append(message.name);
+        if (message.left != forever) all.append(", ").append(seconds(message.left));
+    });
+    if (count > most_lines) all += "   and " + number(count - most_lines) + " more";
+    if (!all.empty()) text(all, Tint::violet);
+}
+
 void draw_step(const StepInfo& step) {
     std::string title =
         std::string(std::size_t{2} * step.depth, ' ').append(step.active ? "> " : "  ").append(step.what);
@@ -57,6 +90,9 @@ void draw_selected(const View& view) {
         view.runtime.alive(view.selected) ? inspect(view.runtime, view.selected.id) : std::nullopt;
     if (!item) return;
     draw_variables(view, item->entity);
+    draw_cooldowns(view, item->entity);
+    draw_effect(view, *item);
+    draw_deferred(view, item->work);
     std::vector<StepInfo> steps;
     for_each_step(view.runtime, item->work, [&](const StepInfo& step) { steps.push_back(step); });
     if (std::ranges::none_of(steps, decides)) return;

@@ -26,6 +26,8 @@ void set_paused(Runtime& runtime, Owner id, ItemKind kind, bool paused) {
         apply(Handle::from_integer(id.integer()));
     } else if (kind == ItemKind::clock) {
         apply(Clock::from_integer(id.integer()));
+    } else if (kind == ItemKind::entity) {
+        apply(Entity::from_integer(id.integer()));
     } else if (paused) {
         runtime.pause_all(owned);
     } else {
@@ -85,7 +87,9 @@ void draw_arrow(ImVec2 corner, float size, bool open) {
 }
 
 void status_cell(const Item& item) {
-    if (item.kind == ItemKind::clock && item.status == Status::paused) return cell("paused", Tint::yellow);
+    if (item.interrupter) return cell("interrupted", Tint::yellow);
+    const bool has_status = item.kind == ItemKind::clock || item.kind == ItemKind::entity;
+    if (has_status && item.status == Status::paused) return cell("paused", Tint::yellow);
     if (item.kind != ItemKind::work) return cell({});
     if (item.status == Status::not_started) return cell("waiting", Tint::dim);
     cell(to_string(item.status), item.status == Status::paused ? Tint::yellow : Tint::green);
@@ -98,10 +102,10 @@ void progress_cell(const Item& item) {
 }
 
 // Such as "alive/legs/walk, arms/aim": a comma starts the next parallel region.
-std::string active_states(const Runtime& runtime, Entity entity) {
+std::string active_states(const MachineView& machine) {
     std::string states;
     bool after_leaf = false;
-    runtime.for_each_state(entity, [&](const ActiveState& state) {
+    machine.for_each_state([&](const ActiveState& state) {
         if (!states.empty()) states += after_leaf ? ", " : "/";
         states += state.name;
         after_leaf = state.leaf;
@@ -139,8 +143,12 @@ void draw_item(View& view, const Row& row, const Item& item) {
 
     ImGui::SetCursorScreenPos({corner.x + size, corner.y});
     text(title_of(view, item), tint_of(item));
-    if (item.work_kind == WorkKind::machine)
-        more(std::string("[").append(active_states(view.runtime, item.entity)) + "]", Tint::dim);
+    if (item.work_kind == WorkKind::machine) {
+        const MachineView machine(view.runtime, item.work);
+        if (!machine.name().empty()) more(std::string("as ").append(machine.name()), Tint::dim);
+        more(std::string("[").append(active_states(machine)) + "]", Tint::dim);
+    }
+    if (item.stacks > 1) more("x" + std::to_string(item.stacks), Tint::yellow);
     if (item.work_kind == WorkKind::task && item.status != Status::not_started) {
         const std::string summary = task_summary(view.runtime, item);
         more(std::string("[").append(summary) + "]", Tint::dim);
@@ -172,9 +180,10 @@ void journey_cell(const Journey* journey) {
 void draw_machine(View& view, const Row& row, const Item& item) {
     if (row_clicked(view, row.id)) view.selected = view.runtime.watch(row.id);
     text(view.entity_name(item.entity), Tint::blue);
-    cell(item.name);
+    const MachineView machine(view.runtime, item.work);
+    cell(machine.name().empty() ? std::string(item.name) : std::string(item.name).append(" as ").append(machine.name()));
     status_cell(item);
-    const std::string states = active_states(view.runtime, item.entity);
+    const std::string states = active_states(machine);
     cell(states, Tint::violet);
     tooltip(states);
     journey_cell(view.history.journey(item.work));

@@ -133,12 +133,32 @@ TEST_F(Inspector, ShowsATreeWithItsAnswersAndItsEntitysVariables) {
     rt.play(rt.define("brain", tree), hero);
     rt.update(0s);
     click("brain");
-    EXPECT_EQ(line("hp = "), "hp = 7.5   foe = hero");
+    EXPECT_EQ(line("hp = "), "hp = 7.5 | foe = hero");
     EXPECT_THAT(line("flee"), AllOf(HasSubstr("false"), Not(HasSubstr(">"))));
     EXPECT_THAT(line("rest"), HasSubstr("> branch"));
     rt.set(hero, hp, 1);
     rt.update(0s);
     EXPECT_THAT(line("flee"), AllOf(HasSubstr("true"), HasSubstr("> branch")));
+}
+
+TEST_F(Inspector, ShowsEffectsCooldownsAndNamedMachines) {
+    rt.effect("poison", {.time = 4s, .stacks = 3});
+    rt.apply_effect(hero, "poison");
+    rt.apply_effect(hero, "poison", {.strength = 2.5, .from = hero});
+    rt.set_charges(hero, "dash", 2);
+    rt.use_cooldown(hero, "dash", 3s);
+    const tc::Chart chart = rt.chart("sword");
+    chart.state("swing").defer(rt.signal("press"), {.time = 2s});
+    rt.start("weapon", rt.define(chart), hero);
+    rt.send(hero, rt.signal("press"));
+    rt.update(1s);
+    click("poison");
+    EXPECT_THAT(line("poison x2"), AllOf(HasSubstr("effect"), HasSubstr("3")));
+    EXPECT_EQ(line("strength"), "strength 2.5 | from hero");
+    EXPECT_THAT(line("cooldowns"), HasSubstr("dash 1/2, 2"));
+    click("sword");
+    EXPECT_THAT(line("as weapon"), HasSubstr("[swing]"));
+    EXPECT_THAT(line("deferred"), HasSubstr("press, 1"));
 }
 
 TEST_F(Inspector, AFilterKeepsMatchesWithTheirOwnersAndTheirWork) {
