@@ -59,7 +59,9 @@ target_link_libraries(samples_back_ends PUBLIC tactus::imgui PkgConfig::samples_
 tactus_add_program(tactus-samples
     SOURCES window/app.cpp window/canvas.cpp window/main.cpp window/shapes.cpp window/window.cpp
             easings/view.cpp frontier/view.cpp river/picture.cpp river/view.cpp skirmish/view.cpp swarm/view.cpp
-    LIBRARIES easings_logic frontier_logic river_logic skirmish_logic swarm_logic samples_back_ends CLI11::CLI11)
+            vale/figures.cpp vale/hud.cpp vale/landscape.cpp vale/picture.cpp vale/view.cpp
+    LIBRARIES easings_logic frontier_logic river_logic skirmish_logic swarm_logic vale_logic samples_back_ends
+              CLI11::CLI11)
 
 find_file(TACTUS_SAMPLES_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu TTF dejavu
           DOC "A TrueType font for the windowed samples")

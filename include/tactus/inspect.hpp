@@ -5,7 +5,7 @@
 
 #include <tactus/detail/push_macros.hpp>
 
-#include <tactus/controller.hpp>
+#include <tactus/machine_view.hpp>
 
 #include <cstddef>
 #include <cstdint>

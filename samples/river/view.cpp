@@ -23,7 +23,7 @@ public:
     RiverView(const Settings& settings, const Window& window)
         : settings_(settings),
           window_(window),
-          session_([this](const Line& line) { hear(line); }, settings.scene_file) {
+          session_([this](const Line& line) { hear(line); }, settings.scene_file.empty() ? RIVER_SCENE : settings.scene_file) {
         if (!session_.scene_errors().empty()) throw std::runtime_error(session_.scene_errors());
         game_.solve(settings.solve);
     }
@@ -65,8 +65,8 @@ public:
         if (button(session_.slow() ? "Full speed###slow" : "Slow###slow", SDLK_s)) {
             session_.slow_down(!session_.slow());
         }
-        if (button("Save", SDLK_F5)) session_.save(settings_.save_file);
-        if (button("Load", SDLK_F9)) session_.load(settings_.save_file);
+        if (button("Save", SDLK_F5)) session_.save(save_file_);
+        if (button("Load", SDLK_F9)) session_.load(save_file_);
 
         auto moment = static_cast<int>(session_.current());
         ImGui::SetNextItemWidth(-1);
@@ -140,6 +140,7 @@ private:
 
     const Settings& settings_;
     const Window& window_;
+    std::string save_file_ = settings_.save_file.empty() ? "river.save" : settings_.save_file;
     river::Menus menus_;
     river::Session session_;
     river::Game& game_ = session_.game;

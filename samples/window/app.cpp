@@ -68,7 +68,7 @@ struct Showing {
 
 }  // namespace
 
-void show_samples(Run run, const Settings& settings) {
+void show_samples(Run run, Settings settings) {
     Window window("Tactus samples", 1280, 720, !run.frames);
     if (!run.frames && !Window::visible()) {
         throw std::runtime_error("there is no display; give --frames or --screenshot to run without one");
@@ -79,6 +79,8 @@ void show_samples(Run run, const Settings& settings) {
     while (run.frames != 0 && window.begin_frame()) {
         if (window.pressed(SDLK_F1)) run.inspector = !run.inspector;
         if (const Sample* chosen = draw_menu(run)) {
+            // The files on the command line were meant for the first sample.
+            if (chosen != run.sample) settings.scene_file = settings.save_file = "";
             run.sample = chosen;
             showing = std::make_unique<Showing>(chosen->open(settings, window));
         }

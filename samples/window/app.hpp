@@ -12,11 +12,12 @@ struct Sample {
     std::unique_ptr<View> (*open)(const Settings& settings, Window& window);
 };
 
-inline constexpr std::array<Sample, 5> samples{{{"river", view_river},
+inline constexpr std::array<Sample, 6> samples{{{"river", view_river},
                                                 {"frontier", view_frontier},
                                                 {"skirmish", view_skirmish},
                                                 {"easings", view_easings},
-                                                {"swarm", view_swarm}}};
+                                                {"swarm", view_swarm},
+{"vale", view_vale}}};
 
 /// What the command line says about the run.
 struct Run {
@@ -28,4 +29,4 @@ struct Run {
 };
 
 /// Opens the window, and returns when it is closed or the frames are over. Throws on failure.
-void show_samples(Run run, const Settings& settings);
+void show_samples(Run run, Settings settings);

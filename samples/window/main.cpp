@@ -9,7 +9,7 @@
 
 int main(int argc, char** argv) try {
     Run run;
-    Settings settings{.scene_file = RIVER_SCENE, .save_file = "river.save"};
+    Settings settings;
     std::vector<std::string> names;
     for (const Sample& sample : samples) names.emplace_back(sample.name);
     std::string name = names[0];
@@ -24,9 +24,10 @@ int main(int argc, char** argv) try {
                    "Write the last frame to this PNG file (of 60 by default)");
     app.add_flag("--inspector", run.inspector, "Open the inspector");
     app.add_flag("--story", settings.print_story, "Print the sample's story");
-    app.add_flag("--solve", settings.solve, "river: let the game play itself");
-    app.add_option("--scene", settings.scene_file, "river: the scene file to load and watch");
-    app.add_option("--save", settings.save_file, "river: the file for Save and Load (default: river.save)");
+    app.add_flag("--solve", settings.solve, "river, vale: let the game play itself");
+    app.add_option("--scene", settings.scene_file, "river, vale: the scene file to load and watch");
+    app.add_option("--save", settings.save_file, "river, vale: the file for Save and Load (default: NAME.save)");
+    app.add_flag("--load", settings.load, "vale: begin by loading that file");
     app.add_option("--seed", settings.seed, "frontier: the random seed")->check(CLI::NonNegativeNumber);
     app.add_option("--agents", settings.agents, "swarm: how many (default: 100000)")
         ->check(CLI::Range(1, 1'000'000));

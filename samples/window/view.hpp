@@ -17,8 +17,9 @@ class Window;
 struct Settings {
     std::uint64_t seed = 1;
     std::size_t agents = 100'000;
-    std::string scene_file;
+    std::string scene_file;  ///< If it is empty, each sample has its own. So for the next.
     std::string save_file;
+    bool load = false;
     bool solve = false;
     bool print_story = false;
 };
@@ -71,3 +72,4 @@ std::unique_ptr<View> view_frontier(const Settings& settings, Window& window);
 std::unique_ptr<View> view_skirmish(const Settings& settings, Window& window);
 std::unique_ptr<View> view_easings(const Settings& settings, Window& window);
 std::unique_ptr<View> view_swarm(const Settings& settings, Window& window);
+std::unique_ptr<View> view_vale(const Settings& settings, Window& window);

@@ -83,6 +83,10 @@ bool Window::visible() {
     return driver != "dummy" && driver != "offscreen";
 }
 
+bool Window::held(SDL_Scancode key) {
+    return SDL_GetKeyboardState(nullptr)[key] != 0 && !ImGui::GetIO().WantTextInput;
+}
+
 // A frame takes at most one press or release, so that quick clicks stay apart however slow it is.
 bool Window::begin_frame() {
     key_ = SDLK_UNKNOWN;

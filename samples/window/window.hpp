@@ -24,6 +24,8 @@ public:
     [[nodiscard]] static bool visible();
     /// Whether `key` went down in this frame, outside a text field.
     [[nodiscard]] bool pressed(SDL_Keycode key) const { return key == key_; }
+    /// Whether the key at that place on the keyboard is down, outside a text field.
+    [[nodiscard]] static bool held(SDL_Scancode key);
     /// Puts rows of `IM_COL32` pixels into the window's one texture, which keeps the size it first gets.
     SDL_Texture* upload(std::span<const std::uint32_t> pixels, int width);
 
