@@ -41,6 +41,10 @@ if(TACTUS_UNITY_BUILD)
     target_compile_options(tactus PRIVATE $<$<BOOL:${MSVC}>:/bigobj>)
 endif()
 target_include_directories(tactus PRIVATE src)
+# Under the sanitizers, an unoptimised core would take most of the tests' time.
+set(TACTUS_CORE_OPTIONS "" CACHE STRING "Further compiler options for the core library alone")
+mark_as_advanced(TACTUS_CORE_OPTIONS)
+target_compile_options(tactus PRIVATE ${TACTUS_CORE_OPTIONS})
 target_compile_definitions(tactus PRIVATE $<$<BOOL:${TACTUS_ASSERTIONS}>:TACTUS_ASSERTIONS>)
 # The functions that take AVX2 vectors are always inlined, so how they would be passed does not matter.
 target_compile_options(tactus PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-psabi>)

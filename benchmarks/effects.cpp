@@ -42,8 +42,9 @@ void tick(const std::string& name) {
         side.ours.rt.effect(ailment.name, {.time = 1000h, .period = ailment.period}).tick(side.ours.hurt());
     side.ours.populate(
         [&](tc::Entity agent, const Ailment& ailment) { side.ours.rt.apply_effect(agent, ailment.name); });
-    side.peer.populate(
-        [&](tc::Entity agent, const Ailment& ailment) { side.peer.rt.every(ailment.period, side.peer.hurt(), agent); });
+    side.peer.populate([&](tc::Entity agent, const Ailment& ailment) {
+        side.peer.rt.every(ailment.period, side.peer.hurt(), agent);
+    });
 
     constexpr double ticks_per_second = agent_count * (4 + 10 + 2);
     compare(

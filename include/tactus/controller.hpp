@@ -119,10 +119,11 @@ public:
     /// goes on normally from there. False if it is at such a wait, or is being skipped already.
     bool skip(Handle work, Where where = Where::here());
 
-    /// How long it is until a timer's next call, or the end of a hold or an effect, on its own clock. It may be
-    /// `forever`. Nothing for other work, or once it has ended.
+    /// How long it is until a timer's next call, or the end of a hold or an effect, on its own clock. It may
+    /// be `forever`. Nothing for other work, or once it has ended.
     [[nodiscard]] std::optional<Duration> time_left(Handle work) const noexcept;
-    /// Gives a timer, a hold or an effect its whole time again, from now. A timer can do this in its callback.
+    /// Gives a timer, a hold or an effect its whole time again, from now. A timer can do this in its
+    /// callback.
     bool restart(Handle work, Where where = Where::here());
     /// The same with `time`, which is its whole time from now on.
     bool restart(Handle work, Duration time, Where where = Where::here());
@@ -243,7 +244,8 @@ public:
         return effect_of(entity, name, where).stacks;
     }
     /// All that is known of it. That is false if `entity` is not under it.
-    [[nodiscard]] EffectInfo effect_of(Entity entity, std::string_view name, Where where = Where::here()) const;
+    [[nodiscard]] EffectInfo effect_of(Entity entity, std::string_view name,
+                                       Where where = Where::here()) const;
     /// Calls `function` with a `const EffectInfo&` for each effect that `entity` is under, oldest first.
     template <class F>
     void for_each_effect(Entity entity, F function) const {

@@ -57,8 +57,8 @@ private:
 
 /// Adds to the effect that `Runtime::effect` has defined. Each call returns it again.
 ///
-/// A hook takes `(Context&, const EffectInfo&)` or fewer. It is shared by all entities, and is neither rewound
-/// nor saved. What it starts belongs to the effect; what an exit hook starts, to the entity.
+/// A hook takes `(Context&, const EffectInfo&)` or fewer. It is shared by all entities, and is neither
+/// rewound nor saved. What it starts belongs to the effect; what an exit hook starts, to the entity.
 class EffectBuilder {
 public:
     /// Calls `hook` inside the first application.

@@ -38,7 +38,8 @@ struct Item {
     std::optional<Duration> left{};    ///< Until a timer fires, a hold or an effect ends, or a sleeper wakes.
     std::optional<std::size_t> journal{};  ///< How many entries a durable task has, once it has begun.
     int stacks = 0;                        ///< Of an effect.
-    Handle interrupter{};  ///< Of a state or a machine: the play whose end its body waits for, to begin again.
+    Handle
+        interrupter{};  ///< Of a state or a machine: the play whose end its body waits for, to begin again.
 };
 
 /// Describes an entity, a clock, a scope, an active state or some work; nothing once it has ended.
@@ -139,8 +140,8 @@ void for_each_variable(const Controller& runtime, Entity entity, F function) {
     detail::list_variables(runtime, entity, detail::Each<VariableInfo>(function));
 }
 
-/// Calls `function` with a `const CooldownInfo&` for each cooldown of `entity` that is running, or has several
-/// charges. It must not change the runtime.
+/// Calls `function` with a `const CooldownInfo&` for each cooldown of `entity` that is running, or has
+/// several charges. It must not change the runtime.
 template <class F>
 void for_each_cooldown(const Controller& runtime, Entity entity, F function) {
     detail::list_cooldowns(runtime, entity, detail::Each<CooldownInfo>(function));

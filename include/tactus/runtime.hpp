@@ -108,7 +108,8 @@ public:
 
     /// Defines the effect called `name`, and returns what adds its hooks and its work. If the name is in use,
     /// the effects that are running keep their stacks, their time and their work, and follow the new rules.
-    EffectBuilder effect(std::string_view name, const EffectOptions& options = {}, Where where = Where::here());
+    EffectBuilder effect(std::string_view name, const EffectOptions& options = {},
+                         Where where = Where::here());
 
     /// An empty chart, for machines that each hold a `Data`, or nothing.
     template <class Data = void>

@@ -108,8 +108,8 @@ public:
     Started start(std::string_view name, Machine machine, Entity entity, const Options& options = {},
                   Where where = Where::here());
     template <class Data>
-    Started start(std::string_view name, Machine machine, Entity entity, Data data, const Options& options = {},
-                  Where where = Where::here());
+    Started start(std::string_view name, Machine machine, Entity entity, Data data,
+                  const Options& options = {}, Where where = Where::here());
 
     /// Calls `callback` once, after `delay`.
     template <class F>
@@ -360,8 +360,8 @@ Started Starter::start(Machine machine, Entity entity, Data data, const Options&
 }
 
 template <class Data>
-Started Starter::start(std::string_view name, Machine machine, Entity entity, Data data, const Options& options,
-                       Where where) {
+Started Starter::start(std::string_view name, Machine machine, Entity entity, Data data,
+                       const Options& options, Where where) {
     return start_machine(name, machine, detail::moved(data), entity, options, where);
 }
 

@@ -23,7 +23,8 @@ public:
     RiverView(const Settings& settings, const Window& window)
         : settings_(settings),
           window_(window),
-          session_([this](const Line& line) { hear(line); }, settings.scene_file.empty() ? RIVER_SCENE : settings.scene_file) {
+          session_([this](const Line& line) { hear(line); },
+                   settings.scene_file.empty() ? RIVER_SCENE : settings.scene_file) {
         if (!session_.scene_errors().empty()) throw std::runtime_error(session_.scene_errors());
         game_.solve(settings.solve);
     }

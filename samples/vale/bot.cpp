@@ -27,7 +27,8 @@ Input autoplay(const Game& game, tc::Duration frame) {
     std::optional<glm::vec2> herb;
     runtime.for_each_member(game.world.actors, [&](tc::Entity actor) {
         const Kind kind = game.kind_of(actor);
-        if (kind == Kind::herb && glm::distance(here, game.place_of(actor)) < 300) herb = game.place_of(actor);
+        if (kind == Kind::herb && glm::distance(here, game.place_of(actor)) < 300)
+            herb = game.place_of(actor);
         if (kind == Kind::hero || runtime.value(actor, game.windup) < 0.7F) return;
         const glm::vec2 aim = runtime.value(actor, game.aim);
         if (glm::distance(here, aim) < runtime.value(actor, game.reach)) danger = aim;
@@ -44,7 +45,9 @@ Input autoplay(const Game& game, tc::Duration frame) {
         if (!prey || glm::distance(here, place) < glm::distance(here, *prey)) prey = place;
     }
     if (!prey || game.world.objective.starts_with("Find"))
-        return {.move = glm::distance(here, game.world.destination) > 40 ? direction(here, game.world.destination) : glm::vec2()};
+        return {.move = glm::distance(here, game.world.destination) > 40
+                            ? direction(here, game.world.destination)
+                            : glm::vec2()};
     const float distance = glm::distance(here, *prey);
     const bool presses = is_time_to_press(game, frame, 250ms);
     return {.move = distance > sword_reach * 0.7F ? direction(here, *prey) : glm::vec2(),

@@ -45,7 +45,8 @@ void draw_sword(const Canvas& hand, float angle, float swing, bool is_cutting) {
     for (int i = 0; is_cutting && i < 8; ++i) {
         const float behind = angle - (std::copysign(9.0F, swing) * static_cast<float>(i));
         const float further = behind - std::copysign(9.5F, swing);
-        hand.polygon({heading(behind) * 42.0F, heading(behind) * sword_reach, heading(further) * sword_reach, heading(further) * 46.0F},
+        hand.polygon({heading(behind) * 42.0F, heading(behind) * sword_reach, heading(further) * sword_reach,
+                      heading(further) * 46.0F},
                      {0xFFFFFF, 0.55F - (0.065F * static_cast<float>(i))});
     }
     const Canvas sword = hand.at({}, {1, 1}, angle);
@@ -75,7 +76,8 @@ void draw_wolf(const Canvas& ground, const Pose& pose) {
     body.ellipse({-2, -27}, {29, 14}, fur);
     body.ellipse({2, -20}, {19, 6}, pose.tint(0xC5C9D6));
     for (const float x : {-20.0F, 13.0F}) body.line({{x, -20}, {x + (7 * pose.stride), 0}}, 5.5F, fur);
-    for (const float x : {-14.0F, -4.0F, 6.0F}) body.polygon({{x - 4, -38}, {x - 3, -49}, {x + 4, -39}}, thorn);
+    for (const float x : {-14.0F, -4.0F, 6.0F})
+        body.polygon({{x - 4, -38}, {x - 3, -49}, {x + 4, -39}}, thorn);
     const Canvas head = body.at({25, -36}, {1, 1}, 16 * pose.windup);
     head.polygon({{-10, -7}, {-9, -23}, {0, -10}}, dark);
     head.circle({0, 0}, 13, fur);
@@ -92,7 +94,8 @@ void draw_toadstool(const Canvas& ground, const Pose& pose) {
     for (const float x : {-3.0F, 9.0F}) body.ellipse({x, -22}, {2.2F, pose.is_down ? 0.8F : 3.6F}, ink);
     body.ellipse({3, -11}, {2.5F + (3 * pose.windup), 1.2F + (3.5F * pose.windup)}, ink);
     body.ellipse({0, -36}, {34, 7}, pose.tint(0x6B3A7D));
-    body.polygon({{-37, -38}, {-31, -54}, {-16, -66}, {0, -69}, {16, -66}, {31, -54}, {37, -38}}, pose.tint(0xB05CC7));
+    body.polygon({{-37, -38}, {-31, -54}, {-16, -66}, {0, -69}, {16, -66}, {31, -54}, {37, -38}},
+                 pose.tint(0xB05CC7));
     for (const glm::vec2 spot : {glm::vec2(-20, -48), {-2, -59}, {6, -45}, {22, -50}})
         body.ellipse(spot, {5.5F, 4}, mix(0xF6E3FA, 0xB6F25C, pose.windup));
 }
@@ -106,7 +109,8 @@ void draw_stag(const Canvas& ground, const Pose& pose, float blight, bool is_lyi
     const Canvas body = ground.at({0, drop + (1.5F * std::sin(pose.time * 2))}, {1, 1}, -11 * pose.windup);
     for (const float x : {-38.0F, -26.0F, 24.0F, 36.0F}) {
         const float step = (x == -38 || x == 36 ? 9.0F : -9.0F) * pose.stride;
-        body.line({{x, -58}, {x + 3 + (step / 2), -28 - (drop / 2)}, {x + step + (drop / 2), -drop}}, 8, x == -26 || x == 36 ? dark : hide);
+        body.line({{x, -58}, {x + 3 + (step / 2), -28 - (drop / 2)}, {x + step + (drop / 2), -drop}}, 8,
+                  x == -26 || x == 36 ? dark : hide);
     }
     body.ellipse({-56, -84}, {9, 6}, pose.tint(0xF6EAD0));
     body.ellipse({0, -72}, {56, 27}, hide);
@@ -114,7 +118,8 @@ void draw_stag(const Canvas& ground, const Pose& pose, float blight, bool is_lyi
     body.polygon({{44, -100}, {63, -110}, {56, -66}, {40, -56}}, pose.tint(mix(0xF6EAD0, 0x8D7CA3, blight)));
     for (int i = 0; i < 6 && blight > 0; ++i) {
         const float x = -42 + (13.0F * static_cast<float>(i));
-        body.polygon({{x - 6, -90}, {x - 5, -96 - (26 * blight * (0.5F + noise(i, 30)))}, {x + 6, -92}}, 0x2D1B38);
+        body.polygon({{x - 6, -90}, {x - 5, -96 - (26 * blight * (0.5F + noise(i, 30)))}, {x + 6, -92}},
+                     0x2D1B38);
     }
     const Canvas head = body.at({58, -126}, {1, 1}, is_lying ? 18 : 30 * pose.windup);
     for (const float side : {-1.0F, 0.55F}) {
@@ -136,14 +141,17 @@ void draw_herb(const Canvas& plant, float time) {
     plant.ellipse({0, -14}, glm::vec2(24 + (3 * std::sin(time * 4))), {0xFFFFE0, 0.28F});
     for (const float lean : {-55.0F, 55.0F}) plant.at({}, {1, 1}, lean).ellipse({0, -10}, {4, 10}, 0x3C9A57);
     plant.line({{0, 0}, {0, -22}}, 2.5F, 0x3C9A57);
-    for (float petal = 0; petal < 360; petal += 72) plant.circle(glm::vec2(0, -24) + (heading(petal + (time * 30)) * 6.5F), 4.6F, 0xFFFFFF);
+    for (float petal = 0; petal < 360; petal += 72)
+        plant.circle(glm::vec2(0, -24) + (heading(petal + (time * 30)) * 6.5F), 4.6F, 0xFFFFFF);
     plant.circle({0, -24}, 3.5F, 0xFFD04A);
 }
 
 void draw_bramble(const Canvas& bush, int seed) {
     bush.ellipse({0, -14}, {36, 22}, 0x35203F);
     for (int i = 0; i < 5; ++i) {
-        const Canvas vine = bush.at({(noise(seed, i) - 0.5F) * 44, 0}, glm::vec2(0.8F + (0.5F * noise(seed, i + 9))), (noise(seed, i + 5) - 0.5F) * 110);
+        const Canvas vine =
+            bush.at({(noise(seed, i) - 0.5F) * 44, 0}, glm::vec2(0.8F + (0.5F * noise(seed, i + 9))),
+                    (noise(seed, i + 5) - 0.5F) * 110);
         const Colour colour = i % 2 == 0 ? thorn : Colour(0x6A3F78);
         vine.line({{0, 0}, {-5, -18}, {2, -36}, {13, -46}}, 5, colour);
         vine.polygon({{-5, -12}, {-16, -22}, {-4, -22}}, colour);
@@ -156,7 +164,8 @@ void draw_marks(const Canvas& above, const Game& game, tc::Entity actor) {
     const tc::Runtime& runtime = game.runtime;
     const auto time = static_cast<float>(runtime.now(game.world.clock).seconds());
     for (int i = 0; i < 3 && runtime.stacks(actor, "stun") != 0; ++i) {
-        const Canvas star = above.at(heading((time * 320) + (120.0F * static_cast<float>(i))) * glm::vec2(20, 6));
+        const Canvas star =
+            above.at(heading((time * 320) + (120.0F * static_cast<float>(i))) * glm::vec2(20, 6));
         star.polygon({{0, -7}, {3, 0}, {0, 7}, {-3, 0}}, 0xFFE066);
         star.polygon({{-7, 0}, {0, -3}, {7, 0}, {0, 3}}, 0xFFE066);
     }
@@ -173,8 +182,10 @@ void draw_hero_with_sword(const Canvas& ground, const Canvas& body, const Game& 
     const glm::vec2 facing = runtime.value(hero, game.facing);
     const bool is_dashing = runtime.is_in(hero, "dashing");
     for (float i = 1; i <= 3 && (is_dashing || runtime.stacks(hero, "haste") != 0); ++i) {
-        const glm::vec2 trail = glm::vec2(0, -12 * i) - (facing * (16 + (6 * std::sin((pose.time * 14) + i))));
-        ground.line({trail, trail - (facing * (is_dashing ? 70.0F : 24.0F))}, 3, {is_dashing ? 0xFFFFFFU : 0x9FF0FFU, 0.7F});
+        const glm::vec2 trail =
+            glm::vec2(0, -12 * i) - (facing * (16 + (6 * std::sin((pose.time * 14) + i))));
+        ground.line({trail, trail - (facing * (is_dashing ? 70.0F : 24.0F))}, 3,
+                    {is_dashing ? 0xFFFFFFU : 0x9FF0FFU, 0.7F});
     }
     if (pose.is_down) return draw_hero(body.at({20, -12}, {1, 1}, -90), pose, false);
 
@@ -208,7 +219,8 @@ void draw_actor(const Canvas& vale, const Game& game, tc::Entity actor) {
     const float girth = kind == Kind::stag ? 70 : kind == Kind::wolf ? 32 : kind == Kind::spore ? 9 : 19;
     vale.ellipse(place, glm::vec2(girth, girth * 0.3F) * size, {0x102018, 0.26F});
 
-    const glm::vec2 look = kind == Kind::elder ? game.place_of(game.world.hero) - place : runtime.value(actor, game.facing);
+    const glm::vec2 look =
+        kind == Kind::elder ? game.place_of(game.world.hero) - place : runtime.value(actor, game.facing);
     const Canvas ground = vale.at(place - glm::vec2(0, runtime.value(actor, game.height)));
     const Canvas body = ground.at({}, glm::vec2(look.x < 0 ? -size : size, size));
     const Canvas person = body.at({}, {0.74F, 0.74F});
@@ -224,9 +236,7 @@ void draw_actor(const Canvas& vale, const Game& game, tc::Entity actor) {
             draw_stag(body, pose, blight, state == "asleep" || state == "beaten");
             break;
         }
-        default:
-            ground.circle({0, -30}, 15, {0xB6F25C, 0.35F});
-            ground.circle({0, -30}, 8, 0xB6F25C);
+        default: ground.circle({0, -30}, 15, {0xB6F25C, 0.35F}); ground.circle({0, -30}, 8, 0xB6F25C);
     }
     draw_marks(ground.at({0, kind == Kind::stag ? -170 : kind == Kind::wolf ? -58 : -76}), game, actor);
 }
@@ -235,8 +245,11 @@ void draw_actor(const Canvas& vale, const Game& game, tc::Entity actor) {
 
 void add_actor(const Canvas& vale, const Game& game, tc::Entity actor, std::vector<Standing>& all) {
     const glm::vec2 place = game.place_of(actor);
+    // The stag would hide a hero who stands just behind him.
+    const float depth = game.kind_of(actor) == Kind::stag ? place.y - 110 : place.y;
     if (game.kind_of(actor) != Kind::bramble)
-        return all.push_back({place.y, [vale, &game, actor] { draw_actor(vale, game, actor); }});
+        return all.push_back(
+            {std::max(depth, north_west.y - 1), [vale, &game, actor] { draw_actor(vale, game, actor); }});
     const float size = game.runtime.value(actor, game.size);
     for (int i = 0; i < 16 && size > 0.02F; ++i) {
         const glm::vec2 root(place.x + ((noise(i, 31) - 0.5F) * 26), 200 + (29.0F * static_cast<float>(i)));

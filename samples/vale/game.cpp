@@ -22,7 +22,8 @@ glm::vec2 direction(glm::vec2 from, glm::vec2 to) {
 Game::Game(Listener story, const std::filesystem::path& scene) : listener(std::move(story)), scene_(scene) {
     runtime.effect("haste", {.time = 6s}).hold(1.45);
     runtime.effect("stun", {.time = 1s}).hold(0).tag("harmful");
-    take_hit_ = runtime.function("take hit", [this](tc::Context& ctx, const Hit& hit) { take_hit(ctx, hit); });
+    take_hit_ =
+        runtime.function("take hit", [this](tc::Context& ctx, const Hit& hit) { take_hit(ctx, hit); });
     mourn_ = runtime.function("mourn", [](tc::Context& ctx) { ctx.publish(Slain{}); });
     runtime.register_type<Hit>("Hit");
     runtime.register_type<Slain>("Slain");
@@ -43,14 +44,16 @@ Game::Game(Listener story, const std::filesystem::path& scene) : listener(std::m
 
 // The words that the scene file has besides its own.
 void Game::define_for_scene() {
-    runtime.query("toward", [this](tc::Context& ctx, glm::vec2 goal) { return direction(ctx.value(pos), goal); });
+    runtime.query("toward",
+                  [this](tc::Context& ctx, glm::vec2 goal) { return direction(ctx.value(pos), goal); });
     runtime.query("inside", [this](tc::Context& /*ctx*/, glm::vec2 place) { return within_bounds(place); });
     runtime.query("scatter", [](tc::Context& ctx, float most) {
         const float x = ctx.random().uniform(-most, most);
         return glm::vec2(x, ctx.random().uniform(-most, most));
     });
     runtime.query("hero_within", [this](tc::Context& ctx, float distance) {
-        return ctx.is_in(world.hero, "on foot") && glm::distance(ctx.value(pos), place_of(world.hero)) < distance;
+        return ctx.is_in(world.hero, "on foot") &&
+               glm::distance(ctx.value(pos), place_of(world.hero)) < distance;
     });
     runtime.function("vanish", [](tc::Context& ctx) { ctx.destroy(ctx.entity()); });
     for (const Kind kind : {Kind::wolf, Kind::spore, Kind::herb}) {
@@ -86,8 +89,8 @@ void Game::frame(const Input& input, tc::Duration time) {
 
 tc::Entity Game::spawn(Kind kind, glm::vec2 place) {
     const char* const name = kind_names[static_cast<std::size_t>(kind)];
-    const tc::Entity actor =
-        runtime.create({.name = name, .key = static_cast<tc::Key>(kind), .clock = world.clock, .own_clock = true});
+    const tc::Entity actor = runtime.create(
+        {.name = name, .key = static_cast<tc::Key>(kind), .clock = world.clock, .own_clock = true});
     runtime.set(actor, pos, place);
     runtime.set(actor, home, place);
     runtime.join(world.actors, actor);
@@ -115,7 +118,8 @@ void Game::take_hit(tc::Context& ctx, const Hit& hit) {
     ctx.play(tc::to(flash, 0).from(1).over(200ms), {.clock = world.clock});
     if (ctx.value(weight) > 1) return;
     const glm::vec2 away = direction(place_of(ctx.envelope().from), place);
-    const auto knock_back = tc::to(pos, within_bounds(place + (away * hit.push))).over(180ms).ease(tc::Ease::cubic_out);
+    const auto knock_back =
+        tc::to(pos, within_bounds(place + (away * hit.push))).over(180ms).ease(tc::Ease::cubic_out);
     ctx.play(knock_back, {.clock = world.clock});
 }
 
@@ -128,7 +132,8 @@ std::vector<tc::Entity> Game::foes() const {
 }
 
 glm::vec2 Game::within_bounds(glm::vec2 place) const {
-    return glm::clamp(place, north_west, glm::vec2(std::min(world.east_end - 50, south_east.x), south_east.y));
+    return glm::clamp(place, north_west,
+                      glm::vec2(std::min(world.east_end - 50, south_east.x), south_east.y));
 }
 
 }  // namespace vale

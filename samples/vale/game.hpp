@@ -32,7 +32,9 @@ public:
     [[nodiscard]] glm::vec2 within_bounds(glm::vec2 place) const;
 
     tc::Entity spawn(Kind kind, glm::vec2 place);
-    void tell(std::string who, std::string text) const { listener({runtime.now(), std::move(who), std::move(text)}); }
+    void tell(std::string who, std::string text) const {
+        listener({runtime.now(), std::move(who), std::move(text)});
+    }
 
     Listener listener;
     World world;
@@ -51,8 +53,9 @@ public:
     tc::Property<float> height = runtime.variable<float>("height");
     tc::Property<float> size = runtime.variable<float>("size", 1);
     tc::Property<float> flash = runtime.variable<float>("flash");
-    tc::Property<float> swing = runtime.variable<float>("swing");      ///< The sword's angle, in degrees.
-    tc::Property<float> letters = runtime.variable<float>("letters");  ///< Of the narrator's speech that show.
+    tc::Property<float> swing = runtime.variable<float>("swing");  ///< The sword's angle, in degrees.
+    tc::Property<float> letters =
+        runtime.variable<float>("letters");  ///< Of the narrator's speech that show.
 
 private:
     void define_for_scene();

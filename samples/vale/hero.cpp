@@ -37,7 +37,9 @@ tc::Handle dash(tc::Context& ctx) {
     const glm::vec2 way = move != glm::vec2() ? glm::normalize(move) : ctx.value(game.facing);
     ctx.set(ctx.entity(), game.facing, way);
     ctx.cue(Spark{Spark::Look::dust, from, 25});
-    return ctx.play(tc::to(game.pos, game.within_bounds(from + (way * dash_length))).over(240ms).ease(tc::Ease::quad_out));
+    return ctx.play(tc::to(game.pos, game.within_bounds(from + (way * dash_length)))
+                        .over(240ms)
+                        .ease(tc::Ease::quad_out));
 }
 
 void get_up(tc::Context& ctx) {
@@ -58,7 +60,12 @@ tc::Machine define_legs(Game& game) {
     on_foot.on<Hit>().only_if([](const Hit& hit) { return hit.push > 0; }).to("reeling");
     on_foot.state("walking").update(walk).on<Dash>().only_if(has_a_dash).to("dashing");
     on_foot.state("reeling").defer<Dash>({.newest = 1}).after(200ms).to("walking");
-    chart.state("dashing").enter(tells("dashes")).body(dash).defer<Dash>({.newest = 1}).on_end().to("walking");
+    chart.state("dashing")
+        .enter(tells("dashes"))
+        .body(dash)
+        .defer<Dash>({.newest = 1})
+        .on_end()
+        .to("walking");
     chart.state("fallen").enter(tells("falls")).after(2s).run(get_up).to("walking");
     return game.runtime.define(chart);
 }
@@ -70,7 +77,8 @@ void take_aim(tc::Context& ctx) {
     const glm::vec2 from = ctx.value(game.pos);
     const glm::vec2 way = direction(from, game.world.input.aim);
     ctx.set(ctx.entity(), game.facing, way);
-    ctx.set(ctx.entity(), game.aim, from + (way * std::min(glm::distance(from, game.world.input.aim), spell_range)));
+    ctx.set(ctx.entity(), game.aim,
+            from + (way * std::min(glm::distance(from, game.world.input.aim), spell_range)));
 }
 
 // Hits the foes that stand within `radius` of `centre`. A stun lasts for `stun`, if that is not zero.
@@ -79,13 +87,15 @@ void strike(tc::Context& ctx, glm::vec2 centre, float radius, Hit hit, tc::Durat
     for (const tc::Entity foe : game.foes()) {
         const float girth = game.kind_of(foe) == Kind::stag ? 45 : 15;
         if (glm::distance(game.place_of(foe), centre) > radius + girth) continue;
-        if (stun != tc::Duration()) ctx.apply_effect(foe, "stun", {.time = stun * (1 / ctx.value(foe, game.weight))});
+        if (stun != tc::Duration())
+            ctx.apply_effect(foe, "stun", {.time = stun * (1 / ctx.value(foe, game.weight))});
         ctx.send(foe, hit);
     }
 }
 
 // One swing of the combo, from one angle to another.
-auto cut(Game& game, const char* name, float from, float to, tc::Duration windup, Hit hit, tc::Duration stun = {}) {
+auto cut(Game& game, const char* name, float from, float to, tc::Duration windup, Hit hit,
+         tc::Duration stun = {}) {
     const auto land = game.runtime.function(name, [&game, name, hit, stun](tc::Context& ctx) {
         game.tell("hero", name);
         const glm::vec2 centre = ctx.value(game.pos) + (ctx.value(game.facing) * (sword_reach * 0.42F));
@@ -116,7 +126,8 @@ tc::Machine define_hands(Game& game) {
     steady.state("ready").play(tc::to(game.swing, 0).over(150ms));
 
     const auto add_cut = [&](const char* name, const tc::AnyStep& step, const char* next) {
-        steady.state(name).enter(take_aim).play(step).defer<Attack>(buffer).defer<Cast>(buffer).on_end().to(next);
+        steady.state(name).enter(take_aim).play(step).defer<Attack>(buffer).defer<Cast>(buffer).on_end().to(
+            next);
     };
     add_cut("first cut", cut(game, "cuts", -80, 70, 60ms, {.damage = 2, .push = 16}), "after one");
     steady.state("after one").on<Attack>().to("second cut").after(350ms).to("ready");
@@ -137,7 +148,10 @@ tc::Machine define_hands(Game& game) {
         .run(release_spell)
         .to("ready");
 
-    chart.state("off balance").defer<Attack>(buffer).watch([](tc::Context& ctx) { return ctx.is_in("walking"); }).to("ready");
+    chart.state("off balance")
+        .defer<Attack>(buffer)
+        .watch([](tc::Context& ctx) { return ctx.is_in("walking"); })
+        .to("ready");
     return game.runtime.define(chart);
 }
 

@@ -38,13 +38,17 @@ float share_of(tc::Duration part, tc::Duration whole) {
 }
 
 // One bar for each charge.
-void draw_charges(const Canvas& stage, glm::vec2 from, const char* title, const tc::CooldownInfo& cooldown, Colour colour) {
+void draw_charges(const Canvas& stage, glm::vec2 from, const char* title, const tc::CooldownInfo& cooldown,
+                  Colour colour) {
     stage.text(from + glm::vec2(0, 5), title, 15, faint, 0);
     const float width = 90.0F / static_cast<float>(cooldown.max_charges);
     for (int i = 0; i < cooldown.max_charges; ++i) {
         const bool is_back = i < cooldown.charges;
-        const float share = is_back ? 1 : i == cooldown.charges ? 1 - share_of(cooldown.left, cooldown.time) : 0;
-        draw_bar(stage, from + glm::vec2(42 + (width * static_cast<float>(i)), 0), {width - 4, 11}, share, {colour.rgb, is_back ? 1 : 0.45F});
+        const float share = is_back                 ? 1
+                            : i == cooldown.charges ? 1 - share_of(cooldown.left, cooldown.time)
+                                                    : 0;
+        draw_bar(stage, from + glm::vec2(42 + (width * static_cast<float>(i)), 0), {width - 4, 11}, share,
+                 {colour.rgb, is_back ? 1 : 0.45F});
     }
 }
 
@@ -54,13 +58,17 @@ void draw_hero_state(const Canvas& stage, const Game& game) {
     const float health = std::max(runtime.value(hero, game.hp), 0.0F);
     stage.rect({16, 14}, {324, 86}, night, 14);
     draw_bar(stage, {30, 27}, {280, 20}, health / full_health, 0xF2625A);
-    stage.text({170, 37}, std::to_string(std::lround(health)) + " / " + std::to_string(std::lround(full_health)), 15, paper);
+    stage.text({170, 37},
+               std::to_string(std::lround(health)) + " / " + std::to_string(std::lround(full_health)), 15,
+               paper);
     draw_charges(stage, {30, 60}, "Dash", runtime.cooldown_of(hero, "dash"), 0x8FD8FF);
     draw_charges(stage, {182, 60}, "Spell", runtime.cooldown_of(hero, "spell"), 0xFFA63D);
 
     glm::vec2 corner(16, 94);
     runtime.for_each_effect(hero, [&](const tc::EffectInfo& effect) {
-        const Colour colour = effect.name == "poison" ? 0xB6F25C : effect.name == "haste" ? 0x9FF0FF : 0xFFE066;
+        const Colour colour = effect.name == "poison"  ? 0xB6F25C
+                              : effect.name == "haste" ? 0x9FF0FF
+                                                       : 0xFFE066;
         stage.rect(corner, corner + glm::vec2(98, 36), night, 10);
         const std::string stacks = effect.stacks > 1 ? " x" + std::to_string(effect.stacks) : "";
         stage.text(corner + glm::vec2(49, 13), std::string(effect.name) + stacks, 15, colour);
@@ -77,13 +85,15 @@ void draw_quest(const Canvas& stage, const Game& game, const Overlay& overlay) {
     if (!world.ending.empty()) return;
     stage.rect({914, 14}, {1264, 74}, night, 14);
     const bool counts = stag == foes.end() && !foes.empty();
-    stage.text({930, 32}, counts ? "QUEST  -  " + std::to_string(foes.size()) + " left" : "QUEST", 15, gold, 0);
+    stage.text({930, 32}, counts ? "QUEST  -  " + std::to_string(foes.size()) + " left" : "QUEST", 15, gold,
+               0);
     stage.text({930, 55}, world.objective, 18, paper, 0);
 
     if (stag != foes.end() && !game.runtime.is_in(*stag, "asleep")) {
         stage.rect({400, 14}, {880, 74}, night, 14);
         stage.text({640, 32}, "The stag, " + std::string(game.runtime.state_of(*stag)), 18, paper);
-        draw_bar(stage, {418, 49}, {444, 14}, game.runtime.value(*stag, game.hp) / game.runtime.value(*stag, game.max_hp), 0xC77DE8);
+        draw_bar(stage, {418, 49}, {444, 14},
+                 game.runtime.value(*stag, game.hp) / game.runtime.value(*stag, game.max_hp), 0xC77DE8);
     }
     if (game.talking()) return;
     const float x = world.destination.x - overlay.camera;
@@ -109,7 +119,8 @@ void draw_dialogue(const Canvas& stage, const Game& game, const Overlay& overlay
         const glm::vec2 centre = answer_centre(number);
         const bool is_pointed_at = answer_at(stage.mouse().value_or(glm::vec2())) == number;
         box.rect(centre - answer_half, centre + answer_half, is_pointed_at ? 0x4A6CB0 : 0x2F3C60, 10);
-        box.text(centre, std::to_string(number) + ".  " + world.answers[static_cast<std::size_t>(number - 1)], 20, paper);
+        box.text(centre, std::to_string(number) + ".  " + world.answers[static_cast<std::size_t>(number - 1)],
+                 20, paper);
     }
 }
 
@@ -121,18 +132,21 @@ void draw_ending(const Canvas& stage, const Game& game) {
     stage.rect({250, 40}, {1030, 170}, {night.rgb, 0.9F * shown}, 22);
     stage.text({640, 88}, world.ending, 44, {paper.rgb, shown});
     stage.text({640, 138},
-               std::to_string(seconds / 60) + " min " + std::to_string(seconds % 60) + " s      Falls: " + std::to_string(world.falls) + "      Esc for the menu",
+               std::to_string(seconds / 60) + " min " + std::to_string(seconds % 60) +
+                   " s      Falls: " + std::to_string(world.falls) + "      Esc for the menu",
                20, {gold.rgb, shown});
 }
 
 void draw_menu(const Canvas& stage, const Overlay& overlay) {
     if (overlay.dusk == 0) return;
     stage.rect({0, 0}, {Canvas::width, Canvas::height}, {0x0E111A, 0.68F * overlay.dusk});
-    stage.text({640, 150 + (30 * overlay.dusk) - (6 * overlay.pulse)}, "Paused", 48, {paper.rgb, overlay.dusk});
+    stage.text({640, 150 + (30 * overlay.dusk) - (6 * overlay.pulse)}, "Paused", 48,
+               {paper.rgb, overlay.dusk});
     for (std::size_t i = 0; i < menu_items.size(); ++i) {
         const float shown = overlay.item_shown[i];
         const float lit = std::max(1 - std::abs(overlay.marker - static_cast<float>(i)), 0.0F);
-        const Canvas item = stage.at(item_centre(static_cast<float>(i)) - glm::vec2(260 * (1 - shown), 0), glm::vec2(1 + (0.07F * lit)));
+        const Canvas item = stage.at(item_centre(static_cast<float>(i)) - glm::vec2(260 * (1 - shown), 0),
+                                     glm::vec2(1 + (0.07F * lit)));
         item.rect(-item_half, item_half, {mix(0x2F3C60, gold, lit).rgb, shown * overlay.dusk}, 14);
         item.text({0, 0}, menu_items[i], 22, {mix(paper, 0x2A2230, lit).rgb, shown * overlay.dusk});
     }
@@ -161,7 +175,8 @@ void draw_hud(const Canvas& stage, const Game& game, const Overlay& overlay) {
     draw_ending(stage, game);
     draw_menu(stage, overlay);
     const float opacity = overlay.notice_opacity;
-    stage.label({640, 110}, overlay.notice, overlay.notice.size() > 60 ? 15 : 22, {paper.rgb, opacity}, {night.rgb, 0.85F * opacity});
+    stage.label({640, 110}, overlay.notice, overlay.notice.size() > 60 ? 15 : 22, {paper.rgb, opacity},
+                {night.rgb, 0.85F * opacity});
 }
 
 }  // namespace vale

@@ -9,7 +9,7 @@ namespace {
 
 constexpr tc::Duration frame = tc::Duration::frame(20);
 constexpr const char* usage = R"(usage: vale                 plays from the start
-       vale --save FOLDER   also saves there, as 1.save and so on, once in every 1.5 s
+       vale --save FOLDER   also saves there, as 1.save and so on, once in every 1.25 s
        vale --load FILE...  plays on from each save, and prints only how it ends
 )";
 
@@ -22,8 +22,9 @@ void play_to_the_end(vale::Game& game, const std::string& save_folder = {}) {
         if (game.runtime.now() > 1h) throw std::runtime_error("the game is not won after an hour");
         game.frame(vale::autoplay(game, frame), frame);
         game.runtime.take_cues([](const tc::Cue& /*cue*/) {});
-        if (!save_folder.empty() && frames % 30 == 0)
-            require(game.runtime.save_file(save_folder + '/' + std::to_string(frames / 30) + ".save", game.world));
+        if (!save_folder.empty() && frames % 25 == 0)
+            require(game.runtime.save_file(save_folder + '/' + std::to_string(frames / 25) + ".save",
+                                           game.world));
     }
     std::printf("Won after %.2f s and %d falls, with the hash %016" PRIx64 "\n", game.world.won_at.seconds(),
                 game.world.falls, game.runtime.hash(game.world));

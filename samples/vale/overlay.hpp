@@ -41,7 +41,8 @@ public:
         scope_.play(tc::to(&dusk, open ? 1.0F : 0.0F).over(200ms));
         for (std::size_t i = 0; i < menu_items.size(); ++i) {
             runtime_.cancel(slides_[i]);
-            const auto slide = tc::spring(&item_shown[i], open ? 1.0F : 0.0F, {.frequency = 3.2, .damping = open ? 0.55 : 1});
+            const auto slide = tc::spring(&item_shown[i], open ? 1.0F : 0.0F,
+                                          {.frequency = 3.2, .damping = open ? 0.55 : 1});
             slides_[i] = scope_.play(tc::at(open ? 55ms * static_cast<int>(i) : 0ms, slide));
         }
         if (open) select(0);
@@ -53,7 +54,8 @@ public:
 
     /// Slides the dialogue's box in or out.
     void open_dialogue(bool open) {
-        if (std::exchange(is_dialogue_open_, open) != open) scope_.play(tc::spring(&dialogue_shown, open ? 1.0F : 0.0F, {.frequency = 4}));
+        if (std::exchange(is_dialogue_open_, open) != open)
+            scope_.play(tc::spring(&dialogue_shown, open ? 1.0F : 0.0F, {.frequency = 4}));
     }
     void notify(std::string text) {
         notice = std::move(text);

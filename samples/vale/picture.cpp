@@ -16,7 +16,8 @@ glm::vec2 around(float turns) {
 
 void draw_ring(const Canvas& vale, glm::vec2 centre, float radius, float thickness, Colour colour) {
     std::array<glm::vec2, 41> points{};
-    for (std::size_t i = 0; i < points.size(); ++i) points[i] = centre + (around(static_cast<float>(i) / 40) * radius);
+    for (std::size_t i = 0; i < points.size(); ++i)
+        points[i] = centre + (around(static_cast<float>(i) / 40) * radius);
     vale.line(points, thickness, colour);
 }
 
@@ -44,14 +45,16 @@ void draw_burst(const Canvas& vale, const Overlay::Burst& burst) {
     const float radius = has_number || spark.look == Look::cure ? 42 : spark.amount;
     const glm::vec2 centre = spark.at - glm::vec2(0, has_number ? 30 : 0);
 
-    if (spark.look == Look::fire) vale.circle(centre, radius * (0.4F + (0.6F * spread)), {0xFFD98A, 0.7F * fade * fade});
+    if (spark.look == Look::fire)
+        vale.circle(centre, radius * (0.4F + (0.6F * spread)), {0xFFD98A, 0.7F * fade * fade});
     if (!has_number) draw_ring(vale, centre, radius * spread, 1 + (5 * fade), {colour, 0.7F * fade});
     const int count = has_number ? 7 : 18;
     for (int i = 0; i < count; ++i) {
         const int seed = i + static_cast<int>(spark.at.x);
         const glm::vec2 way = around(noise(seed, 40)) * radius * (0.35F + (0.65F * noise(seed, 41)));
         const float rise = spark.look == Look::wound ? 0 : 50 * burst.age * noise(seed, 42);
-        vale.circle(centre + (way * spread) - glm::vec2(0, rise), 0.5F + ((has_number ? 4 : 4 + (radius / 12)) * fade), {colour, fade});
+        vale.circle(centre + (way * spread) - glm::vec2(0, rise),
+                    0.5F + ((has_number ? 4 : 4 + (radius / 12)) * fade), {colour, fade});
     }
     if (!has_number) return;
     const std::string number = std::to_string(std::lround(spark.amount));

@@ -53,7 +53,9 @@ tc::DurableTask greeting(tc::Durable ctx) {
     with_game(ctx, [&](Game& game) {
         game.runtime.set_charges(game.world.hero, wants_boots ? "dash" : "spell", wants_boots ? 3 : 2);
     });
-    co_await say(ctx, "Maren", wants_boots ? "Then be where their teeth are not." : "Then keep your distance. It takes a moment to catch.");
+    co_await say(ctx, "Maren",
+                 wants_boots ? "Then be where their teeth are not."
+                             : "Then keep your distance. It takes a moment to catch.");
     co_await say(ctx, "Maren", "Go east. And eat the white herb, if anything spits at you.");
 }
 
@@ -63,15 +65,30 @@ tc::DurableTask challenge(tc::Durable ctx) {
 }
 
 tc::DurableTask verdict(tc::Durable ctx) {
-    const bool spares = co_await ask(ctx, "The stag", "It is so quiet... I remember grass. Finish it, if you must.",
-                                     "Pull the thorn out", "Send him away for good");
-    co_await say(ctx, "The stag", spares ? "Ah. That is better. I will keep your wolves in the hills."
-                                         : "That is fair. Look after it, then. It is yours now.");
+    const bool spares =
+        co_await ask(ctx, "The stag", "It is so quiet... I remember grass. Finish it, if you must.",
+                     "Pull the thorn out", "Send him away for good");
+    co_await say(ctx, "The stag",
+                 spares ? "Ah. That is better. I will keep your wolves in the hills."
+                        : "That is fair. Look after it, then. It is yours now.");
     with_game(ctx, [&](Game& game) {
         game.runtime.send(game.world.foes, game.runtime.signal(spares ? "Spared" : "Banished"));
         game.world.ending = spares ? "The vale has its keeper back." : "The vale has a new keeper.";
     });
 }
+
+struct Dialogue {
+    enum class Scene : std::uint8_t { greeting, challenge, verdict };
+
+    Scene scene = Scene::greeting;
+
+    void visit(tc::Visitor& v) { v("scene", scene); }
+    tc::DurableTask operator()(tc::Durable ctx) const {
+        return scene == Scene::greeting    ? greeting(ctx)
+               : scene == Scene::challenge ? challenge(ctx)
+                                           : verdict(ctx);
+    }
+};
 
 // ---- The quest
 
@@ -80,22 +97,14 @@ struct Quest {
     tc::DurableTask operator()(tc::Durable ctx) const;
 };
 
-// A type, so that it has a name in saves.
-template <tc::DurableTask (*Lines)(tc::Durable)>
-struct Dialogue {
-    void visit(tc::Visitor& /*v*/) {}
-    tc::DurableTask operator()(tc::Durable ctx) const { return Lines(ctx); }
-};
-
-// It is a task of its own, so that a skip ends with it. The vale stands still meanwhile.
-template <tc::DurableTask (*Lines)(tc::Durable)>
-tc::Task<> talk(tc::Durable ctx) {
-    co_await ctx.once([](tc::Context& c) {
+// A dialogue is a task of its own, so that a skip ends with it. The vale stands still meanwhile.
+tc::Task<> talk(tc::Durable ctx, Dialogue dialogue) {
+    co_await ctx.once([dialogue](tc::Context& c) {
         World& world = c.game<Game>().world;
-        const tc::Started dialogue = c.spawn(Dialogue<Lines>{});
-        c.hold(world.clock, 0, tc::forever, {.owner = dialogue});
-        world.dialogue = dialogue;
-        return dialogue;
+        const tc::Started task = c.spawn(dialogue);
+        c.hold(world.clock, 0, tc::forever, {.owner = task});
+        world.dialogue = task;
+        return task;
     });
 }
 
@@ -132,7 +141,8 @@ void open_the_way(tc::Durable ctx) {
     });
 }
 
-constexpr std::array<Spawn, 3> strays{{{Kind::wolf, {1600, 300}}, {Kind::wolf, {1720, 420}}, {Kind::wolf, {1640, 540}}}};
+constexpr std::array<Spawn, 3> strays{
+    {{Kind::wolf, {1600, 300}}, {Kind::wolf, {1720, 420}}, {Kind::wolf, {1640, 540}}}};
 constexpr std::array<Spawn, 5> pack{{{Kind::wolf, {1900, 260}},
                                      {Kind::wolf, {1920, 400}},
                                      {Kind::wolf, {1900, 560}},
@@ -149,7 +159,7 @@ constexpr std::array<Spawn, 6> ambush{{{Kind::toadstool, {2200, 260}},
 
 tc::DurableTask Quest::operator()(tc::Durable ctx) const {
     co_await go_to(ctx, "Talk to Maren", elder_place);
-    co_await talk<greeting>(ctx);
+    co_await talk(ctx, {Dialogue::Scene::greeting});
 
     open_the_way(ctx);
     co_await fight(ctx, "Drive the wolves from the meadow", strays);
@@ -162,12 +172,12 @@ tc::DurableTask Quest::operator()(tc::Durable ctx) const {
     open_the_way(ctx);
     const tc::Entity stag = with_game(ctx, [](Game& game) { return game.spawn(Kind::stag, {3680, 390}); });
     co_await go_to(ctx, "Find the stag in the hollow", {3420, 400});
-    co_await talk<challenge>(ctx);
+    co_await talk(ctx, {Dialogue::Scene::challenge});
     set_objective(ctx, "Bring the stag to his knees", {3680, 390});
     ctx.send(stag, ctx.find_signal("Wake"));
     co_await ctx.receive<Beaten>().published();
     co_await 1500ms;
-    co_await talk<verdict>(ctx);
+    co_await talk(ctx, {Dialogue::Scene::verdict});
 
     co_await 1500ms;
     with_game(ctx, [](Game& game) {
@@ -183,9 +193,7 @@ void begin_quest(Game& game) {
     runtime.register_type<Next>("Next");
     runtime.register_type<Choice>("Choice");
     runtime.register_type<Quest>("quest");
-    runtime.register_type<Dialogue<greeting>>("greeting");
-    runtime.register_type<Dialogue<challenge>>("challenge");
-    runtime.register_type<Dialogue<verdict>>("verdict");
+    runtime.register_type<Dialogue>("dialogue");
     // Walking past counts too.
     const auto has_arrived = runtime.function("has arrived", [&game] {
         const glm::vec2 gap = game.place_of(game.world.hero) - game.world.destination;
@@ -194,7 +202,8 @@ void begin_quest(Game& game) {
     runtime.define("await the hero", tc::watch_until(has_arrived).every(50ms));
 
     game.spawn(Kind::elder, elder_place);
-    for (const float place : {1.0F, 2.0F, 3.0F}) game.spawn(Kind::bramble, {place * place_width, south_east.y});
+    for (const float place : {1.0F, 2.0F, 3.0F})
+        game.spawn(Kind::bramble, {place * place_width, south_east.y});
     game.world.narrator = runtime.create({.name = "narrator"});
     runtime.spawn(Quest{}, game.world.narrator);
 }

@@ -19,7 +19,8 @@ public:
     ValeView(const Settings& settings, const Window& window)
         : settings_(settings),
           window_(window),
-          game_([this](const Line& line) { hear(line); }, settings.scene_file.empty() ? VALE_SCENE : settings.scene_file) {
+          game_([this](const Line& line) { hear(line); },
+                settings.scene_file.empty() ? VALE_SCENE : settings.scene_file) {
         const auto require = [](const tc::Result& result) {
             if (!result) throw std::runtime_error(result.message.c_str());
         };
@@ -43,7 +44,8 @@ public:
             game_.frame(settings_.solve ? vale::autoplay(game_, frame) : read_input(), frame);
         }
         game_.runtime.take_cues([&](const tc::Cue& cue) {
-            if (const auto* spark = cue.as<vale::Spark>(); spark != nullptr && !cue.retracted) overlay_.show(*spark);
+            if (const auto* spark = cue.as<vale::Spark>(); spark != nullptr && !cue.retracted)
+                overlay_.show(*spark);
         });
         follow_hero(1 - std::exp(-5 * static_cast<float>(frame.seconds())));
         overlay_.open_dialogue(game_.talking());
@@ -57,8 +59,9 @@ public:
     }
 
     void controls() override {
-        ImGui::TextUnformatted("Walk: WASD or arrows      Sword: left click or J      Spell: right click or K      "
-                               "Dash: Space      Menu: Esc      Save, load: F5, F9");
+        ImGui::TextUnformatted(
+            "Walk: WASD or arrows      Sword: left click or J      Spell: right click or K      "
+            "Dash: Space      Menu: Esc      Save, load: F5, F9");
     }
 
 private:
@@ -69,11 +72,13 @@ private:
 
     void follow_hero(float share) {
         const float centred = game_.place_of(game_.world.hero).x - (Canvas::width / 2) + 80;
-        const float wanted = std::clamp(centred, 0.0F, (4 * vale::place_width) - Canvas::width);
+        const float last = std::min(game_.world.east_end + 280, 4 * vale::place_width + 140) - Canvas::width;
+        const float wanted = std::clamp(centred, 0.0F, last);
         overlay_.camera = std::lerp(overlay_.camera, wanted, share);
     }
 
-    static float axis(SDL_Scancode less, SDL_Scancode more, SDL_Scancode arrow_less, SDL_Scancode arrow_more) {
+    static float axis(SDL_Scancode less, SDL_Scancode more, SDL_Scancode arrow_less,
+                      SDL_Scancode arrow_more) {
         const bool is_less = Window::held(less) || Window::held(arrow_less);
         return (Window::held(more) || Window::held(arrow_more) ? 1.0F : 0.0F) - (is_less ? 1.0F : 0.0F);
     }
@@ -83,7 +88,8 @@ private:
         const glm::vec2 here = game_.place_of(game_.world.hero);
         glm::vec2 aim = here + (game_.runtime.value(game_.world.hero, game_.facing) * vale::spell_range);
         for (const tc::Entity foe : game_.foes()) {
-            if (glm::distance(here, game_.place_of(foe)) < glm::distance(here, aim)) aim = game_.place_of(foe);
+            if (glm::distance(here, game_.place_of(foe)) < glm::distance(here, aim))
+                aim = game_.place_of(foe);
         }
         return aim;
     }
@@ -102,9 +108,12 @@ private:
                 .attack = left_click || window_.pressed(SDLK_j),
                 .cast = right_click || window_.pressed(SDLK_k),
                 .dash = window_.pressed(SDLK_SPACE),
-                .next = left_click || window_.pressed(SDLK_e) || window_.pressed(SDLK_RETURN) || window_.pressed(SDLK_SPACE),
+                .next = left_click || window_.pressed(SDLK_e) || window_.pressed(SDLK_RETURN) ||
+                        window_.pressed(SDLK_SPACE),
                 .skip = window_.pressed(SDLK_TAB),
-                .choice = window_.pressed(SDLK_1) ? 1 : window_.pressed(SDLK_2) ? 2 : clicked_answer};
+                .choice = window_.pressed(SDLK_1)   ? 1
+                          : window_.pressed(SDLK_2) ? 2
+                                                    : clicked_answer};
     }
 
     void pause(bool on) {
@@ -117,14 +126,17 @@ private:
         const auto pointed_at = vale::menu_item_at(stage_.mouse().value_or(glm::vec2()));
         const bool mouse_moved = ImGui::GetIO().MouseDelta.x != 0 || ImGui::GetIO().MouseDelta.y != 0;
         if (pointed_at && (mouse_moved || stage_.click())) overlay_.select(*pointed_at);
-        if (window_.pressed(SDLK_DOWN) || window_.pressed(SDLK_s)) overlay_.select((overlay_.selected + 1) % count);
-        if (window_.pressed(SDLK_UP) || window_.pressed(SDLK_w)) overlay_.select((overlay_.selected + count - 1) % count);
+        if (window_.pressed(SDLK_DOWN) || window_.pressed(SDLK_s))
+            overlay_.select((overlay_.selected + 1) % count);
+        if (window_.pressed(SDLK_UP) || window_.pressed(SDLK_w))
+            overlay_.select((overlay_.selected + count - 1) % count);
         if (!window_.pressed(SDLK_RETURN) && !(pointed_at && stage_.click())) return;
 
         const std::string_view item = vale::menu_items[overlay_.selected];
         if (item == "Save") return save();
         if (item == "Load") load();
-        if (item == "Start again") after_load(game_.runtime.load(beginning_, game_.world), "From the beginning.");
+        if (item == "Start again")
+            after_load(game_.runtime.load(beginning_, game_.world), "From the beginning.");
         pause(false);
     }
 

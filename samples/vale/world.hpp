@@ -16,7 +16,8 @@ namespace vale {
 
 /// An actor's key. All but the hero run the machine of that name in the scene file.
 enum class Kind : std::uint8_t { hero, elder, wolf, toadstool, stag, spore, herb, bramble };
-inline constexpr std::array kind_names{"hero", "elder", "wolf", "toadstool", "stag", "spore", "herb", "bramble"};
+inline constexpr std::array kind_names{"hero", "elder", "wolf", "toadstool",
+                                       "stag", "spore", "herb", "bramble"};
 
 /// The vale is four places in a row: the village, the meadow, the grove and the hollow.
 inline constexpr float place_width = 1000;

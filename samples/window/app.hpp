@@ -17,7 +17,7 @@ inline constexpr std::array<Sample, 6> samples{{{"river", view_river},
                                                 {"skirmish", view_skirmish},
                                                 {"easings", view_easings},
                                                 {"swarm", view_swarm},
-{"vale", view_vale}}};
+                                                {"vale", view_vale}}};
 
 /// What the command line says about the run.
 struct Run {

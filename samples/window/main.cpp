@@ -26,7 +26,8 @@ int main(int argc, char** argv) try {
     app.add_flag("--story", settings.print_story, "Print the sample's story");
     app.add_flag("--solve", settings.solve, "river, vale: let the game play itself");
     app.add_option("--scene", settings.scene_file, "river, vale: the scene file to load and watch");
-    app.add_option("--save", settings.save_file, "river, vale: the file for Save and Load (default: NAME.save)");
+    app.add_option("--save", settings.save_file,
+                   "river, vale: the file for Save and Load (default: NAME.save)");
     app.add_flag("--load", settings.load, "vale: begin by loading that file");
     app.add_option("--seed", settings.seed, "frontier: the random seed")->check(CLI::NonNegativeNumber);
     app.add_option("--agents", settings.agents, "swarm: how many (default: 100000)")

@@ -102,7 +102,8 @@ bool Trees::change_effect(const Instruction& step, Index entity, Entity from, Wh
     const Core& core = playback_.core;
     const EffectDefinition* const definition = effects.need(core.names.text(TextId(step.subject)), where);
     if (definition == nullptr) return false;
-    if (step.op == Op::apply) return static_cast<bool>(effects.apply(entity, *definition, {.from = from}, where));
+    if (step.op == Op::apply)
+        return static_cast<bool>(effects.apply(entity, *definition, {.from = from}, where));
     const NodeRef effect = effects.find_on(entity, *definition);
     return effect == 0 || effects.remove(effect, where);
 }

@@ -62,8 +62,7 @@ Spelling::Spelling(const Properties& properties, const Program& program, std::ui
         terms_ = head.terms().data();
         step.formula = &(formula = {core.names.text(head.text), head.size, this, term_at});
     }
-    if (traits_of(own.op).named || own.op == Op::let)
-        step.name = core.names.text(TextId(own.subject));
+    if (traits_of(own.op).named || own.op == Op::let) step.name = core.names.text(TextId(own.subject));
     if (traits_of(own.op).has_message) step.message.topic = message_topic(core, own);
     if (own.op == Op::send) {
         step.name = given(own.value).parameter;

@@ -26,7 +26,7 @@ enum class KindId : std::uint8_t {
     observer,
     effect,
     pausing_effect,  // one that keeps its entity paused, and so is not frozen by that
-    lost,  // stands in for work that a load drops
+    lost,            // stands in for work that a load drops
     watcher,
     poll,
     vigil,

@@ -28,8 +28,8 @@ const char* to_string(Reason reason) noexcept {
 }
 
 const char* to_string(WorkKind kind) noexcept {
-    static constexpr std::array names{"action", "process", "task",    "timer",
-                                      "hold",   "request", "machine", "listener", "effect"};
+    static constexpr std::array names{"action",  "process", "task",     "timer", "hold",
+                                      "request", "machine", "listener", "effect"};
     const auto bits = static_cast<unsigned>(kind);
     return std::has_single_bit(bits) ? pick(names, std::countr_zero(bits)) : "work";
 }

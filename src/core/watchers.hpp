@@ -87,8 +87,8 @@ struct WatcherKind final : NodeKind {
     void fire(NodeRef node) override;
 };
 
-// The callbacks of `on_start`, `on_end`, `on_rest` and `on_destroy`. Its watcher's cookie is what it `Observes`; each rest
-// is told through a further watcher, whose cookie is the Direction.
+// The callbacks of `on_start`, `on_end`, `on_rest` and `on_destroy`. Its watcher's cookie is what it
+// `Observes`; each rest is told through a further watcher, whose cookie is the Direction.
 struct ObserverKind final : NodeKind {
     explicit ObserverKind(Core& core) noexcept : NodeKind(core, KindId::observer) {}
 

@@ -122,7 +122,8 @@ Handle Effects::begin(Index entity, const EffectDefinition& definition, const Ap
         place.clock = core().timeline().clocks[place.clock].parent;
     }
     if (options.clock || definition.clock != 0) {
-        const NodeRef clock = options.clock ? core().find(options.clock) : choose_clock(entity, definition, where);
+        const NodeRef clock =
+            options.clock ? core().find(options.clock) : choose_clock(entity, definition, where);
         if (clock == 0) return options.clock ? born_cancelled(core(), kind) : Handle();
         place.clock = clock->clock;
     }

@@ -75,7 +75,8 @@ bool Backlog::remove(std::uint64_t arrival, TypeId type, bool only_if_kept) {
     std::uint64_t key = 0;  // of its group
     each_in(groups_, [&](const BacklogItem& group) {
         RecordIndex at = group.type == type ? group.members : 0;
-        while (at != 0 && item(at).key != arrival) at = arrival < item(at).key ? item(at).lower : item(at).higher;
+        while (at != 0 && item(at).key != arrival)
+            at = arrival < item(at).key ? item(at).lower : item(at).higher;
         if (at != 0) key = group.key;
     });
     if (key == 0 || (only_if_kept && key < first_kept_key)) return false;

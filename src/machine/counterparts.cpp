@@ -116,7 +116,7 @@ void TimeoutMatch::pair_equal_keys() {
 }
 
 bool is_body_watcher(const Node& part) noexcept {
-    return part.kind == KindId::watcher && label_of(part).role == Role::wake && 
+    return part.kind == KindId::watcher && label_of(part).role == Role::wake &&
            label_of(part).cookie <= interrupter_cookie;
 }
 

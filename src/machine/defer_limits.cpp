@@ -6,8 +6,8 @@ namespace tactus::detail {
 namespace {
 
 // Adds the deferrals that a limit covers, oldest first.
-void list_covered(const Core& core, const Definition& chart, const Backlog& backlog,
-                         const DeferLimit& limit, Scratch<Index>& found) {
+void list_covered(const Core& core, const Definition& chart, const Backlog& backlog, const DeferLimit& limit,
+                  Scratch<Index>& found) {
     backlog.each_kept(
         limit.state, [&](TypeId type) { return chart.limit_for(limit.state, type) == &limit; },
         [&](Index deferral) { found.push_back(deferral); });
@@ -55,7 +55,8 @@ std::size_t Machines::drop_deferred(Scratch<Index>& deferrals) {
     for (std::size_t i = 0; i < deferrals.size(); ++i) {
         const Node& node = core().node(deferrals[i]);
         const TypeId type = messages.held_delivery(node.first_child).type;
-        if (backlog(instance(node.parent)).remove(static_cast<std::uint64_t>(node.due), type, node.has(Node::pinned)))
+        if (backlog(instance(node.parent))
+                .remove(static_cast<std::uint64_t>(node.due), type, node.has(Node::pinned)))
             deferrals[count++] = deferrals[i];
     }
     while (deferrals.size() > count) deferrals.pop_back();

@@ -170,7 +170,7 @@ struct Definition {
     Vec<Call> calls{states.memory()};             // likewise
     Vec<std::uint32_t> numbers{states.memory()};  // likewise
     Vec<TypeId> published{states.memory()};       // what it hears of that, in the order of declaring
-    Vec<DeferLimit> limits{states.memory()};      // by state: one for each deferral, if any of those has limits
+    Vec<DeferLimit> limits{states.memory()};  // by state: one for each deferral, if any of those has limits
     FlatMap<std::string_view, StateId> names{states.memory()};
     FlatMap<std::string_view, StateId> former_names{states.memory()};
 

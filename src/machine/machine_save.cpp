@@ -173,7 +173,8 @@ struct ExpirySaver final : KindSaver {
         // Its message may have been dropped, by this load or an earlier one.
         if (timer.data == 0 || deferral.kind == KindId::lost) return void(timer.data = 0);
         if (codec.expect(Index(timer.data), KindId::deferral) &&
-            codec.require(deferral.parent == timer.parent && deferral.data == 0, "a deferral has another's timer"))
+            codec.require(deferral.parent == timer.parent && deferral.data == 0,
+                          "a deferral has another's timer"))
             deferral.data = index;
     }
 };
@@ -208,7 +209,8 @@ bool MachineSaver::link_to_entity(Index node, Codec& codec) {
     const std::uint32_t place = codec.recall(names_memo, node);
     const NamedMachine naming = place != 0 ? loaded_names[place - 1] : NamedMachine{.node = node};
     if (!codec.require(machines.named(entity, naming.name) == 0, "an entity has two machines") ||
-        !codec.require(naming.name == 0 || machines.has_room_for_named(entity), "an entity has too many machines"))
+        !codec.require(naming.name == 0 || machines.has_room_for_named(entity),
+                       "an entity has too many machines"))
         return false;
     machines.add_to_entity(naming);
     return true;

@@ -144,7 +144,8 @@ Handle Machines::start(const Launch& launch, std::string_view own_name, Machine 
                         describe(core(), other), " has not ended",
                         text != 0 ? "" : "; to run several, start them under names"});
     if (text != 0 && !has_room_for_named(place.entity))
-        return refused(ErrorCode::limit_reached, {"an entity has at most ", max_named_machines, " named machines"});
+        return refused(ErrorCode::limit_reached,
+                       {"an entity has at most ", max_named_machines, " named machines"});
     const NodeRef node = add_work(core(), KindId::machine, place, launch);
     add_instance(node, *chart);
     add_to_entity({.node = node, .name = text, .order = text != 0 ? core().timeline().next_seq++ : 0});

@@ -473,7 +473,8 @@ TACTUS_NOINLINE TACTUS_FLATTEN void Machines::notify(NodeRef node, std::uint32_t
 // The watcher's parent is an activation, or the machine.
 void Machines::note_interruption(NodeRef watcher, Index winner) {
     const Definition& chart = *instance(core().work_of(watcher)).chart;
-    if (!is_body_watcher(*watcher.node) || !chart[state_of(core().node(watcher->parent))].restarts_body) return;
+    if (!is_body_watcher(*watcher.node) || !chart[state_of(core().node(watcher->parent))].restarts_body)
+        return;
     label_of.set(*watcher.node, {Role::wake, interrupter_cookie});
     if (core().node(winner).ended()) return;
     withdraw_watcher(core(), watcher);

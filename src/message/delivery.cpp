@@ -80,7 +80,8 @@ TACTUS_NOINLINE bool Messages::offer_named_machines(const EntityRecord& record, 
                                                     std::uint64_t before) {
     const Pool<NamedMachine>& named = core_.state.named_machines;
     Scratch<std::uint64_t> machines(core_.id_scratch);
-    for (RecordIndex at = record.first_named_machine; at != 0 && named[at].order < before; at = named[at].next)
+    for (RecordIndex at = record.first_named_machine; at != 0 && named[at].order < before;
+         at = named[at].next)
         machines.push_back(core_.state.nodes.id(named[at].node));
     bool handled = false;
     for (std::size_t i = 0; i < machines.size(); ++i) {

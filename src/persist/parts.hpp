@@ -30,11 +30,15 @@ struct AllSavers final : Savers {
 struct Parts {
     Parts(const Config& config, Allocate allocate, Engine& engine) : core(config, allocate, engine) {}
 
-    Machines& machines() { return machines_ ? *machines_ : (vigils_.get(core), machines_.get(core, messages, machine_state)); }
+    Machines& machines() {
+        return machines_ ? *machines_ : (vigils_.get(core), machines_.get(core, messages, machine_state));
+    }
     Actions& actions() {
         return actions_ ? *actions_ : actions_.get(core, messages, processes(), action_state);
     }
-    Trees& trees() { return trees_ ? *trees_ : (vigils_.get(core), trees_.get(actions(), cooldowns(), effects())); }
+    Trees& trees() {
+        return trees_ ? *trees_ : (vigils_.get(core), trees_.get(actions(), cooldowns(), effects()));
+    }
     Cooldowns& cooldowns() { return cooldowns_.get(core); }
     Effects& effects() { return effects_.get(core, effect_state); }
     Processes& processes() { return processes_.get(core); }
@@ -81,8 +85,8 @@ private:
 // That of tasks is last, since assigning it runs the destructors of journalled messages.
 inline auto states_of(Parts& parts) noexcept {
     return std::tie(parts.core.state, parts.messages.store.state, parts.messages.state, parts.cues.state,
-                    parts.machine_state, parts.action_state, parts.timer_state, parts.hold_state, parts.effect_state,
-                    parts.task_state);
+                    parts.machine_state, parts.action_state, parts.timer_state, parts.hold_state,
+                    parts.effect_state, parts.task_state);
 }
 
 template <class References>

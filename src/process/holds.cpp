@@ -62,7 +62,8 @@ void Holds::fire(NodeRef node) {
 }
 
 Flicks Holds::time_left(NodeRef node) const noexcept {
-    if (!node->has(Node::begun)) return std::min(state[node->data].time + state[node->data].extra, max_flicks);
+    if (!node->has(Node::begun))
+        return std::min(state[node->data].time + state[node->data].extra, max_flicks);
     return node->seq != 0 ? core().time_left(*node.node) : max_flicks;
 }
 

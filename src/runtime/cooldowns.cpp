@@ -32,9 +32,11 @@ bool Controller::set_charges(Entity entity, std::string_view name, int charges, 
     Engine& engine = Internals::engine(*this);
     Core& core = engine.core;
     if (charges < 1 || std::cmp_greater(charges, max_charges))
-        return refuse(core, ErrorCode::bad_value, where, {"a cooldown has from 1 to ", max_charges, " charges"});
+        return refuse(core, ErrorCode::bad_value, where,
+                      {"a cooldown has from 1 to ", max_charges, " charges"});
     if (!check_name(core, name, where) || core.find(entity) == 0) return false;
-    engine.cooldowns().set_charges(core.find(entity), core.names.intern(name), static_cast<std::uint32_t>(charges));
+    engine.cooldowns().set_charges(core.find(entity), core.names.intern(name),
+                                   static_cast<std::uint32_t>(charges));
     return true;
 }
 
@@ -51,7 +53,8 @@ void detail::list_cooldowns(const Controller& runtime, Entity entity, Each<Coold
     const NodeRef owner = core.find(entity);
     for (Index at = owner->first_child; at != 0; at = core.node(at).siblings.next) {
         const Node& node = core.node(at);
-        if (node.kind == KindId::cooldown && !node.ended()) function(engine.cooldowns().read(owner, cooldown_name(node)));
+        if (node.kind == KindId::cooldown && !node.ended())
+            function(engine.cooldowns().read(owner, cooldown_name(node)));
     }
 }
 

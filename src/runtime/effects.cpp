@@ -24,7 +24,8 @@ void each_effect(Core& core, Entity entity, auto visit) {
 NodeRef find_effect(Engine& engine, Entity entity, std::string_view name, Where where) {
     const EffectDefinition* const definition = engine.effects().need(name, where);
     const Index node = engine.core.find(entity);
-    return definition != nullptr && node != 0 ? engine.effects().find_on(node, *definition) : engine.core.at(0);
+    return definition != nullptr && node != 0 ? engine.effects().find_on(node, *definition)
+                                              : engine.core.at(0);
 }
 
 // An effect that a patch has given a hold may be on an entity that shares its clock, which must not be held.
@@ -77,15 +78,18 @@ EffectBuilder EffectBuilder::pause() const {
 }
 
 EffectBuilder EffectBuilder::tag(std::string_view name, Where where) const {
-    if (*this && check_name(engine_->core, name, where)) definition_->tags.push_back(engine_->core.names.intern(name));
+    if (*this && check_name(engine_->core, name, where))
+        definition_->tags.push_back(engine_->core.names.intern(name));
     return *this;
 }
 
-Handle Controller::apply_effect(Entity entity, std::string_view name, const ApplyOptions& options, Where where) {
+Handle Controller::apply_effect(Entity entity, std::string_view name, const ApplyOptions& options,
+                                Where where) {
     Engine& engine = Internals::engine(*this);
     const EffectDefinition* const definition = engine.effects().need(name, where);
     if (definition == nullptr) return {};
-    if (!entity) return refuse(engine.core, ErrorCode::needs_entity, where, {"an effect needs an entity"}), Handle();
+    if (!entity)
+        return refuse(engine.core, ErrorCode::needs_entity, where, {"an effect needs an entity"}), Handle();
     const Index node = engine.core.find(entity);
     if (node == 0) return born_cancelled(engine.core, KindId::effect);
     ApplyOptions given = options;

@@ -46,7 +46,8 @@ ItemKind item_kind(KindId kind) noexcept {
 }
 
 float share_done(Flicks left, Flicks length) noexcept {
-    return static_cast<float>(static_cast<double>(length - std::min(left, length)) / static_cast<double>(length));
+    return static_cast<float>(static_cast<double>(length - std::min(left, length)) /
+                              static_cast<double>(length));
 }
 
 void add_effect(const Controller& runtime, const Node& node, Item& item) {
@@ -61,7 +62,8 @@ void add_effect(const Controller& runtime, const Node& node, Item& item) {
 // Of an activation or a machine.
 Index interrupter_of(const Core& core, Index state) noexcept {
     const Node& watcher = core.node(body_watcher(core, state));
-    return is_body_watcher(watcher) && label_of(watcher).cookie == interrupter_cookie ? target_of(watcher) : 0;
+    return is_body_watcher(watcher) && label_of(watcher).cookie == interrupter_cookie ? target_of(watcher)
+                                                                                      : 0;
 }
 
 // The length of the wait that the node's appointment ends, or zero if that is unknown.
@@ -80,7 +82,8 @@ void add_timing(const Controller& runtime, const Node& node, Item& item) {
     if (node.seq == 0 || node.status != Status::running) return;
     const Flicks left = engine.core.time_left(node);
     item.left = Duration::from_flicks(left);
-    if (const Flicks length = length_of_wait(engine, node); length > 0) item.progress = share_done(left, length);
+    if (const Flicks length = length_of_wait(engine, node); length > 0)
+        item.progress = share_done(left, length);
 }
 
 double pace_of(const Clocks& clocks, ClockIndex clock) noexcept {

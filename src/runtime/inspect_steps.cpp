@@ -15,8 +15,7 @@ std::string_view subject_of_step(const Playback& playback, const Instruction& st
     const Core& core = playback.core;
     if (step.op == Op::tween) return playback.properties.name(step.property());
     if (traits_of(step.op).has_message) return core.names.type_name(step.message_type());
-    if (traits_of(step.op).named)
-        return core.names.text(TextId(step.subject));
+    if (traits_of(step.op).named) return core.names.text(TextId(step.subject));
     return step.op == Op::process ? core.object_name(step.object)
                                   : core.names.text(core.names.function_name(step.object));
 }

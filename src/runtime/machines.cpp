@@ -40,7 +40,8 @@ Chart Runtime::make_chart(std::string_view name, const Type* data, Where where) 
 
 bool Runtime::list_mistakes(const Chart& chart, Each<Error> function) const {
     Definition unused(Internals::core(*this).memory);
-    if (chart.draft_ != nullptr) return Internals::engine(*this).machines().compile_for_use(*chart.draft_, unused, function);
+    if (chart.draft_ != nullptr)
+        return Internals::engine(*this).machines().compile_for_use(*chart.draft_, unused, function);
     function({.code = ErrorCode::bad_value, .message = moved_from});
     return false;
 }
@@ -65,12 +66,13 @@ Started Starter::start(Machine machine, Entity entity, const Options& options, W
     return start_machine({}, machine, {}, entity, options, where);
 }
 
-Started Starter::start(std::string_view name, Machine machine, Entity entity, const Options& options, Where where) {
+Started Starter::start(std::string_view name, Machine machine, Entity entity, const Options& options,
+                       Where where) {
     return start_machine(name, machine, {}, entity, options, where);
 }
 
-Started Starter::start_machine(std::string_view name, Machine machine, const Source& data, Entity entity, const Options& options,
-                               Where where) {
+Started Starter::start_machine(std::string_view name, Machine machine, const Source& data, Entity entity,
+                               const Options& options, Where where) {
     return Internals::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
         return engine.machines().start(launch, name, machine, data);
     });

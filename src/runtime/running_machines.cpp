@@ -44,15 +44,14 @@ Index entity_of(const Starter& caller, NodeRef own_machine) noexcept {
     return own_machine != 0 ? own_machine->entity : core.find(subject_of(core, Internals::origin(caller)));
 }
 
-// Unless it asks from another module, or for another machine's, this fails the work of a context that asks for data which it has not,
-// and gives it a stand-in.
+// Unless it asks from another module, or for another machine's, this fails the work of a context that asks
+// for data which it has not, and gives it a stand-in.
 TACTUS_RARE void* lack_data(const Context& context, const Type& type, Where where) {
     const NodeRef own = caller_state(context).machine;
     if (void* found = find_data(Internals::engine(context), own, type)) return found;
     if (void* found = find_data_on(Internals::engine(context), entity_of(context, own), type)) return found;
     Core& core = Internals::core(context);
-    const char* const why =
-        own != 0 ? ", which is not its machine's data" : ", and has no machine";
+    const char* const why = own != 0 ? ", which is not its machine's data" : ", and has no machine";
     const std::pmr::string text = join(core.memory, {"it asks for ", core.names.type_name(type), why});
     if (const Index self = Internals::self(context)) {
         fail(core, self, ErrorCode::wrong_type, {text, " (", where.file, ":", where.line, ")"});
@@ -95,7 +94,8 @@ void each_deferral(Engine& engine, Index machine, auto visit) {
     const Core& core = engine.core;
     for (Index at = core.node(machine).first_child; at != 0; at = core.node(at).siblings.next) {
         const NodeRef node = core.at(at);
-        if (node->kind == KindId::deferral && !node->ended()) visit(node, engine.messages.held_delivery(node->first_child));
+        if (node->kind == KindId::deferral && !node->ended())
+            visit(node, engine.messages.held_delivery(node->first_child));
     }
 }
 
@@ -175,12 +175,13 @@ std::size_t Controller::take_back(Entity receiver, const Topic* topic, const Pen
 void detail::list_deferred(const Controller& runtime, Handle machine, Each<Pending> function) {
     Engine& engine = Internals::engine(runtime);
     const Core& core = engine.core;
-    each_deferral(engine, core.find(machine, KindId::machine), [&](NodeRef deferral, const Delivery& message) {
-        Pending pending = engine.messages.store.describe(message.slot);
-        const Node& timer = core.node(Index(deferral->data));
-        pending.left = timer.seq != 0 ? Duration::from_flicks(core.time_left(timer)) : forever;
-        function(pending);
-    });
+    each_deferral(engine, core.find(machine, KindId::machine),
+                  [&](NodeRef deferral, const Delivery& message) {
+                      Pending pending = engine.messages.store.describe(message.slot);
+                      const Node& timer = core.node(Index(deferral->data));
+                      pending.left = timer.seq != 0 ? Duration::from_flicks(core.time_left(timer)) : forever;
+                      function(pending);
+                  });
 }
 
 // ---- By context

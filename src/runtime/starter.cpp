@@ -74,10 +74,12 @@ Handle Starter::observe(Handle work, Observes what, const Source& callback, cons
     });
 }
 
-Handle Starter::observe_destruction(Entity entity, const Source& callback, const Options& options, Where where) {
+Handle Starter::observe_destruction(Entity entity, const Source& callback, const Options& options,
+                                    Where where) {
     return Internals::start(*this, entity, options, where, [&](Engine& engine, const Launch& launch) {
         Core& core = engine.core;
-        if (!entity) return refuse(core, ErrorCode::needs_entity, where, {"on_destroy needs an entity"}), Handle();
+        if (!entity)
+            return refuse(core, ErrorCode::needs_entity, where, {"on_destroy needs an entity"}), Handle();
         if (!check_given(core, callback, where)) return Handle();
         return start_work(core, KindId::observer, launch, [&](NodeRef node) {
             node->data = core.state.observers.add({.callback = core.keep(callback), .of_destruction = true});

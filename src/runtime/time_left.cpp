@@ -19,7 +19,8 @@ Flicks time_left_of(Engine& engine, NodeRef node) noexcept {
 }
 
 void set_time_left(Engine& engine, NodeRef node, Flicks time) {
-    node->kind == KindId::hold ? engine.holds().set_time_left(node, time) : engine.timers().set_time_left(node, time);
+    node->kind == KindId::hold ? engine.holds().set_time_left(node, time)
+                               : engine.timers().set_time_left(node, time);
 }
 
 // Zero if it has ended, or the call is refused.
@@ -36,7 +37,8 @@ NodeRef find_changeable(Core& core, Handle work, const char* verb, Where where) 
 }
 
 Flicks& whole_time(Engine& engine, NodeRef node) noexcept {
-    return node->kind == KindId::hold ? engine.hold_state[node->data].time : engine.timer_state[node->data].period;
+    return node->kind == KindId::hold ? engine.hold_state[node->data].time
+                                      : engine.timer_state[node->data].period;
 }
 
 }  // namespace

@@ -42,7 +42,8 @@ void check_effects(Validator& validator, const EffectState& effects) {
         for (Index at = node.first_child; at != 0; at = core.node(at).siblings.next) {
             if (core.node(at).kind == KindId::stack) stacks += stack_count(core.node(at));
         }
-        validator.require(stacks != 0 && stacks == own.stacks && !own.exited, "an effect miscounts its stacks", index);
+        validator.require(stacks != 0 && stacks == own.stacks && !own.exited,
+                          "an effect miscounts its stacks", index);
         validator.require(effects.nodes.find(name_on_entity(node.parent, own.definition->name)) == index,
                           "an effect is not listed under its entity", index);
     }

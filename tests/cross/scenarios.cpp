@@ -2,6 +2,7 @@
 
 #include <tactus/chart.hpp>
 #include <tactus/task.hpp>
+#include <tactus/tree.hpp>
 
 #include <cstdio>
 
@@ -226,6 +227,21 @@ void durable_tasks(Stage& s) {
     for (int i = 0; i < 3; ++i) s.rt.spawn(Quest{i}, s.next());
 }
 
+// Trees that put their entities under effects, and machines that buffer and begin again.
+void gameplay(Stage& s) {
+    const auto harm =
+        tc::random(tc::apply_effect("venom"), tc::apply_effect("haste"), tc::apply_effect("ice"));
+    const auto strike = tc::cooldown("strike", 170ms, tc::sequence(harm, tc::send(Ping{}), tc::wait(20ms)));
+    const auto shove = tc::sequence(tc::by(s.place, {0, 1, 0}).over(60ms), tc::wait(40ms));
+    for (int i = 0; i < 3; ++i) {
+        const tc::Entity fighter = s.rt.create({.key = s.world.used++, .own_clock = true});
+        s.rt.set_charges(fighter, "strike", i + 1);
+        s.rt.play(tc::loop(tc::priority(tc::when(s.coin, strike), shove).every(90ms).spread()), fighter);
+        s.rt.start("legs", s.rt.find_machine("pacer"), fighter);
+        s.rt.on_destroy(fighter, s.stir);
+    }
+}
+
 }  // namespace
 
 Stage::Stage() : rt({.game = &world, .seed = 2026}) {
@@ -263,6 +279,16 @@ Stage::Stage() : rt({.game = &world, .seed = 2026}) {
     awake.state("ears").on<Ping>().only_if(coin).push("dazed");
     chart.state("dazed").defer<Ping>().after(110ms).pop();
     walker = rt.define(chart);
+
+    const tc::Chart pacer = rt.chart("pacer");
+    pacer.root().play(tc::repeat_forever(tc::by(place, {1, 0, 0}).over(300ms))).restart_if_interrupted();
+    pacer.state("alert").on<Ping>().run(stir).to("busy");
+    pacer.state("busy").defer<Ping>({.newest = 1, .time = 150ms}).after(250ms).to("alert");
+    rt.define(pacer);
+    rt.effect("venom", {.time = 500ms, .period = 70ms, .stacks = 3, .again = tc::Reapply::separate})
+        .tick(stir);
+    rt.effect("haste", {.time = 200ms, .again = tc::Reapply::extend}).hold(1.7);
+    rt.effect("ice", {.time = 110ms}).pause();
 }
 
 tc::Entity Stage::next() {
@@ -284,6 +310,7 @@ std::span<const Scenario> scenarios() {
                                     Scenario{"behaviour", behaviour, true},
                                     Scenario{"tasks", tasks, false},
                                     Scenario{"durable_tasks", durable_tasks, true},
+                                    Scenario{"gameplay", gameplay, true},
                                     Scenario{"crowd", crowd, true}};
     return all;
 }

@@ -1,6 +1,6 @@
 // What a game gives to scene files, and gets from them.
 
-#include "support/fixture.hpp"
+#include "persist/things.hpp"
 
 #include <tactus/files.hpp>
 
@@ -133,6 +133,27 @@ TEST_F(FileBehaviour, AFileIsLoadedAgainOnlyWhenItHasChanged) {
     EXPECT_TRUE(file.reload(rt));
     EXPECT_TRUE(rt.find_action("second"));
     std::filesystem::remove(path);
+}
+
+TEST(EffectsOfAFile, AreTheGamesTooAndMayReadAnEntityThatIsDestroyed) {
+    support::Harness game;
+    tc::Runtime& rt = game.rt;
+    rt.effect("stun", {.time = 1s});
+    rt.on_mark("drop", [&](const things::Hit& loot) { game.note("drop " + std::to_string(loot.damage)); });
+    const tc::SceneReport report = tc::load_scene_text(rt, R"({
+      "variables": {"gold": 3},
+      "effects": {"curse": {"tags": "harmful", "enter": [{"apply": "stun"}],
+                            "exit": [{"set": "gold", "to": "=gold + 1"}, {"mark": "drop", "data": {"damage": "=gold"}}]}}
+    })");
+    EXPECT_THAT(report.effects, testing::ElementsAre("curse"));
+    EXPECT_THAT(tc::write_manifest(rt), testing::HasSubstr(R"("effects": ["curse", "stun"])"));
+    const tc::Entity thief = rt.create();
+    rt.apply_effect(thief, "curse");
+    EXPECT_EQ(rt.stacks(thief, "stun"), 1);
+    EXPECT_EQ(rt.remove_effects(thief, "harmful"), 1U);
+    rt.apply_effect(thief, "curse");
+    rt.destroy(thief);
+    EXPECT_THAT(game.log, testing::ElementsAre("drop 4@0", "drop 4@0"));
 }
 
 }  // namespace

@@ -44,11 +44,13 @@ void Brawl::define_effects() {
                 react(ctx, effect.from.integer() + static_cast<std::uint64_t>(effect.stacks + opens + 10));
             };
         };
-        const tc::EffectBuilder effect = rt.effect(name, options).enter(hook(1)).again(hook(0)).exit(hook(-1));
+        const tc::EffectBuilder effect =
+            rt.effect(name, options).enter(hook(1)).again(hook(0)).exit(hook(-1));
         return options.period != tc::Duration() ? effect.tick(hook(0)) : effect;
     };
     define("poison", {.time = 500ms, .period = 100ms, .stacks = 3}).tag("harmful");
-    define("bleed", {.time = 400ms, .period = 200ms, .stacks = 2, .again = tc::Reapply::separate}).tag("harmful");
+    define("bleed", {.time = 400ms, .period = 200ms, .stacks = 2, .again = tc::Reapply::separate})
+        .tag("harmful");
     define("burn", {.time = 300ms, .period = 150ms, .again = tc::Reapply::extend, .clock = "side"})
         .play(tc::sequence(tc::wait(400ms), tc::apply_effect("poison"), tc::remove_effect("burn")));
     define("haste", {.time = 600ms, .again = tc::Reapply::keep}).hold(2);
@@ -58,7 +60,9 @@ void Brawl::define_effects() {
 }
 
 void Brawl::define_machines() {
-    const auto hook = [this](std::uint64_t what) { return [this, what](tc::Context& ctx) { react(ctx, what); }; };
+    const auto hook = [this](std::uint64_t what) {
+        return [this, what](tc::Context& ctx) { react(ctx, what); };
+    };
     const tc::Chart legs = rt.chart("legs");
     const auto pace = tc::sequence(tc::call(ring_), tc::to(x_, 1).over(400ms), tc::to(x_, 0).over(400ms));
     legs.state("patrol").play(pace).restart_if_interrupted().exit(hook(20)).on_end().to("patrol");
@@ -135,7 +139,9 @@ void Brawl::act(tc::Context& ctx) {
             if (!ctx.machine_named(fighter, name)) ctx.start(name, machine, fighter, {.owner = fighter});
             break;
         case 18: ctx.play(tc::by(x_, 1).over(time), fighter); break;
-        case 19: dice.chance(0.3) ? ctx.destroy(fighter) : ctx.cancel(ctx.machine_named(fighter, name)); break;
+        case 19:
+            dice.chance(0.3) ? ctx.destroy(fighter) : ctx.cancel(ctx.machine_named(fighter, name));
+            break;
         default: change_time(ctx, fighter, time);
     }
 }

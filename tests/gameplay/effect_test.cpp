@@ -30,7 +30,9 @@ TEST_F(Effects, AnotherApplicationChangesTheTimeByItsRule) {
         EXPECT_EQ(rt.apply_effect(hero, "burn"), first);
         EXPECT_EQ(rt.time_left(first), left);
         run(3s);
-        EXPECT_EQ(rt.stacks(hero, "burn"), again == tc::Reapply::keep ? 0 : again == tc::Reapply::separate ? 1 : 2);
+        EXPECT_EQ(rt.stacks(hero, "burn"), again == tc::Reapply::keep       ? 0
+                                           : again == tc::Reapply::separate ? 1
+                                                                            : 2);
         rt.remove_effect(hero, "burn");
     }
 }
@@ -140,7 +142,8 @@ TEST_F(Effects, ItsPlayEndsWithItAndDoesNotEndIt) {
     rt.apply_effect(hero, "glow");
     rt.apply_effect(hero, "drift");
     run(5s);
-    EXPECT_THAT(log, ElementsAre("glow enter@0", "drift enter@0", "lit@0", "drift exit@1000", "glow exit@3000"));
+    EXPECT_THAT(log,
+                ElementsAre("glow enter@0", "drift enter@0", "lit@0", "drift exit@1000", "glow exit@3000"));
     EXPECT_FLOAT_EQ(rt.value(hero, x), 1);
 }
 
@@ -165,15 +168,18 @@ TEST_F(Effects, ExitsBeforeItEntersAgainEvenFromItsOwnTick) {
     });
     rt.apply_effect(hero, "flicker");
     run(2s);
-    EXPECT_THAT(log, ElementsAre("flicker enter@0", "flicker tick@1000", "flicker exit@1000", "flicker enter@1000",
-                                 "flicker tick@2000", "flicker exit@2000", "flicker enter@2000"));
+    EXPECT_THAT(log,
+                ElementsAre("flicker enter@0", "flicker tick@1000", "flicker exit@1000", "flicker enter@1000",
+                            "flicker tick@2000", "flicker exit@2000", "flicker enter@2000"));
 }
 
 TEST_F(Effects, EndAfterTheEntityHasLeftItsStatesEvenIfThoseDestroyIt) {
     logged("poison");
     rt.on_destroy(hero, [this](tc::Context& ctx) { note("gone " + std::to_string(ctx.key())); });
     const tc::Chart chart = rt.chart("life");
-    chart.state("alive").exit(noting("left")).after(1s).run([](tc::Context& ctx) { ctx.destroy(ctx.entity()); });
+    chart.state("alive").exit(noting("left")).after(1s).run([](tc::Context& ctx) {
+        ctx.destroy(ctx.entity());
+    });
     rt.start(rt.define(chart), hero);
     rt.apply_effect(hero, "poison");
     run(2s);
@@ -254,9 +260,9 @@ TEST_F(Effects, BadArgumentsAreRefusedWithACode) {
     EXPECT_FALSE(rt.apply_effect(hero, "a", {.strength = std::numeric_limits<double>::infinity()}));
     EXPECT_FALSE(rt.apply_effect(wolf, "stun"));
     EXPECT_THAT(last_message, testing::HasSubstr("own_clock"));
-    EXPECT_THAT(take_errors(),
-                ElementsAre(ErrorCode::unknown_name, ErrorCode::unknown_name, ErrorCode::unknown_name,
-                            ErrorCode::needs_entity, ErrorCode::bad_time, ErrorCode::bad_value, ErrorCode::wrong_kind));
+    EXPECT_THAT(take_errors(), ElementsAre(ErrorCode::unknown_name, ErrorCode::unknown_name,
+                                           ErrorCode::unknown_name, ErrorCode::needs_entity,
+                                           ErrorCode::bad_time, ErrorCode::bad_value, ErrorCode::wrong_kind));
     EXPECT_EQ(rt.count(tc::Select().of(tc::WorkKind::any)), 0U);
     rt.destroy(wolf);
     EXPECT_EQ(rt.status(rt.apply_effect(wolf, "a")), Status::cancelled);

@@ -1,4 +1,5 @@
-// The promises, on random brawls. TACTUS_BRAWLS sets how many, and TACTUS_FORGERIES how many saves are forged.
+// The promises, on random brawls. TACTUS_BRAWLS sets how many, and TACTUS_FORGERIES how many saves are
+// forged.
 
 #include "gameplay/brawl.hpp"
 #include "persist/forgery.hpp"

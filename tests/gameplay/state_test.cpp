@@ -9,7 +9,11 @@ struct Buffers : Test {
     // A press begins a swing of one second.
     void start(const tc::DeferOptions& options) {
         const tc::Chart chart = rt.chart("sword");
-        chart.root().on<Press>().only_if([](tc::Context& ctx) { return ctx.is_in("idle"); }).run(swing()).to("swing");
+        chart.root()
+            .on<Press>()
+            .only_if([](tc::Context& ctx) { return ctx.is_in("idle"); })
+            .run(swing())
+            .to("swing");
         chart.state("idle");
         chart.state("swing").defer<Press>(options).after(1s).to("idle");
         rt.start(rt.define(chart), hero);
@@ -93,7 +97,8 @@ TEST_F(Buffers, BadLimitsAreRefusedWithACode) {
     chart.state("a").defer<Press>({.newest = -1}).defer_all({.time = -1s});
     chart.state("b").restart_if_interrupted();
     EXPECT_FALSE(rt.define(chart));
-    EXPECT_THAT(take_errors(), ElementsAre(ErrorCode::bad_value, ErrorCode::bad_time, ErrorCode::bad_definition));
+    EXPECT_THAT(take_errors(),
+                ElementsAre(ErrorCode::bad_value, ErrorCode::bad_time, ErrorCode::bad_definition));
 }
 
 struct Patrol : Test {
@@ -116,7 +121,8 @@ TEST_F(Patrol, BeginsAgainAfterTheLastOfSeveralKnockBacks) {
     run(500ms);
     const tc::Handle second = knock_back();
     run(0s);
-    EXPECT_EQ(tc::inspect(rt, tc::first_owned(rt, rt.machine_of(wolf))).value_or(tc::Item()).interrupter, second);
+    EXPECT_EQ(tc::inspect(rt, tc::first_owned(rt, rt.machine_of(wolf))).value_or(tc::Item()).interrupter,
+              second);
     run(20s);
     EXPECT_THAT(log, ElementsAre("off@0", "off@3500", "there@13000"));
 }

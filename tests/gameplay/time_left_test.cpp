@@ -29,7 +29,8 @@ TEST_F(Cooldowns, AChargeIsBackAtExactlyItsTime) {
     int used = 0;
     rt.set_charges(hero, "shot", 2);
     // The timer's entry is older than the cooldown's.
-    rt.after(1s, [&] { used = int{rt.use_cooldown(hero, "shot", 1s)} + int{rt.use_cooldown(hero, "shot", 1s)}; });
+    rt.after(1s,
+             [&] { used = int{rt.use_cooldown(hero, "shot", 1s)} + int{rt.use_cooldown(hero, "shot", 1s)}; });
     for (int i = 0; i < 2; ++i) rt.use_cooldown(hero, "shot", 1s);
     run(1s);
     EXPECT_EQ(used, 1);
@@ -62,10 +63,11 @@ TEST_F(Cooldowns, BadArgumentsAreRefusedWithACode) {
     EXPECT_FALSE(rt.use_cooldown(hero, "dash", -1s));
     EXPECT_FALSE(rt.set_charges(hero, "dash", 0));
     EXPECT_FALSE(rt.shorten_cooldown(hero, "dash", -1s));
-    EXPECT_THAT(take_errors(),
-                ElementsAre(ErrorCode::bad_value, ErrorCode::bad_time, ErrorCode::bad_value, ErrorCode::bad_time));
+    EXPECT_THAT(take_errors(), ElementsAre(ErrorCode::bad_value, ErrorCode::bad_time, ErrorCode::bad_value,
+                                           ErrorCode::bad_time));
     rt.destroy(hero);
-    EXPECT_FALSE(rt.use_cooldown(hero, "dash", 1s) || rt.reset_cooldown(hero, "dash") || rt.ready(hero, "dash"));
+    EXPECT_FALSE(rt.use_cooldown(hero, "dash", 1s) || rt.reset_cooldown(hero, "dash") ||
+                 rt.ready(hero, "dash"));
 }
 
 TEST_F(TimeLeft, OfATimer) {
@@ -137,8 +139,8 @@ TEST_F(TimeLeft, BadArgumentsAreRefusedWithACode) {
     const tc::Handle later = play.then([] {});
     EXPECT_EQ(rt.time_left(play), std::nullopt);
     EXPECT_FALSE(rt.restart(play) || rt.extend(later, 1s) || rt.extend(beat, -1s) || rt.restart(beat, 0s));
-    EXPECT_THAT(take_errors(),
-                ElementsAre(ErrorCode::wrong_kind, ErrorCode::wrong_state, ErrorCode::bad_time, ErrorCode::bad_time));
+    EXPECT_THAT(take_errors(), ElementsAre(ErrorCode::wrong_kind, ErrorCode::wrong_state, ErrorCode::bad_time,
+                                           ErrorCode::bad_time));
     EXPECT_EQ(rt.time_left(beat), 1s);
 }
 

@@ -2,6 +2,8 @@
 
 namespace world {
 
+using namespace std::chrono_literals;
+
 std::string try_forgery(Bytes bytes, std::size_t& loaded) {
     tc::detail::reseal(bytes);
     World game({.seed = 1, .tasks = true, .patches = true, .sagas = Sagas::durable});

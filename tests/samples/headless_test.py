@@ -28,7 +28,7 @@ class Headless(unittest.TestCase):
 
     def test_every_sample_draws_and_moves(self) -> None:
         for sample, frames in [("river --solve", 64), ("frontier", 25), ("skirmish", 28), ("easings", 4),
-                               ("swarm --agents 500", 4)]:
+                               ("swarm --agents 500", 4), ("vale --solve", 6)]:
             with self.subTest(sample):
                 first = self.screenshot(f"--sample {sample} --fps 1 --frames 1")
                 self.assertNotEqual(first, self.screenshot(f"--sample {sample} --fps 1 --frames {frames}"))

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -34,9 +35,18 @@ class Terminal(unittest.TestCase):
         self.assertNotIn("herb garden", skipped)
         self.assertIn("Keep the parsley", skipped)
 
+    def test_vale_is_won_and_ends_alike_from_a_hundred_saves(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            *story, ending = self.output("vale", "--save", folder).splitlines()
+            self.assertIn("The vale has its keeper back", story[-1])
+            saves = [str(path) for path in Path(folder).glob("*.save")]
+            self.assertGreaterEqual(len(saves), 100)
+            self.assertEqual([ending] * len(saves), self.output("vale", "--load", *saves).splitlines())
+
     def test_bad_arguments_are_explained(self) -> None:
         for call, cause in [(("frontier", "-1"), "SEED"), (("frontier", "1x"), "SEED"),
-                            (("skirmish", "fast"), "--skip"), (("river", "missing.json"), "missing.json")]:
+                            (("skirmish", "fast"), "--skip"), (("river", "missing.json"), "missing.json"),
+                            (("vale", "--load"), "FILE")]:
             result = run(*call)
             self.assertEqual((2, ""), (result.returncode, result.stdout))
             self.assertIn(cause, result.stderr)

@@ -6,7 +6,8 @@ import unittest
 
 LIMIT = 600_000
 # Classes of tactus::detail that stand for the layers.
-UNUSED = ["StateWalk", "WireWriter", "WireReader", "Loader", "Tasks", "Machines", "Timers", "Holds"]
+UNUSED = ["StateWalk", "WireWriter", "WireReader", "Loader", "Tasks", "Machines", "Timers", "Holds", "Effects",
+          "Cooldowns", "Trees"]
 
 
 def output(*command: str) -> str:

@@ -152,7 +152,8 @@ void Stage::define_all(Report& report) {
         at = command.verb == Verb::play ? scene_.steps[command.step].at : command.at;
         if (command.verb == Verb::send) runtime_.signal(command.name.text);
         if (command.has_data)
-            action = Builder(runtime_, scene_, cast_).on_the_spot(command.step, command.entity.text, false).action;
+            action =
+                Builder(runtime_, scene_, cast_).on_the_spot(command.step, command.entity.text, false).action;
         if (command.verb != Verb::play) continue;
         const auto [entry, is_new] = defined.try_emplace(key_of(scene_, command));
         if (is_new) {

@@ -17,7 +17,8 @@ BuiltEffect::BuiltEffect(Builder& builder, std::string_view name, const EffectMo
 
 BuiltEffect::operator bool() const noexcept {
     const auto is_sound = [](const SpotList& list) {
-        return std::ranges::all_of(*list.steps, [](const SpotStep& step) { return static_cast<bool>(step.action); });
+        return std::ranges::all_of(*list.steps,
+                                   [](const SpotStep& step) { return static_cast<bool>(step.action); });
     };
     return is_sound(enter_) && is_sound(tick_) && is_sound(exit_) && (play_ || !model_->play);
 }

@@ -214,8 +214,8 @@ private:
             const bool is_call =
                 step->type == Type::call && (game == nullptr || game->functions.contains(step->name) ||
                                              !game->processes.contains(step->name));
-            if (is_set || is_call || step->changes_effect() || step->type == Type::mark || step->type == Type::send ||
-                step->type == Type::faulty)
+            if (is_set || is_call || step->changes_effect() || step->type == Type::mark ||
+                step->type == Type::send || step->type == Type::faulty)
                 continue;
             report_.error(
                 root_at_,

@@ -25,7 +25,7 @@ constexpr auto built_ins = std::to_array<BuiltIn>({{"min", TermOp::min, 2},
                                                    {"alive", TermOp::alive, 1},
                                                    {"in", TermOp::is_in, 0},
                                                    {"ready", TermOp::ready, 0},
- {"stacks", TermOp::stacks, 0}});
+                                                   {"stacks", TermOp::stacks, 0}});
 
 struct Operator {
     std::string_view sign;

@@ -28,7 +28,8 @@ void declare_all(Runtime& runtime, const Scene& scene, const files::detail::Cata
     }
 }
 
-void report_refusal(Report& report, files::detail::Offset at, const std::string& kind, std::string_view name) {
+void report_refusal(Report& report, files::detail::Offset at, const std::string& kind,
+                    std::string_view name) {
     report.error(at, "the runtime refused the " + kind + ' ' + files::detail::in_quotes(name) +
                          "; its error hook was told why");
 }

@@ -139,7 +139,8 @@ struct StepModel {
     Type type = Type::faulty;
     RepeatMode mode = RepeatMode::restart;
     Offset at = 0;
-    std::string_view name{};  // of a message, a mark, an action, a function, a cooldown, an effect or a branch
+    std::string_view
+        name{};  // of a message, a mark, an action, a function, a cooldown, an effect or a branch
     Operand time{};
     Operand entity{};
     std::optional<std::int64_t> passes{};  // none is forever; or how many a parallel needs

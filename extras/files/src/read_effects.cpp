@@ -17,7 +17,8 @@ EffectModel read_effect(const Values& values, const Json& json, Scene& scene) {
     options.stacks =
         static_cast<int>(values.whole(fields.optional("stacks"), 1, EffectOptions::max_stacks).value_or(1));
     // In the order of Reapply.
-    const auto again = values.choice(fields.optional("again"), "rule", {"refresh", "extend", "keep", "separate"});
+    const auto again =
+        values.choice(fields.optional("again"), "rule", {"refresh", "extend", "keep", "separate"});
     options.again = static_cast<Reapply>(again.value_or(0));
     effect.clock = values.name(fields.optional("clock"));
     options.clock = effect.clock.text;

@@ -74,8 +74,8 @@ private:
 
     DeferOptions read_defer_options(Fields& fields) {
         DeferOptions options{.outranks_ancestors = values_.flag(fields.optional("outranks_ancestors"))};
-        options.newest =
-            static_cast<int>(values_.whole(fields.optional("newest"), 1, DeferOptions::max_newest).value_or(0));
+        options.newest = static_cast<int>(
+            values_.whole(fields.optional("newest"), 1, DeferOptions::max_newest).value_or(0));
         if (const Json* time = fields.optional("time")) options.time = values_.time(time);
         return options;
     }

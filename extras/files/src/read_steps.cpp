@@ -12,11 +12,11 @@ namespace {
 using Type = StepModel::Type;
 
 constexpr auto verbs = std::to_array<std::string_view>(
-    {"tween",    "set",        "wait",   "wait_for", "send",    "mark",      "sequence", "parallel",
-     "race",     "fallback",   "repeat", "play",     "stagger", "keyframes", "flipbook", "blink",
-     "additive", "shake",      "punch",  "spring",   "follow",  "bezier",    "spline",   "shift",
-     "publish",  "call", "apply", "remove", "check",  "if",       "invert",  "try",       "retry",    "random",
-     "cooldown", "wait_until", "while",  "priority", "best",    "loop"});
+    {"tween",    "set",      "wait",     "wait_for",   "send",    "mark",      "sequence", "parallel",
+     "race",     "fallback", "repeat",   "play",       "stagger", "keyframes", "flipbook", "blink",
+     "additive", "shake",    "punch",    "spring",     "follow",  "bezier",    "spline",   "shift",
+     "publish",  "call",     "apply",    "remove",     "check",   "if",        "invert",   "try",
+     "retry",    "random",   "cooldown", "wait_until", "while",   "priority",  "best",     "loop"});
 constexpr std::size_t tree_verbs = 12;  // at the end
 
 // Up to here, a double holds every whole number.

@@ -62,7 +62,9 @@ bool Outline::wants_machine(const Item& item, std::string_view filter) const {
     if (item.work_kind != WorkKind::machine) return false;
     if (filter.empty()) return true;
     bool found = matches(filter, {item.name, item.tag, runtime_.name(item.entity)});
-    MachineView(runtime_, item.work).for_each_state([&](const ActiveState& state) { found = found || matches(filter, {state.name}); });
+    MachineView(runtime_, item.work).for_each_state([&](const ActiveState& state) {
+        found = found || matches(filter, {state.name});
+    });
     return found;
 }
 

@@ -181,7 +181,8 @@ void draw_machine(View& view, const Row& row, const Item& item) {
     if (row_clicked(view, row.id)) view.selected = view.runtime.watch(row.id);
     text(view.entity_name(item.entity), Tint::blue);
     const MachineView machine(view.runtime, item.work);
-    cell(machine.name().empty() ? std::string(item.name) : std::string(item.name).append(" as ").append(machine.name()));
+    cell(machine.name().empty() ? std::string(item.name)
+                                : std::string(item.name).append(" as ").append(machine.name()));
     status_cell(item);
     const std::string states = active_states(machine);
     cell(states, Tint::violet);

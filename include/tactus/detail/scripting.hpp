@@ -50,9 +50,9 @@ struct SpotOptions {
     Clock clock{};             // of what is sent
 };
 
-// Runs an action that is one check, set, send, mark, call, apply or remove, perhaps inside some `let`, with no play. False
-// if the check fails, or the step is skipped: after a fault, which is reported, or because its entity is
-// gone.
+// Runs an action that is one check, set, send, mark, call, apply or remove, perhaps inside some `let`, with
+// no play. False if the check fails, or the step is skipped: after a fault, which is reported, or because its
+// entity is gone.
 bool run_on_the_spot(Context& context, Action action, const SpotOptions& options);
 
 }  // namespace tactus::detail

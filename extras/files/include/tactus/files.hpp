@@ -50,9 +50,9 @@ struct [[nodiscard]] SceneReport {
 /// Every error, one to a line.
 std::string to_string(const SceneReport& report);
 
-/// Defines the variables, messages, actions, effects and machines of a scene file, which the runtime then finds by
-/// name. The properties, functions and queries that it names must have been declared. Its messages are the
-/// runtime's signals, its marks reach the hook of `Runtime::on_mark`, and `"$seat"` is bound with
+/// Defines the variables, messages, actions, effects and machines of a scene file, which the runtime then
+/// finds by name. The properties, functions and queries that it names must have been declared. Its messages
+/// are the runtime's signals, its marks reach the hook of `Runtime::on_mark`, and `"$seat"` is bound with
 /// `action.with(Param<T>{"seat"}, value)`, where `T` is a value, a `Duration`, an `Entity`, or a `double` for
 /// a speed. The entities, clocks, script and samples of the file are for previews, and are not made.
 ///
@@ -83,8 +83,8 @@ private:
 };
 
 /// What files can use of this game, as JSON for the tool's `--game`: its properties, variables, messages with
-/// their fields, functions, processes, queries, effects and entities. Write it before any scene file is loaded, since
-/// a load adds that file's own names. Not from a callback.
+/// their fields, functions, processes, queries, effects and entities. Write it before any scene file is
+/// loaded, since a load adds that file's own names. Not from a callback.
 [[nodiscard]] std::string write_manifest(Runtime& runtime, const SceneOptions& options = {});
 
 }  // namespace tactus
