@@ -155,7 +155,7 @@ void Tweens::wake_if_changed(const Field& field, Index entity, const Value& befo
         if (std::memcmp(&before.bytes[i * size], &after.bytes[i * size], size) == 0)
             subject.parts &= static_cast<std::uint8_t>(field.format.numeric() ? ~(1U << (first + i)) : 0);
     }
-    if (subject.parts != 0) wake_readers(core_, subject);
+    if (subject.parts != 0) core_.wake(core_, subject);
 }
 
 void Tweens::set(const Field& field, Index entity, const void* value) {
@@ -178,7 +178,7 @@ TACTUS_NOINLINE bool Tweens::release_watched(const TweenView& view, bool leave_v
                         run_of(view).length == 0 && playback_.properties.load(view.field, before.data());
     const bool written = release_unwatched(view, leave_value);
     is_set ? wake_if_changed(view.field, entity, before)
-           : wake_readers(core_, subject_of(core_, view.field, entity));
+           : core_.wake(core_, subject_of(core_, view.field, entity));
     return written;
 }
 

@@ -19,7 +19,7 @@ void plant_roots(CoreState& state) {
     for (const Node& node : {none, root, scopes}) state.nodes.slots.push_back(node);
 }
 
-Core::Core(const Config& settings, Allocate allocate, Engine& owner)
+TACTUS_RARE Core::Core(const Config& settings, Allocate allocate, Engine& owner)
     : config(settings), memory(settings, allocate), engine(&owner) {
     config.max_chain_depth = std::clamp(config.max_chain_depth, 1U, 1U << 30);
     plant_roots(state);

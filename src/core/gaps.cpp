@@ -20,7 +20,7 @@ struct Gaps::Gap {
         return this;
     }
     // All of `low` lies before all of `high`. A hash of the address is the priority.
-    static Gap* join(Gap* low, Gap* high) noexcept {
+    TACTUS_NOINLINE static Gap* join(Gap* low, Gap* high) noexcept {
         if (low == nullptr || high == nullptr) return low != nullptr ? low : high;
         if (mix(low->address()) > mix(high->address())) {
             low->higher = join(low->higher, high);
@@ -30,7 +30,7 @@ struct Gaps::Gap {
         return high->refreshed();
     }
     // Leaves in `tree` the gaps that start before `at`, and returns the others.
-    static Gap* split(Gap*& tree, std::uintptr_t at) noexcept {
+    TACTUS_NOINLINE static Gap* split(Gap*& tree, std::uintptr_t at) noexcept {
         Gap* const gap = tree;
         if (gap == nullptr) return nullptr;
         if (gap->address() < at) {

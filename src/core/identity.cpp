@@ -5,6 +5,8 @@
 
 #include <tactus/detail/identity.hpp>
 
+#include "core/hints.hpp"
+
 #include <algorithm>
 #include <charconv>
 #include <initializer_list>
@@ -44,7 +46,7 @@ bool is_private_symbol(std::string_view symbol, std::string_view spelling) noexc
 
 }  // namespace
 
-Fingerprint take_fingerprint(const char* spelling, const char* symbol) noexcept {
+TACTUS_RARE Fingerprint take_fingerprint(const char* spelling, const char* symbol) noexcept {
     if (is_spelled_as_private(spelling) || is_private_symbol(symbol, spelling)) return {};
     const bool is_from_gcc = has_any_of(spelling, {"[with T = "});
     return {.of_symbol = *symbol != '\0' ? hash_of(std::string_view(symbol)) : 0,

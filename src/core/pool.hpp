@@ -26,7 +26,7 @@ public:
         }
         return *this;
     }
-    ~Paged() {
+    TACTUS_RARE ~Paged() {
         for (T* page : pages_) pages_.memory().deallocate(page, page_size * sizeof(T), 64);
     }
 

@@ -16,7 +16,7 @@ std::string_view spelled_name(const char* spelling) noexcept {
     return text;
 }
 
-Registry::Registry(Memory& memory) : library(memory), texts_(memory) {
+TACTUS_RARE Registry::Registry(Memory& memory) : library(memory), texts_(memory) {
     texts_.push_back("");
     hashes_.push_back(hash_of(texts_.back()));
     labels_.push_back({});

@@ -29,6 +29,7 @@ struct AllSavers final : Savers {
 // of what it uses. Their states are here, since a snapshot may be older than a layer.
 struct Parts {
     Parts(const Config& config, Allocate allocate, Engine& engine) : core(config, allocate, engine) {}
+    TACTUS_RARE ~Parts() = default;
 
     Machines& machines() {
         return machines_ ? *machines_ : (vigils_.get(core), machines_.get(core, messages, machine_state));

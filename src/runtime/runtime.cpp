@@ -4,13 +4,13 @@ namespace tactus {
 
 using namespace detail;
 
-Runtime::Runtime(const Config& config, Allocate allocate, void (*prepare)(Runtime& runtime))
+TACTUS_RARE Runtime::Runtime(const Config& config, Allocate allocate, void (*prepare)(Runtime& runtime))
     : Controller({.engine = ::new(allocate(source_of(config), sizeof(Engine), alignof(Engine)))
                       Engine(config, allocate)}) {
     if (prepare != nullptr) prepare(*this);
 }
 
-Runtime::~Runtime() {
+TACTUS_RARE Runtime::~Runtime() {
     Engine& engine = Internals::engine(*this);
     Core& core = engine.core;
     core.closing = true;

@@ -27,13 +27,13 @@ class Effects(ToolTest):
                     "5 mark a in; 6 mark a tick; 7 mark a tick; 7 mark a out")
 
     def test_each_rule_for_another_application(self) -> None:
-        count = [{"set": "x", "to": "=stacks('e')"}]
-        for again, ending in [("refresh", "4 sample a x 2; 5 mark a out"), ("extend", "4 sample a x 2; 9 mark a out"),
-                              ("keep", "3 mark a out; 4 sample a x 0"), ("separate", "4 sample a x 1; 5 mark a out")]:
+        count = {"set": "x", "to": "=stacks('e')"}
+        for again, end, stacks in [("refresh", 5, 2), ("extend", 9, 2), ("keep", 3, 0), ("separate", 5, 1)]:
             with self.subTest(again):
                 effect = logged(time=3, stacks=2, again=again)
-                script = [play(time, apply("e")) for time in (0, 0.5, 2)] + [play(3.75, count[0])]
-                self.expect(scene(*script, effects={"e": effect}, samples=[4]), f"0 mark a in; {ending}")
+                script = [play(time, apply("e")) for time in (0, 0.5, 2)] + [play(3.75, count)]
+                self.expect(scene(*script, effects={"e": effect}, samples=[10]),
+                            f"0 mark a in; {end} mark a out; 10 sample a x {stacks}")
 
     def test_lists_act_at_once_and_enter_sees_one_stack_and_exit_none(self) -> None:
         note = {"set": "x", "to": "=x * 10 + 1 + stacks('e')"}
@@ -111,7 +111,7 @@ class States(ToolTest):
     def test_a_listener_without_published_is_warned_of(self) -> None:
         root = {"states": [state("s", {"on": "alarm", "to": "s"})]}
         path = self.write(with_machine(root, play(1, {"publish": "alarm"})))
-        self.assertIn('only publishes "alarm"', self.tool("check", path).stderr)
+        self.assertIn('only publishes "alarm"', self.tool("run", path).stderr)
 
 
 if __name__ == "__main__":

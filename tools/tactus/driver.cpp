@@ -45,7 +45,9 @@ void Driver::step(Duration stop) {
 
     // With no action playing, the frames before the next entry would do nothing.
     const Duration quiet = std::min(runtime_.next_due().value_or(stop), stop) - runtime_.now();
-    if (quiet > longest_open_run && runtime_.count(Select().of(WorkKind::action)) == 0) time = quiet;
+    const auto count = [&](WorkKind kinds) { return runtime_.count(Select().of(kinds)); };
+    if (quiet > longest_open_run && count(WorkKind::action | WorkKind::effect) == count(WorkKind::effect))
+        time = quiet;
 
     if (stepping_.verify) {
         verified_update(time);
