@@ -162,14 +162,14 @@ public:
     /// Runs a copy of `process`.
     template <class P>
     State attach(P process, Where where = Where::here()) const {
-        return body(
+        return mark_body_as_no_play().body(
             [process = std::move(process), where](Context& ctx) { return ctx.attach(process, {}, where); },
             where);
     }
     /// Runs the task that a copy of `function` makes.
     template <class F>
     State spawn(F function, Where where = Where::here()) const {
-        return body(
+        return mark_body_as_no_play().body(
             [function = std::move(function), where](Context& ctx) { return ctx.spawn(function, {}, where); },
             where);
     }
@@ -185,8 +185,9 @@ public:
         return add_hook(detail::StateHook::body, detail::moved(start), where);
     }
 
-    /// If the body is a play, and loses a property to a newer play, it begins again when that has ended. The
-    /// state's `on_fail` and `on_end` do not hear of it. After a `Controller::set`, it begins again at once.
+    /// If the body, which must be a play, loses a property to a newer play, it begins again when that has
+    /// ended. The state's `on_fail` and `on_end` do not hear of it. After a `Controller::set`, it begins
+    /// again at once.
     State restart_if_interrupted() const;
 
     // ---- Transitions. Each call begins one, and returns it.
@@ -229,6 +230,7 @@ private:
     State add_hook(detail::StateHook kind, const detail::Source& hook, Where where) const;
     // With a null `topic`, for every type.
     State add_deferral(const detail::Topic* topic, const DeferOptions& options, Where where) const;
+    State mark_body_as_no_play() const;
     State add_play(detail::StepRef step, PlayOptions options, Where where) const;
     Transition add_transition(detail::Trigger trigger, detail::Topic topic, const detail::Source* callback,
                               Where where) const;

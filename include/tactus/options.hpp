@@ -35,7 +35,7 @@ struct ClockOptions {
 /// How to start work.
 struct Options {
     Owner owner{};  ///< By default the scope or context that starts it; else its entity; else the runtime.
-    Clock clock{};  ///< By default the owner's.
+    Clock clock{};  ///< By default the owner's; but on another entity that has its own clock, that one.
     std::string_view tag{};  ///< For `Select::tagged`. Each different tag is kept for the runtime's life.
     bool transient = false;  ///< A save leaves it out, with all that it owns.
 };

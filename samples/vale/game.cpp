@@ -114,7 +114,7 @@ void Game::take_hit(tc::Context& ctx, const Hit& hit) {
     if (hit.push <= 0) return;
 
     // The hit-stop. The rest goes by the vale's clock, so that it also moves a victim who is stunned.
-    ctx.hold(world.clock, 0, hit.damage * 12ms + 30ms);
+    ctx.hold(world.clock, 0, hit.damage * 12ms + 30ms, {.owner = ctx.root_owner()});
     ctx.play(tc::to(flash, 0).from(1).over(200ms), {.clock = world.clock});
     if (ctx.value(weight) > 1) return;
     const glm::vec2 away = direction(place_of(ctx.envelope().from), place);

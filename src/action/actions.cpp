@@ -298,33 +298,33 @@ bool Actions::retarget(Index play, const Target& target, const void* goal, Keep 
                             "\": ", refusal.why});
 }
 
-bool Actions::find_field(Entity entity, const Target& target, Field& field, Where where) {
+bool Actions::find_field(Index entity, const Target& target, Field& field, Where where) {
     const PropertyId property = playback.properties.resolve(target);
     if (property == 0)
         return refuse(core_, ErrorCode::unknown_name, where,
                       {"the property is null, or has no such component"});
-    const Index node = core_.find(entity);
-    if (node != 0) field = playback.field(property, target.component, node);
-    return node != 0;
+    if (entity != 0) field = playback.field(property, target.component, entity);
+    return entity != 0;
 }
 
 void Actions::read(Entity entity, const Target& target, void* value, Where where) {
     Field field;
     Value exact;
-    if (!find_field(entity, target, field, where)) return;
-    if (core_.noting) core_.note_read(subject_of(core_, field, core_.find(entity)));
+    const Index node = playback.properties.holder_of(playback.properties.resolve(target), entity);
+    if (!find_field(node, target, field, where)) return;
+    if (core_.noting) core_.note_read(subject_of(core_, field, node));
     if (plays.tweens.value(field, exact)) convert(field.format, exact.data(), Format(*target.type), value);
 }
 
 void Actions::note_change(Entity entity, const Target& target, Where where) {
-    if (Field field; find_field(entity, target, field, where))
+    if (Field field; find_field(core_.find(entity), target, field, where))
         core_.changed(subject_of(core_, field, core_.find(entity)));
 }
 
 bool Actions::write(Entity entity, const Target& target, const void* value, Where where) {
     Field field;
     Value converted;
-    return find_field(entity, target, field, where) &&
+    return find_field(core_.find(entity), target, field, where) &&
            convert_given(target, value, field.format, converted, where) &&
            write(field, core_.find(entity), converted.data(), where);
 }

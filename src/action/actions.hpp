@@ -59,7 +59,7 @@ private:
     bool check_place(const Program& program, const Place& place, const PlayOptions& options,
                      const Launch& launch);
     void refuse_fault(const Fault& fault, std::string_view name, Where where);
-    bool find_field(Entity entity, const Target& target, Field& field, Where where);
+    bool find_field(Index entity, const Target& target, Field& field, Where where);
     bool convert_given(const Target& target, const void* given, const Format& format, Value& value,
                        Where where);
 

@@ -52,8 +52,13 @@ TACTUS_NOINLINE Operand Compiler::add_parameter(Slot slot, std::string_view name
     return add_slot(slot);
 }
 
+TACTUS_NOINLINE Operand Compiler::extra_argument(const Input& input, const Slot& slot,
+                                                 const ValueType* type) noexcept {
+    return argument(input, slot, type);
+}
+
 TACTUS_NOINLINE Operand Compiler::add_entity() noexcept {
-    return argument(entity, {.use = Slot::Use::entity});
+    return extra_argument(entity, {.use = Slot::Use::entity});
 }
 
 TACTUS_NOINLINE Ref Compiler::keep(const Source& source) noexcept {

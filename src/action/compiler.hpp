@@ -117,6 +117,8 @@ private:
             reject(fault->code, fault->text, input.parameter);
         return operand;
     }
+    // The same out of line, for those that most steps have not.
+    Operand extra_argument(const Input& input, const Slot& slot, const ValueType* type = nullptr) noexcept;
     TACTUS_INLINE Operand time(const Input& input) noexcept {
         return argument(input, {.use = Slot::Use::time});
     }

@@ -37,10 +37,10 @@ TACTUS_FLATTEN void Compiler::tween(const TweenSpec& spec) noexcept {
     check_motion(spec, step);
 
     const Slot value{.format = format, .subject = property};
-    step.time = step.at_speed ? argument(spec.speed, {.use = Slot::Use::speed}, &value_type<double>)
+    step.time = step.at_speed ? extra_argument(spec.speed, {.use = Slot::Use::speed}, &value_type<double>)
                               : time(spec.time);
     step.value = argument(spec.to, value, target.type);
-    step.from = argument(spec.from, value, target.type);
+    step.from = spec.from.given() ? extra_argument(spec.from, value, target.type) : Operand(0);
     if (target.pointer != nullptr) {
         const Key address = key_of(target.pointer);
         step.pointer = add_constant(&address, sizeof address);
@@ -119,11 +119,11 @@ TACTUS_NOINLINE void Compiler::add_details(const TweenSpec& spec, Instruction& s
         if (!within(shape.count, 1e-6, 1e6) || !within(shape.damping, 1e-6, 1e6))
             reject(ErrorCode::bad_value,
                    "a spring's frequency and damping must be from a millionth to a million");
-        details.velocity = argument(spec.velocity, value, shape.target.type);
+        details.velocity = extra_argument(spec.velocity, value, shape.target.type);
     } else if (step.motion == Motion::follow) {
         if (spec.leader.given() == !spec.goal.empty() || (spec.leader.given() && step.pointer != 0))
             reject(ErrorCode::bad_value, "there is nothing to follow");
-        details.leader = argument(spec.leader, {.use = Slot::Use::entity});
+        details.leader = extra_argument(spec.leader, {.use = Slot::Use::entity});
         const Type* goal = spec.goal.kept != 0 ? core_.type_of(Ref(spec.goal.kept)) : spec.goal.type;
         if (goal != nullptr &&
             (goal->result_size != format.size || Format(*shape.target.type).scalar != format.scalar)) {
@@ -138,12 +138,13 @@ TACTUS_NOINLINE void Compiler::add_details(const TweenSpec& spec, Instruction& s
     }
     if (step.motion == Motion::jump) {
         if (!spec.height.given()) reject(ErrorCode::bad_definition, "a jump needs a height");
-        details.height = argument(spec.height, value, shape.target.type);
+        details.height = extra_argument(spec.height, value, shape.target.type);
     }
     step.details = add_constant(&details, sizeof details);
 }
 
-void Compiler::add_path(const TweenSpec& spec, const Instruction& step, Details& details) noexcept {
+TACTUS_RARE void Compiler::add_path(const TweenSpec& spec, const Instruction& step,
+                                    Details& details) noexcept {
     const Format& format = step.format;
     if (details.centripetal && step.motion != Motion::spline)
         return reject(ErrorCode::bad_path, "only a spline can be centripetal");

@@ -96,11 +96,8 @@ bool Formulas::Run::read_field(const Term& term) {
 bool Formulas::Run::read_value(const Term& term, const Quantity& holder) {
     const Properties& properties = all_.playback_.properties;
     const PropertyId property(term.subject);
-    // While an entity's exit lists run, its variables are still there.
-    const NodeRef ending = core_.state.nodes.recall(holder.entity.integer());
-    const bool has_variables = properties[property].is_variable && holder.entity == scope_.self &&
-                               ending->kind == KindId::entity && !ending->has(Node::released);
-    const Index entity = has_variables ? ending : core_.find(holder.entity);
+    const Index entity = holder.entity == scope_.self ? properties.holder_of(property, holder.entity)
+                                                      : Index(core_.find(holder.entity));
     if (entity == 0)
         return fault({"\"", properties.name(property), "\" is read from ",
                       holder.kind != Kind::entity ? "what is no entity"

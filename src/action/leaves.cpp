@@ -202,7 +202,7 @@ TACTUS_INLINE Progress Interpreter::start_run(const TweenView& view, const Tween
 }
 
 // The same, for a run out of a log.
-Progress Interpreter::restart_run(const TweenView& view, const TweenRun& run) {
+TACTUS_RARE Progress Interpreter::restart_run(const TweenView& view, const TweenRun& run) {
     return start_run<0>(view, run, tweens_.is_claimed(view.field), true);
 }
 

@@ -86,12 +86,11 @@ TACTUS_NOINLINE void Tweens::write_pile(const TweenView& oldest, Vec<Unwritten>&
 TACTUS_NOINLINE bool Tweens::start_offset(const TweenView& view, TweenRun run) {
     if (!value(view.field, run.from, Layers::base)) return false;
     run.order = core_.timeline().next_seq++;
-    start_loaded(view, run);
+    add_to_pile(view, run);
     return true;
 }
 
-TACTUS_NOINLINE void Tweens::start_loaded(const TweenView& view, const TweenRun& run) {
-    if (!view.step.additive()) return start(view, run);
+TACTUS_NOINLINE void Tweens::add_to_pile(const TweenView& view, const TweenRun& run) {
     Ref ref = find_pile(view.field);
     place<0>(view, run);
     if (ref == 0) {

@@ -43,7 +43,8 @@ std::uint64_t hash_of(const Program& program) noexcept {
     return mix(hash);
 }
 
-Spelling::Spelling(const Properties& properties, const Program& program, std::uint32_t pc) noexcept {
+TACTUS_RARE Spelling::Spelling(const Properties& properties, const Program& program,
+                               std::uint32_t pc) noexcept {
     const Core& core = properties.core();
     const Script script(program, nullptr);
     const Instruction& own = script[pc];

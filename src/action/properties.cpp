@@ -19,8 +19,8 @@ Properties::Properties(Core& core) : core_(core) {
     records_.push_back({});
 }
 
-PropertyId Properties::add(std::string_view name, const Access& access, const Source& accessor, Blend blend,
-                           Where where, bool is_variable) {
+TACTUS_RARE PropertyId Properties::add(std::string_view name, const Access& access, const Source& accessor,
+                                       Blend blend, Where where, bool is_variable) {
     if (!check_name(core_, name, where)) return 0;
     if (blend == Blend::standard) blend = access.type->standard_blend;
     const char* fault = Format(*access.type).numeric() || blend == Blend::linear

@@ -35,6 +35,13 @@ public:
     }
     // Zero unless the target is sound, and its values convert to the property's.
     PropertyId resolve(const Target& target);
+    // The node to read `property` from, or zero. An entity that has ended keeps its variables for its last
+    // hooks, but the game's object may be gone.
+    [[nodiscard]] Index holder_of(PropertyId property, Entity entity) const noexcept {
+        const NodeRef node = core_.state.nodes.recall(entity.integer());
+        if (node->kind != KindId::entity || node->has(Node::released)) return {};
+        return !node->ended() || (property != 0 && records_[property].is_variable) ? node : Index();
+    }
 
     [[nodiscard]] Core& core() const noexcept { return core_; }
     // One more than the last id.

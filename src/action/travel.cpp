@@ -103,7 +103,7 @@ void Interpreter::meet(Index node) {
     mode_ == Mode::live ? core_.schedule_urgently(node) : book_after(node, 0);
 }
 
-void Interpreter::skip_ahead(Flicks most, bool stops_for_player) {
+TACTUS_RARE void Interpreter::skip_ahead(Flicks most, bool stops_for_player) {
     stops_for_player_ = stops_for_player;
     const Flicks now = playback_.elapsed(play_);
     set_out(Mode::skipping);
@@ -123,7 +123,7 @@ void Interpreter::skip_ahead(Flicks most, bool stops_for_player) {
 }
 
 // Puts back what the play first read, the earliest last, so that it wins.
-Progress Interpreter::restore_first_values() {
+TACTUS_RARE Progress Interpreter::restore_first_values() {
     Scratch<std::uint32_t> steps(core_.number_scratch);
     const auto read = [&](std::uint32_t pc) { return first_read(root_, script_, script_[pc]); };
     for (std::uint32_t pc = 0; pc < script_.program().step_count; ++pc) {

@@ -95,7 +95,10 @@ public:
     // The same for an additive one, which is put on top.
     bool start_offset(const TweenView& view, TweenRun run);
     // The same for either, with its run as it was saved. Additive ones come oldest first.
-    void start_loaded(const TweenView& view, const TweenRun& run);
+    void start_loaded(const TweenView& view, const TweenRun& run) {
+        view.step.additive() ? add_to_pile(view, run) : start(view, run);
+    }
+    void add_to_pile(const TweenView& view, const TweenRun& run);
     // A copy of its run.
     [[nodiscard]] TweenRun run_of(const TweenView& view) const noexcept;
     [[nodiscard]] TweenRun& kept_run(const Strand& strand) const noexcept {

@@ -48,7 +48,7 @@ bool needs_player(const Playback& playback, Index play) noexcept {
     return needs;
 }
 
-bool is_spared(const Playback& playback, Index strand) noexcept {
+TACTUS_RARE bool is_spared(const Playback& playback, Index strand) noexcept {
     const Script script = playback.script(playback.root_of(strand));
     const Strand& own = playback.strand(strand);
     bool repeats = repeats_endlessly(script, own);

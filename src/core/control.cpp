@@ -89,7 +89,7 @@ void gather_speeds(const Core& core, Index work, Scratch<Index>& found) {
 }
 
 // Moves `work`, and what it owns on the same clock, to a new clock under that one; zero if that is refused.
-ClockIndex give_own_clock(Core& core, Index work, Where where) {
+TACTUS_RARE ClockIndex give_own_clock(Core& core, Index work, Where where) {
     Timeline& timeline = core.timeline();
     const ClockIndex old = core.node(work).clock;
     Scratch<Index> speeds(core.scratch);
@@ -144,6 +144,15 @@ bool leads_to(Core& core, Index from, Index to) {
 bool descends_from(const Core& core, Index node, Index ancestor) noexcept {
     while (node != 0 && node != ancestor) node = core.node(node).parent;
     return node != 0;
+}
+
+// Adds the topmost entities below `top`.
+TACTUS_RARE void gather_entities(const Core& core, Index top, Scratch<std::uint64_t>& found) {
+    for (Index at = top; at != 0;) {
+        const bool is_entity = core.node(at).kind == KindId::entity;
+        if (is_entity) found.push_back(core.state.nodes.id(at));
+        at = core.state.nodes.walk(top, at, !is_entity);
+    }
 }
 
 }  // namespace
@@ -261,7 +270,7 @@ Index detach_successor(Core& core, Index work) {
     return successor;
 }
 
-void select(const Core& core, const Select& selection, Scratch<Index>& found) {
+void select(Core& core, const Select& selection, Scratch<Index>& found) {
     const SelectData& wanted = Inner::of(selection);
     const Index entity = core.find(wanted.entity);
     const Index owner = wanted.by_owner ? core.find(wanted.owner) : Nodes::root;
@@ -270,12 +279,14 @@ void select(const Core& core, const Select& selection, Scratch<Index>& found) {
 
     // An effect must not lose its work to a call that is meant for what its entity is doing.
     const bool enters_effects = wanted.by_tag || (wanted.kinds | WorkKind::effect) == wanted.kinds;
+    Scratch<std::uint64_t> tops(core.id_scratch);
     const auto search = [&](Index top) {
         for (Index at = top; at != 0;) {
             const Node& node = core.node(at);
+            const bool passed_over = is_effect(node.kind) && !enters_effects && at != owner;
+            if (passed_over && !wanted.by_entity) gather_entities(core, at, tops);
             // Below a node of another entity, work on this one is tied to it, and is found through that tie.
-            const bool open = !node.ended() && (!wanted.by_entity || node.entity == entity) &&
-                              (!is_effect(node.kind) || enters_effects || at == owner);
+            const bool open = !node.ended() && (!wanted.by_entity || node.entity == entity) && !passed_over;
             if (open && at != owner && is_work(node.kind) &&
                 (static_cast<unsigned>(public_kind(node.kind)) & static_cast<unsigned>(wanted.kinds)) != 0 &&
                 (!wanted.by_tag || core.names.label(site_and_tag(node)).tag == tag) &&
@@ -285,8 +296,8 @@ void select(const Core& core, const Select& selection, Scratch<Index>& found) {
             at = core.state.nodes.walk(top, at, open);
         }
     };
-    if (!wanted.by_entity) return search(owner);
-    search(entity);
+    search(wanted.by_entity ? entity : owner);
+    for (std::size_t i = 0; i < tops.size(); ++i) search(core.state.nodes.recall(tops[i]));
     for (Index at = core.node(entity).first_watcher; at != 0; at = core.node(at).watchers.next) {
         if (label_of(core.node(at)).role == Role::tie) search(core.node(at).parent);
     }

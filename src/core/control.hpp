@@ -27,6 +27,6 @@ Index predecessor_of(const Core& core, Index work) noexcept;
 Index detach_successor(Core& core, Index work);
 
 // Adds the selected work to `found`, owners before what they own.
-void select(const Core& core, const Select& selection, Scratch<Index>& found);
+void select(Core& core, const Select& selection, Scratch<Index>& found);
 
 }  // namespace tactus::detail

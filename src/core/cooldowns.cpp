@@ -30,11 +30,12 @@ CooldownInfo Cooldowns::read(Index entity, TextId name) const {
     Cooldown own = node != 0 ? core().state.cooldowns[node->data] : Cooldown();
     Flicks left = node->seq != 0 ? core().time_left(*node.node) : 0;
     if (own.spent != 0 && left == 0 && --own.spent != 0) left = own.time;
+    if (own.spent != 0 && own.time == max_flicks) left = max_flicks;
     return {.name = core().names.text(name),
             .charges = static_cast<int>(own.charges - own.spent),
             .max_charges = static_cast<int>(own.charges),
             .left = Duration::from_flicks(left),
-            .time = Duration::from_flicks(own.spent != 0 ? own.time : 0)};
+            .time = Duration::from_flicks(own.spent != 0 ? std::max(own.time, left) : 0)};
 }
 
 // Gives back the charges that `time` covers, where the next needs `left`.

@@ -15,23 +15,6 @@ Index add_clock_node(Core& core, NodeRef owner, ClockIndex clock, std::string_vi
     return index;
 }
 
-bool is_called(const Core& core, ClockIndex clock, std::string_view name) noexcept {
-    const Index node = core.timeline().clocks[clock].node;
-    return node != 0 && core.kind(node).name(node) == name;
-}
-
-// It looks at all the children before any of theirs, since the clocks of entities lie low, and are many.
-Index find_clock_below(const Core& core, std::string_view name, ClockIndex top) noexcept {
-    const Clocks& clocks = core.timeline().clocks;
-    for (ClockIndex at = clocks[top].first_child; at != 0; at = clocks[at].siblings.next) {
-        if (is_called(core, at, name)) return clocks[at].node;
-    }
-    for (ClockIndex at = clocks[top].first_child; at != 0; at = clocks[at].siblings.next) {
-        if (const Index found = find_clock_below(core, name, at)) return found;
-    }
-    return 0;
-}
-
 auto farewell_links(Core& core) noexcept {
     return [&core](RecordIndex at) -> auto& { return core.farewells[at].links; };
 }
@@ -113,12 +96,6 @@ Clock visible_clock(const Core& core, ClockIndex clock) noexcept {
 Index own_clock_of(const Core& core, Index entity) noexcept {
     const Index clock = core.timeline().clocks[core.node(entity).clock].node;
     return core.node(clock).parent == entity ? clock : 0;
-}
-
-Index find_clock(const Core& core, std::string_view name, ClockIndex near) noexcept {
-    const Clocks& clocks = core.timeline().clocks;
-    while (near != 0 && !is_called(core, near, name)) near = clocks[near].parent;
-    return is_called(core, near, name) ? clocks[near].node : find_clock_below(core, name, 0);
 }
 
 void add_farewell(Core& core, Index entity, Ref callback, bool comes_last) {

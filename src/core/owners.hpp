@@ -21,8 +21,6 @@ Clock visible_clock(const Core& core, ClockIndex clock) noexcept;
 
 // Zero unless the entity goes by a clock that was made with it.
 Index own_clock_of(const Core& core, Index entity) noexcept;
-// The clock with that name that `near` goes by; else the nearest such to the root; else zero.
-Index find_clock(const Core& core, std::string_view name, ClockIndex near) noexcept;
 
 // Has `callback`, which this takes over, called when `entity` is released. That is after all its work has
 // been, so its machines have left their states. The entity has ended.

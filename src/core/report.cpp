@@ -50,7 +50,7 @@ void assertion_failed(const char* condition, const char* file, int line) noexcep
     std::abort();
 }
 
-void Piece::append_to(std::pmr::string& out) const {
+TACTUS_RARE void Piece::append_to(std::pmr::string& out) const {
     if (!is_number_) return void(out.append(text_));
     std::array<char, 24> digits{};
     out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number_).ptr);
@@ -91,7 +91,7 @@ void fail(Core& core, Index node, ErrorCode code, Pieces text) {
     if (is_work(core.node(work).kind)) end(core, work, failed(Reason::error));
 }
 
-std::pmr::string describe(const Core& core, Index node) {
+TACTUS_RARE std::pmr::string describe(const Core& core, Index node) {
     const NodeRef work = core.work_of(node);
     std::pmr::string text(&core.memory);
     if (is_work(work->kind)) {

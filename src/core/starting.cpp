@@ -1,6 +1,7 @@
 #include "core/starting.hpp"
 
 #include "core/ending.hpp"
+#include "core/owners.hpp"
 #include "core/watchers.hpp"
 
 namespace tactus::detail {
@@ -25,8 +26,11 @@ TACTUS_FLATTEN Place resolve(Core& core, const Launch& launch) {
         if (place.entity == 0) place.entity = place.owner->entity;
     }
     if (place.owner == Nodes::root && !launch.owner && place.entity != 0) place.owner = core.at(place.entity);
-    const NodeRef paced_by = launch.clock ? core.find(launch.clock) : place.owner;
+    NodeRef paced_by = launch.clock ? core.find(launch.clock) : place.owner;
     if (paced_by == 0) return {};
+    // A stun must reach all the work on its entity, whoever owns that.
+    if (place.entity != place.owner->entity && !launch.clock && own_clock_of(core, place.entity) != 0)
+        paced_by = core.at(place.entity);
     place.clock = paced_by->clock;
     return place;
 }

@@ -35,6 +35,24 @@ void set_time_of_stack(Core& core, NodeRef stack, Flicks time) {
     time < max_flicks ? core.schedule(stack, time) : core.unschedule(*stack.node);
 }
 
+// An entity's own clock has the entity's name, which is not meant.
+bool is_called(const Core& core, ClockIndex clock, std::string_view name) noexcept {
+    const NodeRef node = core.at(core.timeline().clocks[clock].node);
+    if (node == 0 || core.kind(node).name(node) != name) return false;
+    return core.node(node->parent).kind != KindId::entity || own_clock_of(core, node->parent) != node;
+}
+
+NodeRef oldest_clock(const Core& core, std::string_view name) noexcept {
+    const Clocks& clocks = core.timeline().clocks;
+    NodeRef oldest = core.at(0);
+    ClockIndex at = 0;
+    do {
+        const NodeRef node = core.at(clocks[at].node);
+        if (is_called(core, at, name) && (oldest == 0 || node->serial < oldest->serial)) oldest = node;
+    } while ((at = clocks.walk(0, at)) != 0);
+    return oldest;
+}
+
 }  // namespace
 
 // Counts the applications and removals that are on the stack.
@@ -101,11 +119,20 @@ std::string_view Effects::name(Index node) const {
 // Its node; or zero, and the call is refused.
 NodeRef Effects::choose_clock(Index entity, const EffectDefinition& definition, Where where) const {
     const std::string_view clock_name = core().names.text(definition.clock);
-    const NodeRef clock = core().at(find_clock(core(), clock_name, core().node(entity).clock));
-    if (clock == 0)
+    const Clocks& clocks = core().timeline().clocks;
+    for (ClockIndex at = core().node(entity).clock; at != 0; at = clocks[at].parent) {
+        if (is_called(core(), at, clock_name)) return core().at(clocks[at].node);
+    }
+    if (const NodeRef known = core().state.nodes.find(state.clocks.find(definition.clock)); known != 0)
+        return known;
+    const NodeRef clock = oldest_clock(core(), clock_name);
+    if (clock != 0) {
+        state.clocks.set(definition.clock, clock.id());
+    } else {
         refuse(core(), ErrorCode::unknown_name, where,
                {"effect \"", core().names.text(definition.name), "\" goes by the clock \"", clock_name,
                 "\", and there is none"});
+    }
     return clock;
 }
 
@@ -113,14 +140,15 @@ Handle Effects::begin(Index entity, const EffectDefinition& definition, const Ap
                       Where where) {
     const KindId kind = definition.pauses ? KindId::pausing_effect : KindId::effect;
     Place place{core().at(entity), entity, core().node(entity).clock};
-    if (definition.holds) {
-        if (own_clock_of(core(), entity) == 0)
-            return refuse(core(), ErrorCode::wrong_kind, where,
-                          {"effect \"", core().names.text(definition.name), "\" holds the clock of ",
-                           describe(core(), entity), ", so that must be made with own_clock"}),
-                   Handle();
+    const bool has_own_clock = own_clock_of(core(), entity) != 0;
+    if (definition.holds && !has_own_clock)
+        return refuse(core(), ErrorCode::wrong_kind, where,
+                      {"effect \"", core().names.text(definition.name), "\" holds the clock of ",
+                       describe(core(), entity), ", so that must be made with own_clock"}),
+               Handle();
+    // On the entity's clock, a pause would wait for the stun that it has frozen.
+    if (has_own_clock && (definition.holds || definition.pauses))
         place.clock = core().timeline().clocks[place.clock].parent;
-    }
     if (options.clock || definition.clock != 0) {
         const NodeRef clock =
             options.clock ? core().find(options.clock) : choose_clock(entity, definition, where);
@@ -141,7 +169,7 @@ Handle Effects::begin(Index entity, const EffectDefinition& definition, const Ap
     add_stack(effect, options);
     launch(effect);
     run_hooks(definition, EffectHook::enter, effect, info(effect));
-    if (!effect->ended()) run_hooks(definition, EffectHook::work, effect, info(effect));
+    run_hooks(definition, EffectHook::work, effect, info(effect));
     return handle;
 }
 
@@ -222,12 +250,13 @@ void Effects::extend(Index effect, Flicks time) {
 
 // ---- Running
 
-// A hook may define the effect again.
+// A hook may define the effect again, or end it.
 TACTUS_INLINE void Effects::run_hooks(const EffectDefinition& definition, EffectHook kind, NodeRef self,
                                       const EffectInfo& info) {
     for (std::size_t i = 0; i < definition.hooks.size(); ++i) {
-        if (definition.hooks[i].kind == kind)
-            core().call(definition.hooks[i].callback, core().context(self), &info);
+        if (definition.hooks[i].kind != kind) continue;
+        if (kind != EffectHook::exit && self->ended()) return;
+        core().call(definition.hooks[i].callback, core().context(self), &info);
     }
 }
 

@@ -52,10 +52,11 @@ struct AppliedEffect {
 };
 
 struct EffectState {
-    explicit EffectState(Memory& memory) noexcept : records(memory), nodes(memory) {}
+    explicit EffectState(Memory& memory) noexcept : records(memory), nodes(memory), clocks(memory) {}
 
     Pool<AppliedEffect> records;
-    FlatMap<std::uint64_t, Index> nodes;  // by `name_on_entity`, until it has exited
+    FlatMap<std::uint64_t, Index> nodes;    // by `name_on_entity`, until it has exited
+    FlatMap<TextId, std::uint64_t> clocks;  // the oldest of each name, as last searched for
 };
 
 class Effects final : public NodeKind {

@@ -188,8 +188,8 @@ private:
                           {"it has a body already; start more from an enter hook"});
 
         state.restarts_body = drafted(id).restarts_body;
-        if (state.restarts_body && bodies.empty())
-            contradiction(drafted(id).where, id, {"it would restart its body, but has none"});
+        if (state.restarts_body && (bodies.empty() || drafted(id).body_is_no_play))
+            contradiction(drafted(id).where, id, {"restart_if_interrupted needs a body that is a play"});
         add_deferrals(id);
         add_limits(id);
         const bool defers = !state.deferred.empty();

@@ -66,6 +66,11 @@ State State::restart_if_interrupted() const {
     return *this;
 }
 
+State State::mark_body_as_no_play() const {
+    draft_->states[state_].body_is_no_play = true;
+    return *this;
+}
+
 State State::defer_all() const {
     return defer_all({});
 }

@@ -15,6 +15,7 @@ struct DraftState {
     bool shallow = false;
     bool deep = false;
     bool restarts_body = false;
+    bool body_is_no_play = false;
     Ref plays = 0;
     TextId plays_name = 0;
 

@@ -35,7 +35,7 @@ struct Cubic {
     }
 
     // Where the curve stands still, the first derivative that is not zero gives the direction.
-    [[nodiscard]] Point heading(double u) const noexcept {
+    [[nodiscard]] TACTUS_NOINLINE Point heading(double u) const noexcept {
         const double noise = 1e-10 * (length(a) + length(b) + length(c));
         for (const Point& way : {velocity(u), (b + c * (3 * u)) * (u < 1 ? 1 : -1), c}) {
             const double size = length(way);

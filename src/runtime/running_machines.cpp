@@ -153,7 +153,10 @@ bool Controller::ask_change(const Entity* entity, Change change, std::string_vie
     }
     if (asked.machine != 0) return machines_of(*this).ask_change(asked, change, name, where);
     if (entity != nullptr && core.find(*entity) == 0) return false;
-    return refuse(core, ErrorCode::wrong_state, where, {"there is no machine whose state could be changed"});
+    const bool has_named = entity != nullptr && core.entity(core.find(*entity)).first_named_machine != 0;
+    return refuse(core, ErrorCode::wrong_state, where,
+                  {"there is no machine whose state could be changed",
+                   has_named ? "; for one with a name, use machine_named" : ""});
 }
 
 std::size_t Controller::take_back(Entity receiver, const Topic* topic, const PendingOptions& options) {

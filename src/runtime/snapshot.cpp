@@ -22,7 +22,7 @@ struct SnapshotData final : Memory, Fixed {
     }
     ~SnapshotData() override { empty(); }
 
-    void empty() noexcept {
+    TACTUS_RARE void empty() noexcept {
         if (engine == nullptr) return;
         (previous != nullptr ? previous->next : engine->first_snapshot) = next;
         if (next != nullptr) next->previous = previous;

@@ -117,6 +117,78 @@ TEST_F(Effects, GoesByTheClockThatItNames) {
     EXPECT_THAT(log, ElementsAre("shield enter@0", "shield exit@9000"));
 }
 
+TEST_F(Effects, AClockThatIsNamedIsNoEntitysOwnAndElseTheOldest) {
+    const tc::Clock first = rt.create_clock({.name = "hero", .scale = 2});
+    rt.create_clock({.name = "hero", .scale = 4});
+    logged("stun", {.time = 4s, .clock = "hero"}).hold(0);
+    rt.apply_effect(hero, "stun");
+    run(3s);
+    const tc::Snapshot before = rt.snapshot();
+    rt.destroy(first);
+    rt.apply_effect(hero, "stun");
+    run(3s);
+    rt.restore(before);
+    rt.apply_effect(hero, "stun");
+    run(3s);
+    EXPECT_THAT(log, ElementsAre("stun enter@0", "stun exit@2000", "stun enter@3000", "stun exit@4000",
+                                 "stun enter@3000", "stun exit@5000"));
+}
+
+TEST_F(Effects, AStunReachesWorkOnItsEntityThatAnotherOwns) {
+    rt.effect("stun", {.time = 2s}).hold(0);
+    tc::Scope scope(rt);
+    scope.after(1s, noting("scope"), hero);
+    rt.after(1s, noting("wolf"), hero, {.owner = wolf});
+    rt.after(1s, noting("root clock"), hero, {.owner = wolf, .clock = rt.clock_of(wolf)});
+    rt.apply_effect(hero, "stun");
+    run(5s);
+    EXPECT_THAT(log, ElementsAre("root clock@1000", "scope@3000", "wolf@3000"));
+}
+
+TEST_F(Effects, NoHookFollowsTheExit) {
+    rt.effect("dud")
+        .enter([](tc::Context& ctx) { ctx.remove_effect(ctx.entity(), "dud"); })
+        .enter(noting("second"))
+        .exit(noting("exit"));
+    rt.apply_effect(hero, "dud");
+    EXPECT_THAT(log, ElementsAre("exit@0"));
+}
+
+TEST_F(Effects, APauseDoesNotWaitForTheStunThatItFroze) {
+    logged("stun", {.time = 1s}).hold(0);
+    logged("ice", {.time = 3s}).pause();
+    rt.apply_effect(hero, "stun");
+    run(100ms);
+    rt.apply_effect(hero, "ice");
+    run(10s);
+    EXPECT_THAT(log, ElementsAre("stun enter@0", "ice enter@100", "ice exit@3100", "stun exit@4000"));
+}
+
+TEST_F(Effects, ASelectionReachesTheWorkOfAnEntityThatAnEffectMade) {
+    tc::Handle own;
+    tc::Handle pets;
+    rt.effect("summon").enter([&](tc::Context& ctx) {
+        own = ctx.after(1s, [] {});
+        pets = rt.after(1s, [] {}, ctx.create());
+    });
+    rt.apply_effect(hero, "summon");
+    EXPECT_EQ(rt.cancel_all(tc::Select()), 1U);
+    EXPECT_TRUE(rt.alive(own));
+    EXPECT_FALSE(rt.alive(pets));
+}
+
+TEST_F(Effects, TheLastHooksOfAnEntityCanReadItsVariables) {
+    std::vector<float> seen;
+    const auto look = [&](tc::Context& ctx) { seen.push_back(ctx.value(x)); };
+    rt.effect("poison").exit(look);
+    rt.apply_effect(wolf, "poison");
+    rt.on_destroy(wolf, look);
+    rt.set(wolf, x, 5.0F);
+    rt.destroy(wolf);
+    EXPECT_THAT(seen, ElementsAre(5, 5));
+    EXPECT_EQ(rt.value(wolf, x), 0);
+}
+
 TEST_F(Effects, OneThatPausesFreezesAllButItsLike) {
     logged("ice", {.time = 2s}).pause();
     rt.effect("stone", {.time = 3s}).pause();

@@ -25,6 +25,14 @@ TEST_F(Cooldowns, ChargesComeBackOneAfterAnother) {
     EXPECT_TRUE(rt.ready(wolf, "dash"));
 }
 
+TEST_F(Cooldowns, OneForEverLastsUntilItIsReset) {
+    rt.use_cooldown(hero, "wish", tc::forever);
+    run(1s);
+    EXPECT_EQ(rt.cooldown_of(hero, "wish").left, tc::forever);
+    rt.reset_cooldown(hero, "wish");
+    EXPECT_TRUE(rt.ready(hero, "wish"));
+}
+
 TEST_F(Cooldowns, AChargeIsBackAtExactlyItsTime) {
     int used = 0;
     rt.set_charges(hero, "shot", 2);
