@@ -123,7 +123,8 @@ TEST_F(Effects, AClockThatIsNamedIsNoEntitysOwnAndElseTheOldest) {
     logged("stun", {.time = 4s, .clock = "hero"}).hold(0);
     rt.apply_effect(hero, "stun");
     run(3s);
-    const tc::Snapshot before = rt.snapshot();
+    tc::Snapshot before;
+    ASSERT_TRUE(rt.snapshot(before));
     rt.destroy(first);
     rt.apply_effect(hero, "stun");
     run(3s);

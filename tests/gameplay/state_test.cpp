@@ -96,7 +96,11 @@ TEST_F(Buffers, BadLimitsAreRefusedWithACode) {
     const tc::Chart chart = rt.chart("sword");
     chart.state("a").defer<Press>({.newest = -1}).defer_all({.time = -1s});
     chart.state("b").restart_if_interrupted();
-    chart.state("c").attach([](tc::Context&) { return Status::running; }).restart_if_interrupted();
+    struct Idle {
+        int updates = 0;
+        void on_update(tc::Context& /*ctx*/, tc::Duration /*dt*/) { ++updates; }
+    };
+    chart.state("c").attach(Idle{}).restart_if_interrupted();
     EXPECT_FALSE(rt.define(chart));
     EXPECT_THAT(take_errors(), ElementsAre(ErrorCode::bad_value, ErrorCode::bad_time,
                                            ErrorCode::bad_definition, ErrorCode::bad_definition));
