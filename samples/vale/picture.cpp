@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 namespace vale {
@@ -81,8 +82,10 @@ void draw_vale(const Canvas& stage, const Game& game, const Overlay& overlay) {
         draw_warning(vale, game, actor);
         add_actor(vale, game, actor, all);
     });
-    std::ranges::stable_sort(all, {}, &Standing::y);
-    for (const Standing& thing : all) thing.draw();
+    // Things that are level keep their order, or they would flicker.
+    std::multimap<float, const Standing*> back_to_front;
+    for (const Standing& thing : all) back_to_front.emplace(thing.y, &thing);
+    for (const auto& [y, thing] : back_to_front) thing->draw();
 
     for (const Overlay::Burst& burst : overlay.bursts) draw_burst(vale, burst);
     draw_foreground(vale, overlay.camera, time);

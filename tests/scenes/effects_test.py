@@ -97,7 +97,9 @@ class States(ToolTest):
         return [line["t"] for line in self.steady_lines(content) if line["event"] == "mark"]
 
     def test_a_deferral_keeps_the_newest_for_a_time(self) -> None:
-        for limits, swings in [({"newest": 1}, [0, 1]), ({"time": 0.75}, [0, 1]), ({"time": 0.25}, [0])]:
+        cases: list[tuple[Json, list[float]]] = [
+            ({"newest": 1}, [0, 1]), ({"time": 0.75}, [0, 1]), ({"time": 0.25}, [0])]
+        for limits, swings in cases:
             root = {"states": [state("idle", {"on": "press", "to": "swing", "do": [mark("swing")]}),
                                state("swing", {"after": 1, "to": "idle"}, defer={"on": "press", **limits})]}
             presses = [send(time, "press") for time in (0, 0.1, 0.2, 0.4, 0.5)]
