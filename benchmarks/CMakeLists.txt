@@ -21,13 +21,18 @@ endif()
 
 tactus_add_program(tactus-bench
     SOURCES main.cpp harness.cpp
-            game/frames.cpp game/state.cpp
+            game/frames.cpp game/recording.cpp game/state.cpp
             growth/actions.cpp growth/core.cpp growth/machines.cpp growth/messages.cpp growth/scale.cpp
             parts/clocks.cpp parts/messages.cpp parts/motions.cpp parts/plays.cpp parts/transitions.cpp
             durable.cpp effects.cpp machines.cpp messages.cpp processes.cpp state.cpp trees.cpp tweens.cpp
             unoptimised.cpp
     LIBRARIES tactus_bench_game benchmark::benchmark Threads::Threads)
 set_source_files_properties(unoptimised.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
+
+if(TARGET vale_logic)
+    target_sources(tactus-bench PRIVATE vale.cpp)
+    target_link_libraries(tactus-bench PRIVATE vale_logic)
+endif()
 
 # The peers are headers. A row whose peer is not installed is reported as missing.
 find_package(EnTT 3.16 CONFIG QUIET)

@@ -59,7 +59,7 @@ SECTIONS = {
         "machine": "Boost.MSM",
         "snapshot": "memcpy",
     },
-    "Trees": {
+    "Trees and effects": {
         "tree_idle": "one guard",
         "tree_change": "a chart",
         "effect_tick": "a timer",
@@ -67,6 +67,11 @@ SECTIONS = {
     "Durable tasks": {
         "durable_snapshot": "journals of one entry",
         "durable_endless": "a plain task",
+    },
+    "Recording": {
+        "record": "a frame of game_1k",
+        "record_file": "a frame of game_1k",
+        "vale_seek": "a load and 600 frames",
     },
 }
 

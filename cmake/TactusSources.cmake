@@ -92,7 +92,9 @@ set(tactus_sources
     src/persist/cues.cpp
     src/persist/file.cpp
     src/persist/loader.cpp
+    src/persist/recording.cpp
     src/persist/state_walk.cpp
+    src/persist/stored.cpp
     src/persist/walk_counters.cpp
     src/persist/walk_free_slots.cpp
     src/persist/walk_links.cpp
@@ -113,10 +115,15 @@ set(tactus_sources
     src/runtime/effects.cpp
     src/runtime/inspect.cpp
     src/runtime/inspect_steps.cpp
+    src/runtime/intake.cpp
     src/runtime/machines.cpp
     src/runtime/messaging.cpp
     src/runtime/playing.cpp
     src/runtime/prefetch.cpp
+    src/runtime/recorded_intake.cpp
+    src/runtime/recorder.cpp
+    src/runtime/recorder_calls.cpp
+    src/runtime/recorder_replay.cpp
     src/runtime/running_machines.cpp
     src/runtime/runtime.cpp
     src/runtime/saving.cpp

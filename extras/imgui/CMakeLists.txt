@@ -25,7 +25,7 @@ endif()
 # Always static: a shared library would get a copy of Dear ImGui's globals that the game never sets.
 set(BUILD_SHARED_LIBS OFF)
 set(sources src/events_panel.cpp src/history.cpp src/inspector.cpp src/outline.cpp src/selected_panel.cpp
-            src/time_panels.cpp src/widgets.cpp src/work_panels.cpp)
+            src/time_panels.cpp src/timeline.cpp src/widgets.cpp src/work_panels.cpp)
 tactus_add_component(imgui SOURCES ${sources} PUBLIC ${dear_imgui} FIND_CODE "${find_code}")
 
 if(NOT TACTUS_BUILD_TESTS)
@@ -34,7 +34,8 @@ endif()
 
 # The tests read the screen through the font atlas, which 1.92 replaced.
 if(NOT TACTUS_IMGUI_TARGET AND tactus_dear_imgui_VERSION VERSION_LESS 1.92)
-    tactus_add_test(imgui SOURCES tests/inspector_test.cpp tests/screen.cpp LIBRARIES tactus::imgui)
+    tactus_add_test(imgui SOURCES tests/inspector_test.cpp tests/screen.cpp tests/timeline_test.cpp
+                    LIBRARIES tactus::imgui)
     tactus_add_program(inspector_frames SOURCES tests/frames.cpp tests/screen.cpp LIBRARIES tactus::imgui)
 else()
     tactus_skip("the inspector's tests" "pkg-config's Dear ImGui, before 1.92")

@@ -431,6 +431,8 @@ protected:
     bool ask_change(const Entity* entity, detail::Change change, std::string_view name, Where where);
 
 private:
+    friend struct detail::Internals;
+
     [[nodiscard]] std::uint32_t serial(Owner id) const noexcept;
     [[nodiscard]] bool is_frozen(Entity entity) const noexcept;
     void list_effects(Entity entity, detail::Each<EffectInfo> function) const;

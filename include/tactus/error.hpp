@@ -49,8 +49,11 @@ enum class ErrorCode : std::uint8_t {
     bad_save,           ///< The bytes are no save, or a damaged one.
     newer_save,         ///< A later version of the library wrote the save.
     save_mismatch,      ///< The save holds something that the game no longer knows.
-    out_of_sync,        ///< A step gave another result after a rewind, or a durable task strayed.
+    out_of_sync,        ///< A rewound step or a replay went differently, or a durable task strayed.
     io,                 ///< A file could not be read or written.
+    bad_recording,      ///< The bytes are no recording, or a damaged one.
+    newer_recording,    ///< The recording is in a later format.
+    other_release,      ///< Another release made the recording, so its hashes cannot be compared.
 };
 
 /// The enumerator's name.

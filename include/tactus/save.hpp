@@ -137,6 +137,12 @@ concept ByteBuffer = requires(T& bytes) {
     std::span<const std::byte> a, std::span<const std::byte> b,
     std::pmr::memory_resource* memory = std::pmr::new_delete_resource()) noexcept;
 
+/// The fields that differ between two saves, or two dumps: at most `most`, those of the game's own data
+/// first.
+[[nodiscard]] std::pmr::vector<std::pmr::string> differences(
+    std::span<const std::byte> a, std::span<const std::byte> b, std::size_t most = SIZE_MAX,
+    std::pmr::memory_resource* memory = std::pmr::new_delete_resource()) noexcept;
+
 namespace detail {
 
 // A ByteBuffer, without its type.

@@ -1,40 +1,49 @@
 #pragma once
 
-// What surrounds a river game: pausing, rewinding, saving, and watching the scene file.
+// What surrounds a river game: its input, its recording, saving, and watching the scene file.
 
 #include "river/game.hpp"
 
-#include <tactus/snapshot.hpp>
+#include <tactus/files.hpp>
+#include <tactus/recorder.hpp>
 
-#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 
 namespace river {
 
-/// A game and its past. What it does is told in the game's story, as lines of "session".
+/// What the player asks for in one frame.
+struct Input {
+    std::optional<std::size_t> click{};
+    bool restart = false;
+    std::optional<bool> solve{};
+    std::optional<bool> pause{};  ///< Of the game's clock, as is the next.
+    std::optional<bool> slow{};
+
+    void visit(tc::Visitor& v) {
+        v("click", click)("restart", restart)("solve", solve)("pause", pause)("slow", slow);
+    }
+};
+
+/// A game and its last ten minutes. What it does is told in the game's story, as lines of "session".
 class Session {
 public:
-    /// The past is this many moments, 50 ms apart. None are kept while the game waits for a click.
-    static constexpr std::int64_t moments = 2'400;
+    Session(Listener story, const std::filesystem::path& scene);
 
-    Session(Listener story, std::filesystem::path scene);
+    /// Takes up a changed scene file, and runs a frame with `input`. Returns false if a click was refused.
+    bool update(tc::Duration frame);
 
-    /// Takes up a changed scene file, moves the game on, and remembers it.
-    void update(tc::Duration frame);
-
-    // Only the game's clock is touched. Rewinding and loading leave the speed as the player set it.
+    /// After a rewind, resuming plays on from there and forgets the later frames.
     void pause(bool on);
+    /// Rewinding and loading leave the speed as the player set it.
     void slow_down(bool on);
-    [[nodiscard]] bool paused() const { return game.runtime.paused(game.world.clock); }
-    [[nodiscard]] bool slow() const { return game.runtime.scale(game.world.clock) < 1; }
+    [[nodiscard]] bool paused() const {
+        return recorder.replaying() || game.runtime.paused(game.world.clock);
+    }
+    [[nodiscard]] bool slow() const { return is_slow_; }
 
-    /// Goes to a moment from `oldest` to `newest`, and pauses. Playing on forgets the later ones.
-    void rewind(std::int64_t moment);
-    [[nodiscard]] std::int64_t oldest() const { return oldest_; }
-    [[nodiscard]] std::int64_t current() const { return current_; }
-    [[nodiscard]] std::int64_t newest() const { return newest_; }
-
+    void rewind(std::int64_t frame);
     void save(const std::string& file);
     void load(const std::string& file);
 
@@ -42,23 +51,20 @@ public:
     [[nodiscard]] const std::string& scene_errors() const { return scene_errors_; }
 
     Game game;
+    Input input;  ///< For the next frame.
+    tc::Recorder<Input> recorder{game.runtime, game.world,
+                                 [this](const Input& given, tc::Duration time) { run_frame(given, time); }};
 
 private:
     void tell(std::string text) const { game.listener({game.time(), "session", std::move(text)}); }
-    [[nodiscard]] bool busy() const;
-    [[nodiscard]] std::filesystem::file_time_type scene_time() const;
-    void remember();
+    void run_frame(const Input& given, tc::Duration time);
+    void play_on();
 
     std::filesystem::path scene_;
-    std::filesystem::file_time_type loaded_time_ = scene_time();
-    std::string scene_errors_ = game.load_scene(scene_);
-
-    tc::SnapshotRing<World> past_{game.runtime, moments};
-    std::int64_t oldest_ = 0;
-    std::int64_t current_ = -1;
-    std::int64_t newest_ = 0;
-    tc::Duration remembered_at_;  // on the game's clock
-    bool was_busy_ = false;
+    tc::SceneFile watched_{scene_};
+    std::string scene_errors_;
+    bool is_slow_ = false;
+    bool was_click_taken_ = false;
 };
 
 }  // namespace river

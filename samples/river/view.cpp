@@ -26,15 +26,21 @@ public:
           session_([this](const Line& line) { hear(line); },
                    settings.scene_file.empty() ? RIVER_SCENE : settings.scene_file) {
         if (!session_.scene_errors().empty()) throw std::runtime_error(session_.scene_errors());
-        game_.solve(settings.solve);
+        session_.input.solve = settings.solve;
     }
 
     tc::Runtime& runtime() override { return game_.runtime; }
 
     void update(tc::Duration frame) override {
-        session_.update(frame);
+        const bool has_clicked = session_.input.click.has_value();
+        if (!session_.update(frame)) {
+            menus_.refuse();
+        } else if (has_clicked) {
+            hinting_ = false;
+        }
         const char* verdict = world_.position().won() ? "Everybody made it!" : "Outnumbered!";
-        menus_.set_banner(world_.ended ? verdict : session_.paused() ? "Paused" : "");
+        const bool is_still = session_.paused() && session_.recorder.info().mode != tc::RecorderMode::playing;
+        menus_.set_banner(world_.ended ? verdict : is_still ? "Paused" : "");
         menus_.update(frame);
     }
 
@@ -52,12 +58,12 @@ public:
 
     void controls() override {
         if (button("Restart", SDLK_r)) {
-            game_.restart();
+            session_.input.restart = true;
             session_.pause(false);
         }
         if (button("Hint", SDLK_h)) give_hint();
         if (button(world_.solving ? "Stop###solve" : "Solve###solve", SDLK_a)) {
-            game_.solve(!world_.solving);
+            session_.input.solve = !world_.solving;
             session_.pause(false);
         }
         if (button(session_.paused() ? "Resume###pause" : "Pause###pause", SDLK_SPACE)) {
@@ -69,12 +75,11 @@ public:
         if (button("Save", SDLK_F5)) session_.save(save_file_);
         if (button("Load", SDLK_F9)) session_.load(save_file_);
 
-        auto moment = static_cast<int>(session_.current());
+        tc::RecordingInfo past = session_.recorder.info();
         ImGui::SetNextItemWidth(-1);
-        if (ImGui::SliderInt("##rewind", &moment, static_cast<int>(session_.oldest()),
-                             static_cast<int>(session_.newest()), "Drag to rewind",
-                             ImGuiSliderFlags_NoInput)) {
-            session_.rewind(moment);
+        if (ImGui::SliderScalar("##rewind", ImGuiDataType_S64, &past.frame, &past.first_frame,
+                                &past.last_frame, "Drag to rewind", ImGuiSliderFlags_NoInput)) {
+            session_.rewind(past.frame);
         }
     }
 
@@ -104,12 +109,7 @@ private:
         const auto piece = mouse ? river::piece_at(world_, *mouse) : std::nullopt;
         if (!piece) return;
         ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-        if (!stage.click()) return;
-        if (!session_.paused() && game_.click(*piece)) {
-            hinting_ = false;
-        } else {
-            menus_.refuse();
-        }
+        if (stage.click()) session_.input.click = piece;
     }
 
     void draw_menus(const Canvas& stage) const {

@@ -2,8 +2,6 @@
 
 #include <glm/geometric.hpp>
 
-#include <stdexcept>
-
 namespace vale {
 namespace {
 
@@ -38,8 +36,8 @@ Game::Game(Listener story, const std::filesystem::path& scene) : listener(std::m
     world.hero = spawn(Kind::hero, {240, 440});
     begin_hero(*this);
     const tc::SceneReport report = reload().value_or(tc::SceneReport());
-    if (!report) throw std::runtime_error(to_string(report));
-    begin_quest(*this);
+    if (!report) scene_errors = to_string(report);
+    if (report) begin_quest(*this);
 }
 
 // The words that the scene file has besides its own.
@@ -69,7 +67,10 @@ void Game::define_for_scene() {
 
 std::optional<tc::SceneReport> Game::reload() {
     std::optional<tc::SceneReport> report = scene_.reload(runtime, {.entities = {{"hero", world.hero}}});
-    if (report && *report) runtime.restart_changed_bodies();
+    if (report && *report) {
+        runtime.restart_changed_bodies();
+        recorder.note_change();
+    }
     return report;
 }
 

@@ -6,6 +6,7 @@
 #include "vale/world.hpp"
 
 #include <tactus/files.hpp>
+#include <tactus/recorder.hpp>
 
 namespace vale {
 
@@ -15,7 +16,7 @@ inline constexpr float spell_radius = 105;
 
 class Game {
 public:
-    /// Throws `std::runtime_error` if the scene file has errors.
+    /// It can be played only if `scene_errors` is then empty.
     Game(Listener story, const std::filesystem::path& scene);
 
     /// Moves the game on by one frame. The same inputs and times always give the same game.
@@ -33,12 +34,17 @@ public:
 
     tc::Entity spawn(Kind kind, glm::vec2 place);
     void tell(std::string who, std::string text) const {
-        listener({runtime.now(), std::move(who), std::move(text)});
+        if (recorder.info().mode != tc::RecorderMode::seeking)
+            listener({runtime.now(), std::move(who), std::move(text)});
     }
 
     Listener listener;
+    std::string scene_errors;
     World world;
     tc::Runtime runtime{{.game = this}};
+    /// Call `frame` through this, to record the game or to play it again.
+    tc::Recorder<Input> recorder{runtime, world,
+                                 [this](const Input& input, tc::Duration time) { frame(input, time); }};
 
     // Every actor has these, and the scene file can use them.
     tc::Property<glm::vec2> pos = runtime.variable<glm::vec2>("pos");

@@ -21,11 +21,16 @@ public:
           window_(window),
           game_([this](const Line& line) { hear(line); },
                 settings.scene_file.empty() ? VALE_SCENE : settings.scene_file) {
+        if (!game_.scene_errors.empty()) throw std::runtime_error(game_.scene_errors);
         const auto require = [](const tc::Result& result) {
             if (!result) throw std::runtime_error(result.message.c_str());
         };
         require(game_.runtime.save(beginning_, game_.world));
         if (settings.load) require(game_.runtime.load_file(save_file_, game_.world));
+        require(settings.replay_file.empty()
+                    ? recorder_.record({.file = settings.record_file, .keep_last = 10min})
+                    : recorder_.load_file(settings.replay_file));
+        if (recorder_.replaying()) recorder_.play();
         follow_hero(1);
     }
 
@@ -36,12 +41,17 @@ public:
             game_.tell("session", *report ? "Scene file reloaded." : to_string(report->errors.front()));
         if (window_.pressed(SDLK_F5)) save();
         if (window_.pressed(SDLK_F9)) load();
+        if (window_.pressed(SDLK_F8)) report_bug();
+        if (const bool replaying = recorder_.replaying();
+            std::exchange(was_replaying_, replaying) != replaying)
+            game_.tell("session",
+                       replaying ? "This is a replay. Take over in the inspector (F1)." : "Taken over.");
         if (window_.pressed(SDLK_ESCAPE)) pause(!overlay_.is_menu_open);
 
         if (overlay_.is_menu_open) {
             steer_menu();
         } else {
-            game_.frame(settings_.solve ? vale::autoplay(game_, frame) : read_input(), frame);
+            recorder_.frame(settings_.solve ? vale::autoplay(game_, frame) : read_input(), frame);
         }
         game_.runtime.take_cues([&](const tc::Cue& cue) {
             if (const auto* spark = cue.as<vale::Spark>(); spark != nullptr && !cue.retracted)
@@ -60,8 +70,8 @@ public:
 
     void controls() override {
         ImGui::TextUnformatted(
-            "Walk: WASD or arrows      Sword: left click or J      Spell: right click or K      "
-            "Dash: Space      Menu: Esc      Save, load: F5, F9");
+            "Walk: WASD or arrows     Sword: left click or J     Spell: right click or K     "
+            "Dash: Space     Menu: Esc     Save, load: F5, F9     Report a bug: F8");
     }
 
 private:
@@ -144,9 +154,17 @@ private:
         const tc::Result result = game_.runtime.save_file(save_file_, game_.world);
         game_.tell("session", result ? "Saved." : "Not saved: " + std::string(result.message));
     }
+    void report_bug() {
+        const tc::Result result = recorder_.save_file("bug.recording");
+        game_.tell("session",
+                   result ? "Written to bug.recording." : "Not written: " + std::string(result.message));
+    }
     void load() { after_load(game_.runtime.load_file(save_file_, game_.world), "Loaded."); }
     void after_load(const tc::Result& result, const char* news) {
-        if (result) game_.runtime.restart_changed_bodies();
+        if (result) {
+            game_.runtime.restart_changed_bodies();
+            recorder_.take_over();
+        }
         follow_hero(1);
         game_.tell("session", result ? news : "Not loaded: " + std::string(result.message));
     }
@@ -156,6 +174,8 @@ private:
     std::string save_file_ = settings_.save_file.empty() ? "vale.save" : settings_.save_file;
     vale::Overlay overlay_;
     vale::Game game_;
+    tc::Recorder<vale::Input>& recorder_ = game_.recorder;
+    bool was_replaying_ = false;
     std::vector<std::byte> beginning_;
     Canvas stage_;  // of the last frame, for finding the mouse
     bool aims_with_mouse_ = false;

@@ -81,6 +81,7 @@ void show_samples(Run run, Settings settings) {
         if (const Sample* chosen = draw_menu(run)) {
             // The files on the command line were meant for the first sample.
             if (chosen != run.sample) settings.scene_file = settings.save_file = "";
+            settings.record_file = settings.replay_file = "";
             run.sample = chosen;
             showing = std::make_unique<Showing>(chosen->open(settings, window));
         }
@@ -92,7 +93,7 @@ void show_samples(Run run, Settings settings) {
         draw_view(*showing->view);
 
         ImGui::SetNextWindowPos({560, 50}, ImGuiCond_Once);
-        ImGui::SetNextWindowSize({710, 290}, ImGuiCond_Once);
+        ImGui::SetNextWindowSize({710, 380}, ImGuiCond_Once);
         showing->inspector.draw("Inspector", &run.inspector);
 
         if (run.frames) --*run.frames;

@@ -29,6 +29,9 @@ int main(int argc, char** argv) try {
     app.add_option("--save", settings.save_file,
                    "river, vale: the file for Save and Load (default: NAME.save)");
     app.add_flag("--load", settings.load, "vale: begin by loading that file");
+    CLI::Option* record =
+        app.add_option("--record", settings.record_file, "vale: also write the recording to this file");
+    app.add_option("--replay", settings.replay_file, "vale: play this recording")->excludes(record);
     app.add_option("--seed", settings.seed, "frontier: the random seed")->check(CLI::NonNegativeNumber);
     app.add_option("--agents", settings.agents, "swarm: how many (default: 100000)")
         ->check(CLI::Range(1, 1'000'000));

@@ -19,6 +19,8 @@ struct Settings {
     std::size_t agents = 100'000;
     std::string scene_file;  ///< If it is empty, each sample has its own. So for the next.
     std::string save_file;
+    std::string record_file;
+    std::string replay_file;
     bool load = false;
     bool solve = false;
     bool print_story = false;

@@ -1,24 +1,21 @@
 #include "core/codec.hpp"
 
 namespace tactus::detail {
-namespace {
 
-bool fits(const Type& type, const Use& use) noexcept {
-    switch (use.as) {
-        case Use::As::data: return use.type == nullptr || same_type(use.type, &type);
-        case Use::As::process: return type.hooks != nullptr;
-        case Use::As::task: return type.makes_task && type.takes == Takes::nothing;
-        case Use::As::function:
-            return type.invoke != nullptr && !type.makes_task &&
-                   (type.takes == Takes::nothing || type.takes == Takes::object);
-        case Use::As::callback: break;
+bool Use::fits(const Type& given) const noexcept {
+    switch (as) {
+        case As::data: return type == nullptr || same_type(type, &given);
+        case As::process: return given.hooks != nullptr;
+        case As::task: return given.makes_task && given.takes == Takes::nothing;
+        case As::function:
+            return given.invoke != nullptr && !given.makes_task &&
+                   (given.takes == Takes::nothing || given.takes == Takes::object);
+        case As::callback: break;
     }
-    const bool takes_it = type.takes == use.takes && same_type(type.argument, use.type);
-    return type.invoke != nullptr && !type.makes_task && (takes_it || type.takes == Takes::nothing) &&
-           (use.result_size == 0 || use.result_size == type.result_size);
+    const bool takes_it = given.takes == takes && same_type(given.argument, type);
+    return given.invoke != nullptr && !given.makes_task && (takes_it || given.takes == Takes::nothing) &&
+           (result_size == 0 || result_size == given.result_size);
 }
-
-}  // namespace
 
 void Codec::corrupt(std::string_view why) {
     if (loading() && std::exchange(ok_, false)) refuse_save(why);
@@ -79,9 +76,7 @@ bool Codec::type(std::string_view name, TypeId& value, Remedy remedy) {
         return true;
     }
     if (!require(!type_name.empty(), "a type has no name")) return false;
-    value = names.find_type(type_name);
-    // A signal is made on first use, so the game may not have come to it yet.
-    if (value == 0 && is_signal && names.type_count() < max_types / 2) value = names.add_signal(type_name);
+    value = is_signal ? names.find_or_add_signal(type_name) : names.find_type(type_name);
     if (value == 0) unknown(is_signal ? "room for the signal" : "type", type_name, remedy);
     return value != 0;
 }
@@ -155,7 +150,7 @@ bool Codec::load_object(Ref& value, const Use& use, Remedy remedy) {
         return false;
     }
     const bool is_called = use.as != Use::As::data && use.as != Use::As::process;
-    if (!fits(*type, use) || (!is_object && !is_called)) {
+    if (!use.fits(*type) || (!is_object && !is_called)) {
         mismatch(join(core_.memory, {quoted(name), " no longer fits the way in which it is used"}), remedy);
         return false;
     }

@@ -53,6 +53,8 @@ struct Use {
         return {.as = As::callback, .result_size = size};
     }
     [[nodiscard]] constexpr Use or_none() const noexcept { return {as, takes, type, result_size, true}; }
+
+    [[nodiscard]] bool fits(const Type& given) const noexcept;
 };
 
 // A slot of a node or a message that is not in use. Its generation and its place in line are logical state.

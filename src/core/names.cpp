@@ -48,9 +48,9 @@ const char* to_string(ErrorCode code) noexcept {
         "unknown_name", "duplicate_name", "unbound_parameter", "wrong_type", "wrong_kind", "wrong_state",
         "needs_entity", "needs_owner", "not_a_timeline", "missing_target", "limit_reached", "runaway",
         "exception", "inside_callback", "cannot_capture", "bad_snapshot", "bad_save", "newer_save",
-        "save_mismatch", "out_of_sync", "io"};
+        "save_mismatch", "out_of_sync", "io", "bad_recording", "newer_recording", "other_release"};
     // clang-format on
-    static_assert(names.size() == static_cast<std::size_t>(ErrorCode::io) + 1);
+    static_assert(names.size() == static_cast<std::size_t>(ErrorCode::other_release) + 1);
     return pick(names, code);
 }
 

@@ -73,6 +73,12 @@ public:
     }
     // Zero if there are too many types.
     TypeId add_signal(std::string_view name);
+    // For a name from a file: a signal is made on first use, so the game may not have come to it yet. Files
+    // get only half of the room. Zero if that is used up.
+    TypeId find_or_add_signal(std::string_view name) {
+        const TypeId known = find_type(name);
+        return known != 0 || name.empty() || type_count() >= max_types / 2 ? known : add_signal(name);
+    }
     [[nodiscard]] std::size_t type_count() const noexcept { return types_.size(); }
     // Undoes `add_signal`, back to an earlier count.
     void forget_signals_from(std::size_t count) noexcept;

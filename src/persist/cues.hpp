@@ -32,6 +32,7 @@ public:
     void clear() noexcept;
 
     State state;
+    bool muted = false;  // while a recorder seeks
 
 private:
     static constexpr std::size_t none = SIZE_MAX;

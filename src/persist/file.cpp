@@ -60,6 +60,13 @@ int open_to_read(const Path& path) noexcept {
 int create_new(const Path& path) noexcept {
     return open_with(path, _O_WRONLY | _O_CREAT | _O_EXCL);
 }
+int open_to_append(const Path& path) noexcept {
+    return open_with(path, _O_WRONLY | _O_APPEND);
+}
+bool resize(int file, std::uint64_t size) noexcept {
+    const int error = _chsize_s(file, static_cast<std::int64_t>(size));
+    return error == 0 || failed_with(error);
+}
 bool status_of(const Path& path, Status& status) noexcept {
     return _wstat64(path.data(), &status) == 0;
 }
@@ -115,6 +122,12 @@ int open_to_read(const Path& path) noexcept {
 }
 int create_new(const Path& path) noexcept {
     return ::open(path.data(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+}
+int open_to_append(const Path& path) noexcept {
+    return ::open(path.data(), O_WRONLY | O_APPEND | O_CLOEXEC);
+}
+bool resize(int file, std::uint64_t size) noexcept {
+    return ::ftruncate(file, static_cast<off_t>(size)) == 0;
 }
 bool status_of(const Path& path, Status& status) noexcept {
     return ::stat(path.data(), &status) == 0;
@@ -321,6 +334,32 @@ const char* read_file(const char* utf8_path, Vec<std::byte>& bytes, std::size_t 
     bytes = std::move(content);
     if (file_size != nullptr) *file_size = size;
     return nullptr;
+}
+
+const char* GrowingFile::begin(const char* utf8_path, std::span<const std::byte> start) noexcept {
+    TACTUS_ASSERT(!is_open());
+    if (const char* cause = write_file_atomically(utf8_path, start)) return cause;
+    os::Path path{};
+    if (const char* cause = convert_path(utf8_path, path)) return cause;
+    file_ = os::open_to_append(path);
+    size_ = start.size();
+    return is_open() ? nullptr : last_cause();
+}
+
+const char* GrowingFile::append(std::span<const std::byte> bytes) noexcept {
+    TACTUS_ASSERT(is_open());
+    size_ += bytes.size();
+    return size_ > max_file_size ? too_large : transfer_all(file_, bytes);
+}
+
+const char* GrowingFile::shorten(std::uint64_t count) noexcept {
+    TACTUS_ASSERT(is_open() && count <= size_);
+    size_ -= count;
+    return os::resize(file_, size_) ? nullptr : last_cause();
+}
+
+const char* GrowingFile::close() noexcept {
+    return !is_open() || os::close(std::exchange(file_, -1)) ? nullptr : last_cause();
 }
 
 }  // namespace tactus::detail

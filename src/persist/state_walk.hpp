@@ -72,6 +72,8 @@ public:
     void visit_work(Index work);
     // Adds each node's name, to make a difference easier to place.
     void name_nodes() noexcept { names_nodes_ = true; }
+    // Makes an obstacle of whatever a save would leave out, or start again.
+    void require_whole() noexcept { needs_whole_ = true; }
     // A line for each different obstacle; empty if there is none.
     [[nodiscard]] std::pmr::string obstacles() const;
     TACTUS_RARE void obstacle_at(Index node, std::string_view why);
@@ -169,6 +171,7 @@ private:
     LoadPlan* plan_;
     Index current_ = 0;  // the node that faults are about
     bool names_nodes_ = false;
+    bool needs_whole_ = false;
     // When writing, the tables come after the nodes, which number their things.
     struct Table {
         std::string_view name;

@@ -96,7 +96,10 @@ void StateWalk::visit_data(NodeRef at, KindId kind) {
         at->scope.rank = ScopeNumbers::never_claimed;
     } else if (kind != KindId::lost) {
         require(record("data", [&] { savers_[kind].visit(at, *this); }), "a node has no data");
+    } else if (needs_whole_ && is_left_out(core_, at)) {
+        obstacle_at(at, "it is transient, so a save leaves it out");
     }
+    if (restarts_ && needs_whole_) obstacle_at(at, "it would start again; make it a DurableTask");
     const bool left_out =
         kind == KindId::scope && (for_save() || loading()) && scope_label(*at.node).transient;
     if (restarts_ || left_out) own_.path.back().doomed = true;

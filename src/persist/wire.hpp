@@ -22,6 +22,16 @@ public:
     // Whether a record or list did not open because `wire_max_depth` were open already.
     [[nodiscard]] bool too_deep() const noexcept { return too_deep_; }
 
+    // For many small trees that share one table of names.
+    [[nodiscard]] std::span<const std::byte> fields() const noexcept { return tree_; }
+    [[nodiscard]] std::span<const std::byte> names() const noexcept { return names_; }
+    [[nodiscard]] std::size_t name_count() const noexcept { return name_count_; }
+    void add_name(std::string_view name) { intern_slowly(name); }
+    void clear_fields() noexcept {
+        tree_.clear();
+        too_deep_ = false;
+    }
+
 private:
     bool on_integer(std::string_view name, std::int64_t& value) override;
     bool on_real(std::string_view name, float& value) override;
@@ -92,6 +102,8 @@ public:
     bool take_mismatch() noexcept;
     // Goes back to the start of the root record, and forgets a mismatch.
     void rewind() noexcept;
+    // Starts afresh on other fields: see WireFile::replace_root.
+    void replace_root(std::span<const std::byte> fields);
     // Whether the open record's next field has this name.
     [[nodiscard]] TACTUS_INLINE bool comes_next(std::string_view name) const noexcept {
         const std::byte* at = level_->next;
@@ -189,5 +201,9 @@ public:
 // An element with a text field called "name" shows as `work[3]("fuse")`.
 std::pmr::string first_difference(std::pmr::memory_resource* memory, std::span<const std::byte> a,
                                   std::span<const std::byte> b);
+// At most `most` of them, the game's first. Nodes are matched by their ids.
+std::pmr::vector<std::pmr::string> differences(std::pmr::memory_resource* memory,
+                                               std::span<const std::byte> a, std::span<const std::byte> b,
+                                               std::size_t most);
 
 }  // namespace tactus::detail

@@ -18,18 +18,6 @@ constexpr auto crc_tables = [] {
     return tables;
 }();
 
-std::uint32_t crc32(std::span<const std::byte> bytes) noexcept {
-    std::uint32_t crc = 0xFFFF'FFFFU;
-    for (; bytes.size() >= 8; bytes = bytes.subspan(8)) {
-        const std::uint64_t word = load_little<std::uint64_t>(bytes.data()) ^ crc;
-        const auto part = [word](unsigned i) { return crc_tables[7 - i][(word >> (8 * i)) & 0xFF]; };
-        crc = part(7) ^ part(6) ^ part(5) ^ part(4) ^ part(3) ^ part(2) ^ part(1) ^ part(0);
-    }
-    for (const std::byte byte : bytes)
-        crc = (crc >> 8) ^ crc_tables[0][(crc ^ static_cast<std::uint32_t>(byte)) & 0xFF];
-    return ~crc;
-}
-
 bool fits(std::uint64_t size, const std::byte* at, const std::byte* end) noexcept {
     return size <= static_cast<std::uint64_t>(end - at);
 }
@@ -51,6 +39,18 @@ TACTUS_INLINE std::uint64_t varint_size(const std::byte* at, const std::byte* en
 }
 
 }  // namespace
+
+std::uint32_t crc32(std::span<const std::byte> bytes) noexcept {
+    std::uint32_t crc = 0xFFFF'FFFFU;
+    for (; bytes.size() >= 8; bytes = bytes.subspan(8)) {
+        const std::uint64_t word = load_little<std::uint64_t>(bytes.data()) ^ crc;
+        const auto part = [word](unsigned i) { return crc_tables[7 - i][(word >> (8 * i)) & 0xFF]; };
+        crc = part(7) ^ part(6) ^ part(5) ^ part(4) ^ part(3) ^ part(2) ^ part(1) ^ part(0);
+    }
+    for (const std::byte byte : bytes)
+        crc = (crc >> 8) ^ crc_tables[0][(crc ^ static_cast<std::uint32_t>(byte)) & 0xFF];
+    return ~crc;
+}
 
 void reseal(std::span<std::byte> file) noexcept {
     if (file.size() < wire_envelope_size + wire_checksum_size) return;
@@ -190,6 +190,14 @@ bool WireFile::check_fields(const std::byte* at, const std::byte* end, bool in_l
         at += size;
     }
     return true;
+}
+
+void WireFile::replace_root(std::span<const std::byte> fields) noexcept {
+    preamble_.fault = WireFault::none;
+    preamble_.message = "";
+    const std::byte* const end = fields.data() + fields.size();
+    root_ = check_fields(fields.data(), end, false, 0) ? WireField{.begin = fields.data(), .end = end}
+                                                       : WireField{};
 }
 
 bool WireFile::refuse(WireFault fault, const char* message) noexcept {

@@ -43,6 +43,8 @@ inline constexpr std::size_t wire_checksum_size = 4;
 enum class WireKind : std::uint8_t { integer_zero, integer, real_zero, f32, f64, text, record, list };
 inline constexpr unsigned wire_kind_bits = 3;
 
+// As zlib computes it.
+std::uint32_t crc32(std::span<const std::byte> bytes) noexcept;
 // Rewrites a file's length and checksum. Does nothing to one too short to hold them.
 void reseal(std::span<std::byte> file) noexcept;
 
@@ -176,6 +178,16 @@ inline WireField field_at(const std::byte* at) noexcept {
     return field_after(head, at);
 }
 
+// Calls `visit` with each field of a record or a list.
+template <class Visit>
+void each_field(const WireField& parent, Visit visit) {
+    for (const std::byte* at = parent.begin; at != parent.end;) {
+        const WireField field = field_at(at);
+        at = field.end;
+        visit(field);
+    }
+}
+
 // "an integer", "a list".
 const char* describe(WireKind kind) noexcept;
 
@@ -217,6 +229,10 @@ public:
         const NameEnds asked(name);
         return asked == ends_[index] && (!asked.is_long() || names_[index] == name);
     }
+
+    // Checks other fields that use the same names, and makes them the root's. Four more bytes must follow
+    // them.
+    void replace_root(std::span<const std::byte> fields) noexcept;
 
 private:
     bool read_names(const std::byte*& at, const std::byte* end);

@@ -46,6 +46,13 @@ void WireReader::rewind() noexcept {
     levels_[0] = {.field = root, .next = root.begin, .quick_end = stopped() ? root.begin : root.end};
 }
 
+void WireReader::replace_root(std::span<const std::byte> fields) {
+    file_.replace_root(fields);
+    fault_ = file_.fault();
+    message_ = file_.message();
+    rewind();
+}
+
 void WireReader::formerly(std::string_view name) {
     level_->quick_end = level_->field.begin;
     if (const std::optional<std::size_t> known = file_.find_name(name)) former_names_.push_back(*known);

@@ -2,7 +2,12 @@
 
 #include "persist/state_walk.hpp"
 
+#include <tactus/detail/intake.hpp>
 #include <tactus/scope.hpp>
+
+namespace tactus {
+class AnyRecorder;
+}
 
 namespace tactus::detail {
 
@@ -20,6 +25,19 @@ struct UnclaimedScopes {
 
     Vec<Link> links;
     FlatMap<std::uint64_t, std::uint32_t> first;  // by label
+};
+
+// A recorder, as a runtime sees it. A game without one links none of its code.
+class IntakeWatcher {
+public:
+    // See the function of this name.
+    virtual bool begin_drain(Controller& runtime) = 0;
+    // It is about to be taken in.
+    virtual void note(const Intake& intake, Where where) = 0;
+    [[nodiscard]] virtual AnyRecorder& recorder() const noexcept = 0;
+
+protected:
+    ~IntakeWatcher() = default;
 };
 
 // What a Runtime points to.
@@ -48,6 +66,8 @@ struct Engine final : Parts, Liveness {
     Ref load_hook = 0;
     SnapshotData* first_snapshot = nullptr;
     WalkScratch walk_scratch{core.memory};
+    IntakeWatcher* recorder = nullptr;
+    std::uint64_t replacements = 0;  // loads and restores
 };
 
 UpdateReport update(Engine& engine, Duration dt, Where where);
@@ -97,6 +117,9 @@ struct Internals {
         const Handle work = launch.origin.engine != nullptr ? start(*launch.origin.engine, launch) : Handle();
         return {work, launch.origin, entity, options.owner, options.clock, options.transient};
     }
+
+    // intake.cpp
+    static bool carry_out(Controller& runtime, const Intake& intake, Where where);
 
     // scope.cpp
     static Origin scope_origin(Scope& scope);

@@ -1,8 +1,9 @@
 // A runtime's calls for hashes, saves and cues.
 
+#include "runtime/saving.hpp"
+
 #include "persist/file.hpp"
 #include "persist/loader.hpp"
-#include "runtime/engine.hpp"
 
 namespace tactus {
 
@@ -22,7 +23,8 @@ Result too_deep(Core& core) {
 }
 
 // Makes a save, or with Purpose::hash a dump. It fills `bytes` only if it succeeds.
-Result write_state(Engine& engine, Purpose purpose, GameData game, GameData header, ByteSink bytes) {
+Result write_state(Engine& engine, Purpose purpose, GameData game, GameData header, ByteSink bytes,
+                   bool whole = false) {
     Core& core = engine.core;
     const Calling calling(core);
     WireWriter writer(&core.memory, core.config.game_version);
@@ -34,6 +36,7 @@ Result write_state(Engine& engine, Purpose purpose, GameData game, GameData head
     } else {
         Internals::rank_scopes(engine);
     }
+    if (whole) walk.require_whole();
     walk.visit_all();
     visit_game(game, walk.visitor());
     if (writer.too_deep()) return too_deep(core);
@@ -56,14 +59,6 @@ Result write_state(Engine& engine, Purpose purpose, GameData game, GameData head
     return {};
 }
 
-// `use(path)` returns null, or the cause of its failure.
-Result use_file(Memory& memory, const char* verb, std::string_view path, auto use) {
-    const bool valid = path.find('\0') == std::string_view::npos;
-    const char* failure = valid ? use(join(memory, {path}).c_str()) : "the path holds a null character";
-    if (failure == nullptr) return {};
-    return {ErrorCode::io, join(memory, {"cannot ", verb, " \"", path, "\": ", failure})};
-}
-
 // `bytes` are the caller's own, since a load may destroy or overwrite whatever the game has.
 LoadReport load_save(Engine& engine, const Vec<std::byte>& bytes, GameData game, OnMismatch policy,
                      Where where) {
@@ -72,6 +67,7 @@ LoadReport load_save(Engine& engine, const Vec<std::byte>& bytes, GameData game,
     Loader loader(engine, engine.walk_scratch, bytes, game);
     if (const Result result = loader.rehearse(policy); !result) return {announce(core, result, where)};
     keep_for_snapshots(engine, loader.replace());
+    ++engine.replacements;
     engine.cues.clear();
     Internals::mark_loaded_work(core);
     Internals::reunite_scopes(engine);
@@ -120,6 +116,10 @@ bool admit(Core& core, Index work) {
 }
 
 }  // namespace
+
+Result detail::write_whole_save(Engine& engine, GameData game, Vec<std::byte>& bytes) {
+    return write_state(engine, Purpose::save, game, {}, ByteSink(bytes), true);
+}
 
 Result detail::check_outside(Core& core, const char* call, Where where) {
     if (check_outside_callbacks(core, call, where)) return {};
@@ -213,10 +213,15 @@ std::pmr::string first_difference(std::span<const std::byte> a, std::span<const 
     return detail::first_difference(memory, a, b);
 }
 
+std::pmr::vector<std::pmr::string> differences(std::span<const std::byte> a, std::span<const std::byte> b,
+                                               std::size_t most, std::pmr::memory_resource* memory) noexcept {
+    return detail::differences(memory, a, b, most);
+}
+
 void Controller::add_cue(const Letter& letter, Entity entity, Where where) {
     Engine& engine = Internals::engine(*this);
     const TypeId type = engine.messages.store.type_id(letter.topic, where);
-    if (type == 0 || engine.core.closing) return;
+    if (type == 0 || engine.core.closing || engine.cues.muted) return;
     engine.cues.add(type, letter, entity ? entity : subject_of(engine.core, Internals::origin(*this)));
 }
 

@@ -176,6 +176,7 @@ Result Runtime::restore(const Snapshot& snapshot, Where where) {
     abandon_all(engine);
     if (data->home != nullptr) go_home(engine, *data);
     data->states->copy_to(engine);
+    ++engine.replacements;
     engine.cues.rewound();
     Internals::reunite_scopes(engine);
     forget_after_update(engine);

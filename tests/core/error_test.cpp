@@ -63,7 +63,7 @@ TEST_F(Errors, TheHookMayReplaceItself) {
 
 TEST_F(Errors, EveryEnumeratorHasItsOwnName) {
     std::set<std::string> names;
-    const int count = static_cast<int>(ErrorCode::io) + 1;
+    const int count = static_cast<int>(ErrorCode::other_release) + 1;
     for (int i = 0; i < count; ++i) names.insert(to_string(static_cast<ErrorCode>(i)));
     EXPECT_THAT(names, AllOf(testing::SizeIs(count), testing::Not(testing::Contains("?"))));
     EXPECT_STREQ(to_string(ErrorCode::runaway), "runaway");

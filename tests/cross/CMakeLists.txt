@@ -20,7 +20,31 @@ if(PROJECT_NAME STREQUAL "tactus_cross")
     target_link_libraries(scenarios_fast_math PRIVATE tactus::tactus)
     target_compile_options(scenarios_fast_math PRIVATE -ffast-math -march=native)
     target_link_options(scenarios_fast_math PRIVATE -ffast-math)
+
+    # Vale needs two libraries of headers alone. They are linked into a folder of their own, since the other
+    # headers beside them are not for this target.
+    set(headers "${CMAKE_CURRENT_BINARY_DIR}/headers")
+    file(MAKE_DIRECTORY "${headers}")
+    foreach(header glm/vec2.hpp nlohmann/json.hpp)
+        cmake_path(GET header PARENT_PATH library)
+        find_path(${library}_place ${header} PATHS /usr/include /usr/local/include REQUIRED)
+        file(CREATE_LINK "${${library}_place}/${library}" "${headers}/${library}" SYMBOLIC)
+    endforeach()
+    file(GLOB sources CONFIGURE_DEPENDS ../../extras/files/src/*.cpp)
+    foreach(name bot game hero quest)
+        list(APPEND sources ../../samples/vale/${name}.cpp)
+    endforeach()
+    add_executable(vale_replay EXCLUDE_FROM_ALL vale_replay.cpp ${sources})
+    target_include_directories(vale_replay PRIVATE ../../extras/files/include ../../samples)
+    target_include_directories(vale_replay SYSTEM PRIVATE "${headers}")
+    target_link_libraries(vale_replay PRIVATE tactus::tactus)
+    tactus_exact_floats(vale_replay)
 else()
+    # Only scripts/cross runs this. Here it is kept from rotting.
+    if(TARGET vale_logic)
+        tactus_add_program(vale_replay SOURCES vale_replay.cpp LIBRARIES vale_logic)
+    endif()
+
     target_link_libraries(scenarios PRIVATE tactus_validator)
     add_test(NAME golden_hashes COMMAND scenarios check "${CMAKE_CURRENT_SOURCE_DIR}/hashes.txt")
 

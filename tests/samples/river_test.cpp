@@ -289,36 +289,51 @@ TEST_F(RiverSession, ABadSaveIsReportedAndChangesNothing) {
 }
 
 TEST_F(RiverSession, RewindsOutOfALostGameAndForwardAgain) {
-    game.click(priest);
+    session.input.click = priest;
     run(10);
-    const std::int64_t moment = session.current();
+    const std::int64_t frame = session.recorder.info().frame;
     const glm::vec2 in_air = world.location(priest);
     run(30);
-    game.click(boat);
+    session.input.click = boat;
     run(50);
     ASSERT_TRUE(world.ended);
 
-    session.rewind(moment);
+    session.rewind(frame);
     run(5);
     EXPECT_TRUE(session.paused());
     EXPECT_FALSE(world.ended);
     EXPECT_EQ(world.location(priest), in_air);
     EXPECT_EQ(game.time(), 500ms);
 
-    session.rewind(session.newest());
+    session.rewind(session.recorder.info().last_frame);
     EXPECT_TRUE(world.ended);
+    EXPECT_EQ(story.times("Crossing").size(), 1U) << "a seek tells nothing again";
 
-    session.rewind(moment);
+    session.rewind(frame);
     session.pause(false);
     run(1);
-    EXPECT_EQ(session.newest(), moment + 1) << "playing on forgets the old future";
+    EXPECT_EQ(session.recorder.info().last_frame, frame + 1) << "playing on forgets the old future";
     run(30);
-    EXPECT_TRUE(game.click(devil));
+    session.input.click = devil;
+    EXPECT_TRUE(session.update(50ms));
+    session.input.click = devil + 1;
+    EXPECT_FALSE(session.update(50ms));
 }
 
-TEST_F(RiverSession, ThinkingDoesNotUseUpThePast) {
-    run(100);
-    EXPECT_EQ(session.newest(), 0);
+TEST_F(RiverSession, AGameWithPausesAndALoadPlaysAgain) {
+    session.input.solve = true;
+    run(30);
+    session.save(save);
+    session.slow_down(true);
+    run(30);
+    session.pause(true);
+    run(30);
+    session.load(save);
+    run(90);
+    EXPECT_EQ(game.runtime.scale(world.clock), 0.25);
+    const std::uint64_t end = game.runtime.hash(world);
+    EXPECT_TRUE(session.recorder.verify_all());
+    EXPECT_EQ(game.runtime.hash(world), end);
 }
 
 TEST_F(RiverSession, TakesUpAChangedSceneFileAndSurvivesABadOne) {

@@ -43,6 +43,12 @@ class Terminal(unittest.TestCase):
             self.assertGreaterEqual(len(saves), 100)
             self.assertEqual([ending] * len(saves), self.output("vale", "--load", *saves).splitlines())
 
+    def test_a_recording_of_vale_verifies_in_a_new_process(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            path = str(Path(folder) / "won.recording")
+            last_hash = self.output("vale", "--record", path).split()[-1]
+            self.assertRegex(self.output("vale", "--verify", path), rf"^\d+ frames play as recorded.* {last_hash}")
+
     def test_bad_arguments_are_explained(self) -> None:
         for call, cause in [(("frontier", "-1"), "SEED"), (("frontier", "1x"), "SEED"),
                             (("skirmish", "fast"), "--skip"), (("river", "missing.json"), "missing.json"),

@@ -151,4 +151,21 @@ TEST_F(EditedVale, AWolfThatIsHuntingTakesUpAnEdit) {
     EXPECT_THAT(deeds, IsEmpty());
 }
 
+TEST_F(EditedVale, ARecordingNamesTheTimeAtWhichAnEditTells) {
+    ASSERT_TRUE(game.recorder.record({.frames_between_saves = 200}));
+    while (rt.now() < 40s) game.recorder.frame(vale::autoplay(game, frame), frame);
+    std::vector<std::byte> bytes;
+    ASSERT_TRUE(game.recorder.save(bytes));
+
+    write("hero_within(175)", "false");
+    vale::Game edited([](const Line& /*line*/) {}, path);
+    edited.runtime.on_error([] {});
+    ASSERT_TRUE(edited.recorder.load(bytes));
+    const tc::Verification found = edited.recorder.verify_all();
+    EXPECT_EQ(found.code, tc::ErrorCode::out_of_sync);
+    EXPECT_GT(found.time, 2s) << "there are no wolves at first";
+    EXPECT_THAT(std::vector<std::string>(found.fields.begin(), found.fields.end()),
+                Contains(testing::HasSubstr("(\"wolf\")")));
+}
+
 }  // namespace

@@ -17,15 +17,6 @@
 namespace tactus::tool {
 namespace {
 
-std::filesystem::path path_of(const std::string& utf8) {
-    return std::u8string(utf8.begin(), utf8.end());
-}
-
-int refuse(std::ostream& errors, std::string_view file, const std::string& cause) {
-    errors << printable(file) << ": error: " << cause << '\n';
-    return exit_bad_input;
-}
-
 // A scene file, read, checked and defined. It has a stage unless it, the manifest or the call has faults,
 // which are told.
 struct Opened {
@@ -103,7 +94,12 @@ bool outputs_are_apart(const Call& call, std::ostream& errors) {
                                         {call.trace, call.game},
                                         {call.output, call.game},
                                         {call.trace, call.load},
-                                        {call.trace, call.save}}) {
+                                        {call.trace, call.save},
+                                        {call.record, scene},
+                                        {call.record, call.game},
+                                        {call.record, call.load},
+                                        {call.record, call.save},
+                                        {call.record, call.trace}}) {
         if (!same_file(output, other)) continue;
         refuse(errors, output, "this file is already used by the same call; give the output another name");
         return false;
@@ -173,12 +169,27 @@ bool draw(Opened& opened, const Call& call, std::string& text, std::ostream& err
 
 }  // namespace
 
+std::filesystem::path path_of(const std::string& utf8) {
+    return std::u8string(utf8.begin(), utf8.end());
+}
+
+int refuse(std::ostream& errors, std::string_view file, const std::string& cause) {
+    errors << printable(file) << ": error: " << cause << '\n';
+    return exit_bad_input;
+}
+
 int run_command(const Call& call, std::ostream& out, std::ostream& errors) {
     Opened opened(call.scenes.front(), call, errors, errors);
     if (!opened.stage || !outputs_are_apart(call, errors)) return exit_bad_input;
     Stage& stage = *opened.stage;
     if (const std::string cause = begin(stage, call.load); !cause.empty())
         return refuse(errors, call.load, cause);
+
+    JsonLog json(out);
+    TableLog table(out, stage.cast());
+    Log& log = call.json ? static_cast<Log&>(json) : table;
+    const auto write_heading = [&] { call.json ? void() : table.write_heading(); };
+    if (!call.replay.empty()) return replay(stage, call.replay, call.from, log, write_heading, errors);
 
     const Duration start = stage.runtime().now();
     const std::optional<Duration> end =
@@ -200,15 +211,27 @@ int run_command(const Call& call, std::ostream& out, std::ostream& errors) {
         for (const Actor& actor : stage.cast().actors()) trace->introduce(actor.entity, actor.name);
     }
 
-    JsonLog json(out);
-    TableLog table(out, stage.cast());
-    if (!call.json) table.write_heading();
-    stage.play_to({call.json ? static_cast<Log*>(&json) : &table, &errors});
-    Driver(stage, {call.fps, call.jitter, call.verify, trace ? &*trace : nullptr}).run(samples, end);
+    RecordedStage recorded(stage, !call.load.empty());
+    Recorder<Beat> recorder(stage.runtime(), recorded,
+                            [&](const Beat& beat, Duration time) { run_beat(stage, beat, time); });
+    const bool records = !call.record.empty();
+    if (const Result result =
+            records ? recorder.record({.file = call.record, .keep_last = {}, .hash_every = {}}) : Result();
+        !result)
+        return refuse(errors, call.record, printable(result.message));
+
+    write_heading();
+    stage.play_to({&log, &errors});
+    Driver(stage,
+           {call.fps, call.jitter, call.verify, trace ? &*trace : nullptr, records ? &recorder : nullptr})
+        .run(samples, end);
+    // The error hook has told the cause.
+    const bool is_record_lost =
+        records && !(recorder.info().mode == RecorderMode::recording && recorder.stop());
     stage.play_to({});
     trace.reset();
 
-    int status = stage.had_error() ? exit_run_error : 0;
+    int status = is_record_lost ? exit_bad_input : stage.had_error() ? exit_run_error : 0;
     if (!trace_file) status = cannot_write(errors, call.trace);
     if (call.save.empty()) return status;
     StageState state = stage.state();

@@ -5,6 +5,7 @@
 #include <tactus/machine.hpp>
 
 #include <cstdint>
+#include <filesystem>
 #include <iosfwd>
 #include <optional>
 #include <string>
@@ -27,6 +28,10 @@ struct Call {
     std::string save;
     std::string load;
     std::string trace;
+    std::string record;
+    std::string replay;
+    double from = 0;
+    std::vector<std::string> stored;  // saves or recordings
     std::string output;
     std::vector<std::string> entities;
     std::string game;
@@ -36,10 +41,16 @@ struct Call {
     GraphFormat format = GraphFormat::graphviz;
 };
 
+std::filesystem::path path_of(const std::string& utf8);
+// Tells why `file` cannot be used, and returns `exit_bad_input`.
+int refuse(std::ostream& errors, std::string_view file, const std::string& cause);
+
 int run_command(const Call& call, std::ostream& out, std::ostream& errors);
 int check_command(const Call& call, std::ostream& out, std::ostream& errors);
 int plot_command(const Call& call, std::ostream& out, std::ostream& errors);
 int graph_command(const Call& call, std::ostream& out, std::ostream& errors);
+int show_command(const Call& call, std::ostream& out, std::ostream& errors);
+int diff_command(const Call& call, std::ostream& out, std::ostream& errors);
 
 // Runs `command`, and again each time that the scene or the manifest has changed. It ends only if `out`
 // fails.

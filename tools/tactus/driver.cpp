@@ -20,7 +20,7 @@ void Driver::run(std::span<const Duration> samples, std::optional<Duration> end)
     for (const Duration time : samples) {
         if (end && time > *end) break;
         run_to(time);
-        stage_.sample();
+        beat({.sample = true}, Duration());
     }
     if (end) return run_to(*end);
 
@@ -52,8 +52,12 @@ void Driver::step(Duration stop) {
     if (stepping_.verify) {
         verified_update(time);
     } else {
-        runtime_.update(time);
+        beat({}, time);
     }
+}
+
+void Driver::beat(const Beat& beat, Duration time) {
+    stepping_.recorder != nullptr ? stepping_.recorder->frame(beat, time) : run_beat(stage_, beat, time);
 }
 
 void Driver::verified_update(Duration time) {

@@ -2,7 +2,7 @@
 
 // Moves a stage through time.
 
-#include "stage.hpp"
+#include "replay.hpp"
 
 #include <random>
 
@@ -16,6 +16,7 @@ struct Stepping {
     std::optional<std::uint64_t> jitter{};
     bool verify = false;
     Tracer* tracer = nullptr;  // of the stage's runtime, to be spared what verifying repeats
+    Recorder<Beat>* recorder = nullptr;
 };
 
 class Driver {
@@ -31,6 +32,7 @@ public:
 private:
     void run_to(Duration stop);
     void step(Duration stop);
+    void beat(const Beat& beat, Duration time);
     void verified_update(Duration time);
 
     Stage& stage_;

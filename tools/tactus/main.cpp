@@ -40,17 +40,21 @@ CLI::App* add_command(CLI::App& app, const char* name, const char* about, tool::
     return command;
 }
 
+CLI::Validator a_time() {
+    return number_that("a time from 0 up to 103 years",
+                       [](double time) { return time >= 0 && tactus::Duration(time).valid(); });
+}
+
 void add_until(CLI::App& command, tool::Call& call) {
     command
         .add_option("--until", call.until,
                     "End at this time; by default at the last sample, or when nothing is due, within 60 s")
         ->type_name("SECONDS")
-        ->check(number_that("a time from 0 up to 103 years",
-                            [](double time) { return time >= 0 && tactus::Duration(time).valid(); }));
+        ->check(a_time());
 }
 
-void add_file(CLI::App& command, const char* name, std::string& path, const char* about) {
-    command.add_option(name, path, about)->type_name("FILE")->check([](const std::string& text) {
+CLI::Option* add_file(CLI::App& command, const char* name, std::string& path, const char* about) {
+    return command.add_option(name, path, about)->type_name("FILE")->check([](const std::string& text) {
         return std::string(text.empty() ? "the file's name is empty" : "");
     });
 }
@@ -82,6 +86,16 @@ CLI::App* add_run(CLI::App& app, tool::Call& call) {
     add_file(*run, "--load", call.load, "Go on from a saved state");
     add_file(*run, "--trace", call.trace, "Write Chrome's trace-event JSON, for Perfetto");
     run->add_flag("--verify", call.verify, "Rewind and repeat every step, and report any difference");
+    add_file(*run, "--record", call.record, "Write a recording, with a hash for each step")
+        ->excludes("--verify");
+    CLI::Option* replay =
+        add_file(*run, "--replay", call.replay,
+                 "Play a recording again, and report where the scene now differs")
+            ->excludes("--fps", "--jitter", "--until", "--save", "--load", "--trace", "--verify", "--record");
+    run->add_option("--from", call.from, "Print a replay's lines from this time on")
+        ->type_name("SECONDS")
+        ->check(a_time())
+        ->needs(replay);
     return run;
 }
 
@@ -89,7 +103,7 @@ int dispatch(int argc, char** argv) {
     tool::Call call;
     CLI::App app("Previews and checks Tactus scene files.", "tactus");
     app.set_version_flag("--version", "tactus " TACTUS_VERSION_STRING);
-    app.footer("Exit status: 0; 1 if the runtime reported an error; 2 for a bad file or call.");
+    app.footer("Exit status: 0; 1 for an error of the runtime, or a difference; 2 for a bad file or call.");
     app.require_subcommand(0, 1);
 
     const CLI::App* run = add_run(app, call);
@@ -118,6 +132,14 @@ int dispatch(int argc, char** argv) {
         ->type_name("")
         ->check(CLI::IsMember({"graphviz", "dot", "mermaid"}));
 
+    CLI::App* show = app.add_subcommand("show", "Print any game's save or recording as JSON");
+    show->add_option("file", call.stored, "The save or recording")
+        ->required()
+        ->expected(1)
+        ->type_name("FILE");
+    CLI::App* diff = app.add_subcommand("diff", "Print the fields in which two saves differ");
+    diff->add_option("saves", call.stored, "The two saves")->required()->expected(2)->type_name("FILE");
+
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -132,6 +154,8 @@ int dispatch(int argc, char** argv) {
     if (check->parsed()) return tool::check_command(call, std::cout, std::cerr);
     if (plot->parsed()) return tool::plot_command(call, std::cout, std::cerr);
     if (graph->parsed()) return tool::graph_command(call, std::cout, std::cerr);
+    if (show->parsed()) return tool::show_command(call, std::cout, std::cerr);
+    if (diff->parsed()) return tool::diff_command(call, std::cout, std::cerr);
     std::cerr << app.help();
     return tool::exit_bad_input;
 }

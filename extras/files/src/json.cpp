@@ -278,6 +278,12 @@ std::string json_string(std::string_view text) {
     return nlohmann::json(std::string(text)).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+bool is_utf8(std::string_view text) {
+    using Faults = nlohmann::json::error_handler_t;
+    const nlohmann::json value = std::string(text);
+    return value.dump(-1, ' ', false, Faults::replace) == value.dump(-1, ' ', false, Faults::ignore);
+}
+
 std::string json_number(double value) {
     return shortest(value);
 }

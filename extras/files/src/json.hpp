@@ -32,6 +32,8 @@ std::optional<Json> parse_json(std::string_view text, Report& report);
 
 // `text` as a JSON string, with U+FFFD for bytes that are not UTF-8.
 std::string json_string(std::string_view text);
+// Whether `json_string` has nothing to mend.
+bool is_utf8(std::string_view text);
 
 // The fewest digits that read back as `value`, the same on every platform; `null` unless it is finite.
 std::string json_number(double value);

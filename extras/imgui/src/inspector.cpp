@@ -1,4 +1,5 @@
 #include "panels.hpp"
+#include "timeline.hpp"
 #include "widgets.hpp"
 
 #include <tactus/imgui.hpp>
@@ -37,11 +38,12 @@ void tab(const char* label, Draw draw) {
 }  // namespace
 
 struct Inspector::State {
-    State(Runtime& runtime, std::size_t history) : view(runtime, history) {}
+    State(Runtime& runtime, std::size_t history) : view(runtime, history), timeline(runtime) {}
 
     void draw_heading();
 
     View view;
+    TimelinePanel timeline;
     ClocksPanel clocks;
     EventsPanel events;
     std::array<char, 128> filter{};
@@ -86,6 +88,7 @@ void Inspector::draw_contents() {
     View& view = state_->view;
     state_->clocks.finish_step(view.runtime);
     state_->draw_heading();
+    state_->timeline.draw(view);
     if (!ImGui::BeginTabBar("panels", ImGuiTabBarFlags_FittingPolicyScroll)) return;
     const std::size_t errors = view.history.error_count;
     const std::string errors_label =

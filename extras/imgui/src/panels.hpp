@@ -5,9 +5,18 @@
 #include "history.hpp"
 #include "outline.hpp"
 
+#include <tactus/detail/intake.hpp>
+
 #include <array>
 
 namespace tactus::inspector {
+
+using Verb = detail::Intake::Verb;
+
+// Every control goes through the runtime's intake, so that a recording has it.
+inline bool control(Runtime& runtime, Verb verb, Owner id) {
+    return detail::take_in(runtime, {.verb = verb, .id = id.integer()});
+}
 
 // What the tabs share.
 struct View {

@@ -34,13 +34,13 @@ void draw_messages(View& view) {
             if (ImGui::SmallButton("Cancel")) unwanted = id;
             ImGui::PopID();
         });
-    view.runtime.cancel(unwanted);
+    if (unwanted) detail::take_in(view.runtime, {.verb = Verb::cancel_message, .id = unwanted.integer()});
 }
 
 void ClocksPanel::finish_step(Runtime& runtime) {
     if (!root_stepped_at_ || runtime.now() == *root_stepped_at_) return;
     root_stepped_at_.reset();
-    runtime.pause(runtime.root_clock());
+    control(runtime, Verb::pause_clock, runtime.root_clock());
 }
 
 // Clocks are listed all at once, so the more there are, the less often.
@@ -74,24 +74,28 @@ void ClocksPanel::draw_row(Runtime& runtime, const ClockInfo& clock) {
         ImGui::SetNextItemWidth(-FLT_MIN);
         changed =
             ImGui::SliderScalar("##scale", ImGuiDataType_Double, &scale, &range[0], &range[1], "%.2f") &&
-            runtime.set_scale(clock.id, std::clamp(scale, 0.0, 1e6));
+            detail::take_in(
+                runtime,
+                {.verb = Verb::set_scale, .id = clock.id.integer(), .scale = std::clamp(scale, 0.0, 1e6)});
     }
 
     ImGui::TableNextColumn();
     const bool paused = runtime.paused(clock.id);
     if (ImGui::SmallButton(paused ? "Resume###pause" : "Pause ###pause")) {
-        changed = paused ? runtime.resume(clock.id) : runtime.pause(clock.id);
+        changed = control(runtime, paused ? Verb::resume_clock : Verb::pause_clock, clock.id);
         if (root) root_stepped_at_.reset();
     }
     ImGui::SameLine();
     if (ImGui::SmallButton("Step")) {
         if (root) {
             // Only `update` moves the root, so it is let go for one frame of the game's.
-            runtime.resume(clock.id);
+            control(runtime, Verb::resume_clock, clock.id);
             root_stepped_at_ = runtime.now();
         } else {
-            runtime.pause(clock.id);
-            changed = runtime.advance(clock.id, Duration::frame(steps_per_second_));
+            control(runtime, Verb::pause_clock, clock.id);
+            changed = detail::take_in(runtime, {.verb = Verb::advance,
+                                                .id = clock.id.integer(),
+                                                .time = Duration::frame(steps_per_second_)});
         }
     }
     if (changed) restart();

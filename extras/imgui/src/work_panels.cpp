@@ -20,18 +20,14 @@ std::string title_of(const View& view, const Item& item) {
 }
 
 void set_paused(Runtime& runtime, Owner id, ItemKind kind, bool paused) {
-    const auto apply = [&](auto target) { return paused ? runtime.pause(target) : runtime.resume(target); };
-    const Select owned = owned_by(id).of(WorkKind::activity | WorkKind::machine);
     if (kind == ItemKind::work) {
-        apply(Handle::from_integer(id.integer()));
+        control(runtime, paused ? Verb::pause_work : Verb::resume_work, id);
     } else if (kind == ItemKind::clock) {
-        apply(Clock::from_integer(id.integer()));
+        control(runtime, paused ? Verb::pause_clock : Verb::resume_clock, id);
     } else if (kind == ItemKind::entity) {
-        apply(Entity::from_integer(id.integer()));
-    } else if (paused) {
-        runtime.pause_all(owned);
+        control(runtime, paused ? Verb::pause_entity : Verb::resume_entity, id);
     } else {
-        runtime.resume_all(owned);
+        control(runtime, paused ? Verb::pause_owned : Verb::resume_owned, id);
     }
 }
 
@@ -44,20 +40,20 @@ void draw_verbs(View& view) {
     const Handle work = item && item->kind == ItemKind::work ? item->work : Handle();
     const bool action = item && item->work_kind == WorkKind::action;
     const bool task = item && item->work_kind == WorkKind::task;
-    const Select owned = owned_by(id);
 
     ImGui::BeginDisabled(!item);
     if (ImGui::Button("Pause") && item) set_paused(runtime, id, item->kind, true);
     ImGui::SameLine();
     if (ImGui::Button("Resume") && item) set_paused(runtime, id, item->kind, false);
     ImGui::SameLine();
-    if (ImGui::Button("Cancel") && !runtime.cancel(work)) runtime.cancel_all(owned);
+    if (ImGui::Button("Cancel")) control(runtime, work ? Verb::cancel_work : Verb::cancel_owned, id);
     ImGui::SameLine();
-    if (ImGui::Button("Finish") && !(action && runtime.finish(work))) runtime.finish_all(owned);
+    if (ImGui::Button("Finish") && !(action && control(runtime, Verb::finish_work, work)))
+        control(runtime, Verb::finish_owned, id);
     ImGui::EndDisabled();
     ImGui::SameLine();
     ImGui::BeginDisabled(!action && !task);
-    if (ImGui::Button("Skip")) runtime.skip(work);
+    if (ImGui::Button("Skip")) control(runtime, Verb::skip, work);
     ImGui::EndDisabled();
     ImGui::SameLine();
     text(!item  ? "nothing is selected"

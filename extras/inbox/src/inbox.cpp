@@ -22,7 +22,7 @@ Inbox::~Inbox() {
 }
 
 std::size_t Inbox::drain(Controller& runtime) {
-    return empty_into(&runtime);
+    return detail::begin_drain(runtime) ? empty_into(&runtime) : 0;
 }
 
 void Inbox::close() {

@@ -11,8 +11,8 @@
 
 namespace tactus {
 
-/// Shows a runtime's work, messages, machines, clocks, recent events, errors and memory. It changes the
-/// runtime only when one of its controls is used.
+/// Shows a runtime's work, messages, machines, clocks, recent events, errors and memory, and the timeline of
+/// its `Recorder`. It changes the runtime only when one of its controls is used.
 class Inspector {
 public:
     /// Starts to record the latest `history` events of `runtime`, which must outlive it.

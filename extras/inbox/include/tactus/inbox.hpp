@@ -3,6 +3,7 @@
 #include <tactus/detail/push_macros.hpp>
 
 #include <tactus/context.hpp>
+#include <tactus/detail/intake.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -46,32 +47,33 @@ public:
     template <class M>
     [[nodiscard]] Posted send(Entity receiver, M&& message, const SendOptions& options = {},
                               Where where = Where::here()) {
-        return post(std::forward<M>(message),
-                    [=](Controller& to, auto& kept) { to.send(receiver, std::move(kept), options, where); });
+        return post_message(detail::Intake::Verb::send, receiver.integer(), std::forward<M>(message), options,
+                            where);
     }
     /// Has the next drain call `Controller::publish`.
     template <class M>
     [[nodiscard]] Posted publish(M&& message, const SendOptions& options = {}, Where where = Where::here()) {
-        return post(std::forward<M>(message),
-                    [=](Controller& to, auto& kept) { to.publish(std::move(kept), options, where); });
+        return post_message(detail::Intake::Verb::publish, 0, std::forward<M>(message), options, where);
     }
     /// Has the next drain call `Controller::reply`.
     template <class M>
     [[nodiscard]] Posted reply(Handle request, M&& answer, Where where = Where::here()) {
-        return post(std::forward<M>(answer),
-                    [=](Controller& to, auto& kept) { to.reply(request, std::move(kept), where); });
+        return post_message(detail::Intake::Verb::reply, request.integer(), std::forward<M>(answer), {},
+                            where);
     }
     /// Has the next drain put `callback` on the agenda, as a timer with no delay. It may take a `Context&`.
     template <class F>
     [[nodiscard]] Posted call(F&& callback, Where where = Where::here()) {
+        detail::need_callback<std::decay_t<F>>();
         return post(std::forward<F>(callback), [=](Controller& to, auto& kept) {
-            to.after(Duration(), std::move(kept), Options(), where);
+            detail::take_in(to, {.verb = detail::Intake::Verb::call, .callback = detail::moved(kept)}, where);
         });
     }
 
     /// Passes all that was posted before this call to `runtime`, in order, and returns how much that was.
     /// Call it on the runtime's thread. The messages arrive, and the callbacks run, through the agenda. Given
-    /// a context, it sends and starts them as that context would.
+    /// a context, it sends and starts them as that context would. While a recorder replays, the
+    /// runtime gets what was recorded instead, and the posts go on waiting.
     std::size_t drain(Controller& runtime);
     /// Refuses all further posts. What is waiting can still be drained.
     void close();
@@ -93,6 +95,15 @@ private:
         return reinterpret_cast<std::byte*>(&post) + header_size;
     }
 
+    template <class M>
+    Posted post_message(detail::Intake::Verb verb, std::uint64_t id, M&& message, const SendOptions& options,
+                        Where where) {
+        return post(std::forward<M>(message), [=](Controller& to, auto& kept) {
+            detail::take_in(
+                to, {.verb = verb, .id = id, .letter = detail::letter(kept, true), .options = options},
+                where);
+        });
+    }
     template <class T, class Pass>
     Posted post(T&& value, Pass pass) {
         struct Contents {
