@@ -6,8 +6,9 @@
 namespace bench {
 namespace {
 
-constexpr std::size_t between_saves = 600;
-constexpr std::size_t save_count = 60;
+constexpr std::size_t between_saves = tc::RecordOptions().frames_between_saves;
+constexpr std::size_t save_count = 36'000 / between_saves;
+constexpr std::size_t peer_frames = 600;
 
 void seek(const std::string& name) {
     const auto silence = [](const Line& /*line*/) {};
@@ -33,6 +34,8 @@ void seek(const std::string& name) {
     must(game.recorder.save(file));
     report("vale_recording_bytes", static_cast<double>(file.size()));
 
+    inputs.resize(inputs.size() + peer_frames);
+
     // Each goes back to the frame before a save.
     Both<std::size_t> turns;
     const auto next = [](std::size_t& turn) { return save_count - 1 - (turn++ % save_count); };
@@ -42,10 +45,10 @@ void seek(const std::string& name) {
     const auto load_and_run = [&] {
         const std::size_t save = next(turns.peer);
         must(peer.runtime.load(saves[save], peer.world));
-        for (std::size_t i = 0; i < between_saves; ++i) peer.frame(inputs[(save * between_saves) + i], frame);
+        for (std::size_t i = 0; i < peer_frames; ++i) peer.frame(inputs[(save * between_saves) + i], frame);
     };
     compare(name, {.calls = save_count, .rounds = 9, .warm_up = 1}, Meter(), our_seek, load_and_run);
-    game.recorder.step();
+    must(game.recorder.seek(peer_frames));
     require(name, game.runtime.hash(game.world) == peer.runtime.hash(peer.world), "the two sides differ");
 }
 

@@ -30,7 +30,7 @@ struct RecordOptions {
     /// The time between hashes. With zero, each frame has one.
     Duration hash_every = std::chrono::seconds(1);
     /// The frames between saves, and so the most that a seek has to run.
-    int frames_between_saves = 600;
+    int frames_between_saves = 480;
     /// How much a crash may keep from the file. With zero, each frame is written before it runs.
     Duration write_every{};
 };

@@ -97,6 +97,8 @@ bool Window::begin_frame() {
         ImGui_ImplSDL2_ProcessEvent(&event);
         const bool fresh_key = event.type == SDL_KEYDOWN && event.key.repeat == 0;
         if (fresh_key && !ImGui::GetIO().WantTextInput) key_ = event.key.keysym.sym;
+        if (event.type == SDL_MOUSEMOTION)
+            mouse_ = {static_cast<float>(event.motion.x), static_cast<float>(event.motion.y)};
         clicked = (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) &&
                   event.button.button == SDL_BUTTON_LEFT;
     }
@@ -105,8 +107,9 @@ bool Window::begin_frame() {
 #if IMGUI_VERSION_NUM < 18700  // It asks where the mouse is by now, instead of going by the events.
     if (clicked) {
         mouse_down_ = event.type == SDL_MOUSEBUTTONDOWN;
-        ImGui::GetIO().MousePos = {static_cast<float>(event.button.x), static_cast<float>(event.button.y)};
+        mouse_ = {static_cast<float>(event.button.x), static_cast<float>(event.button.y)};
     }
+    if (clicked || mouse_down_) ImGui::GetIO().MousePos = mouse_;
     ImGui::GetIO().MouseDown[0] = mouse_down_;
 #endif
     ImGui::NewFrame();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <SDL.h>
+#include <imgui.h>
 
 #include <cstdint>
 #include <memory>
@@ -46,4 +47,5 @@ private:
     Owned<SDL_Texture> texture_{nullptr, SDL_DestroyTexture};
     SDL_Keycode key_ = SDLK_UNKNOWN;
     [[maybe_unused]] bool mouse_down_ = false;
+    ImVec2 mouse_{};
 };

@@ -31,14 +31,19 @@ bool is_sealed(const std::byte* bytes, std::size_t size) noexcept {
     return load_little<std::uint32_t>(bytes + size) == crc32({bytes, size});
 }
 
+// Without its checksum.
 void append_chunk(Vec<std::byte>& out, ChunkKind kind, std::span<const std::byte> payload) {
     std::byte* const head = out.room_for(payload.size() + chunk_overhead);
     head[0] = static_cast<std::byte>(kind);
     store_little(head + 1, static_cast<std::uint32_t>(payload.size()));
     head[5] = check_of_head(head);
     std::ranges::copy(payload, head + chunk_head_size);
-    seal(head + chunk_head_size, payload.size());
     out.end_at(head + payload.size() + chunk_overhead);
+}
+
+void append_sealed_chunk(Vec<std::byte>& out, ChunkKind kind, std::span<const std::byte> payload) {
+    append_chunk(out, kind, payload);
+    seal(out.end() - wire_checksum_size - payload.size(), payload.size());
 }
 
 // Precondition: a chunk's head is at `offset`.
@@ -99,7 +104,7 @@ Recording::Recording(Memory& memory, std::uint32_t version_of_game, Flicks time)
 
 // ---- Files
 
-void Recording::write(Vec<std::byte>& file, bool with_end) const {
+void Recording::write(Vec<std::byte>& file, bool with_end) {
     file.reserve(recording_head_size + writer_.names().size() + body_.size() + (2 * chunk_overhead));
     file.resize(recording_head_size);
     std::memcpy(file.data(), recording_magic.data(), recording_magic.size());
@@ -107,13 +112,19 @@ void Recording::write(Vec<std::byte>& file, bool with_end) const {
     store_little(&file[recording_release_offset], release);
     store_little(&file[recording_game_version_offset], game_version);
     seal(file.data(), recording_head_size - wire_checksum_size);
-    append_chunk(file, ChunkKind::names, writer_.names());
-    file.append(body_);
+    append_sealed_chunk(file, ChunkKind::names, writer_.names());
+    file.append(sealed_from(0));
     if (with_end) append_end(file);
 }
 
+std::span<const std::byte> Recording::sealed_from(std::size_t offset) noexcept {
+    for (std::size_t at = offset; at != body_.size(); at = chunk_at(at).next)
+        seal(&body_[at + chunk_head_size], chunk_at(at).payload.size());
+    return body().subspan(offset);
+}
+
 void Recording::append_end(Vec<std::byte>& file) {
-    append_chunk(file, ChunkKind::end, {});
+    append_sealed_chunk(file, ChunkKind::end, {});
 }
 
 Result Recording::read(std::span<const std::byte> file) {
@@ -240,6 +251,13 @@ const char* Recording::check_chunk(const Chunk& chunk, std::size_t offset, bool&
 }
 
 // ---- Adding and forgetting
+
+// A system gives out a page only when it is first written to, which would fall to some frame.
+void Recording::make_room(std::size_t size) {
+    constexpr std::size_t page = 4096;
+    std::byte* const room = body_.room_for(size);
+    for (std::size_t at = 0; at < size; at += page) room[at] = {};
+}
 
 const char* Recording::add_written(ChunkKind kind) {
     const std::span<const std::byte> fields = writer_.fields();

@@ -46,7 +46,10 @@ public:
     // Checks all of a file, and takes it up. Precondition: this is empty.
     [[nodiscard]] Result read(std::span<const std::byte> file);
     // Fills `file`. Without its end, it is one that is still being written.
-    void write(Vec<std::byte>& file, bool with_end) const;
+    void write(Vec<std::byte>& file, bool with_end);
+    // The body from a chunk on, as a file has it. In memory a chunk needs no checksum, so it gets one only
+    // here.
+    std::span<const std::byte> sealed_from(std::size_t offset) noexcept;
     static void append_end(Vec<std::byte>& file);
 
     // ---- Adding. These return null, or the limit that refused the chunk.
@@ -78,7 +81,7 @@ public:
         writer_.clear_fields();
         Visitor visitor(writer_);
         fields(visitor);
-        body_.room_for(size);
+        make_room(size);
     }
 
     // ---- Forgetting
@@ -116,6 +119,7 @@ public:
     bool cut_short = false;
 
 private:
+    void make_room(std::size_t size);
     const char* add_written(ChunkKind kind);
     Result read_chunks(std::span<const std::byte> file);
     const char* read_names(std::span<const std::byte> payload);

@@ -314,15 +314,14 @@ void RecorderState::write_if_due(Where where) {
 }
 
 Result RecorderState::flush() {
-    const std::span<const std::byte> fresh = recording_->body().subspan(written_);
-    written_ += fresh.size();
-    return file_result(file_.is_open() ? file_.append(fresh) : nullptr);
+    const std::size_t begin = std::exchange(written_, recording_->body().size());
+    return file_result(file_.is_open() ? file_.append(recording_->sealed_from(begin)) : nullptr);
 }
 
 Result RecorderState::close_file() {
     if (!file_.is_open()) return {};
     Vec<std::byte> rest(memory());
-    rest.append(recording_->body().subspan(written_));
+    rest.append(recording_->sealed_from(written_));
     Recording::append_end(rest);
     const char* const failed = file_.append(rest);
     const char* const closed = file_.close();

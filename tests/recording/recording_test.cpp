@@ -90,7 +90,7 @@ TEST(RecordingMemory, FramesBetweenHashesAndSavesAllocateNothing) {
     ASSERT_TRUE(game.recorder.record({.hash_every = tc::forever}));
     for (int save = 0; save < 3; ++save) {
         const std::size_t before = memory.allocations;
-        game.play(599);
+        game.play(tc::RecordOptions().frames_between_saves - 1);
         EXPECT_EQ(memory.allocations, before);
         game.play(1);
     }

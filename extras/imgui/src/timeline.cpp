@@ -165,7 +165,8 @@ void TimelinePanel::draw_strip(View& view, AnyRecorder& recorder) {
     ImGui::InvisibleButton("##timeline", {std::max(ImGui::GetContentRegionAvail().x, line), 2 * line});
     const Scale scale(recorder.info());
     const std::int64_t pointed_at = scale.frame_at(ImGui::GetMousePos().x);
-    if (ImGui::IsItemActivated() || (ImGui::IsItemActive() && ImGui::GetIO().MouseDelta.x != 0)) {
+    if (ImGui::IsItemActivated() ||
+        (ImGui::IsItemActive() && ImGui::GetIO().MouseDelta.x != 0 && pointed_at != recorder.info().frame)) {
         if (const Result result = recorder.seek(pointed_at); !result) tell(result);
         keep_selection(view);
     }
