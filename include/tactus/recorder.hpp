@@ -25,7 +25,7 @@ class RecorderState;
 struct RecordOptions {
     /// If not empty, the recording is also written to this file as it grows. The path is UTF-8.
     std::string_view file{};
-    /// What is older than this is dropped from memory, a save's worth at a time. The file keeps it all.
+    /// What is older than this is dropped from memory, now and then. The file keeps it all.
     Duration keep_last = forever;
     /// The time between hashes. With zero, each frame has one.
     Duration hash_every = std::chrono::seconds(1);
@@ -102,8 +102,8 @@ public:
 
     // ---- Playing
 
-    /// Takes up a recording, puts the game at its first frame, and pauses. Define and register everything
-    /// first, as for a load. If it fails, nothing changes.
+    /// Ends the present recording, takes up another, puts the game at its first frame, and pauses. Define and
+    /// register everything first, as for a load. If it fails, nothing changes.
     [[nodiscard]] Result load(std::span<const std::byte> bytes, Where where = Where::here());
     /// The same, from a file.
     [[nodiscard]] Result load_file(std::string_view path, Where where = Where::here());
@@ -115,7 +115,8 @@ public:
     Result play(Where where = Where::here());
     /// Keeps the game where it stands.
     Result pause(Where where = Where::here());
-    /// Forgets the frames after this one, and records on from here with live input.
+    /// Forgets the frames after this one, and records on from here with live input. If the game was changed
+    /// during the replay, that takes a save; if this fails, nothing is forgotten.
     Result take_over(Where where = Where::here());
     /// Runs the whole recording unseen, and compares each hash. After a difference it goes on to the next
     /// save and no further. A recording of another release runs to its end, and gives `other_release`.

@@ -5,7 +5,7 @@
 namespace tactus::detail {
 namespace {
 
-constexpr Progress refused{Progress::failure, Reason::requested};
+constexpr Progress not_allowed{Progress::failure, Reason::requested};
 constexpr unsigned tally_bits = 24;  // of the count of a `need`: its successes lie above its failures
 static_assert(max_steps < 1U << tally_bits);
 
@@ -115,7 +115,7 @@ Index TreeStep::vigil(std::uint64_t order) {
 
 Progress TreeStep::wrapped(Progress result) const noexcept {
     if (!result.ended()) return result;
-    if (step_.op == Op::invert) return result == Progress::done ? refused : Progress::done;
+    if (step_.op == Op::invert) return result == Progress::done ? not_allowed : Progress::done;
     return step_.op == Op::attempt ? Progress::done : result;
 }
 
@@ -129,7 +129,7 @@ Progress TreeStep::test(bool goes_on) {
     const Reading reading(it_);
     const bool holds = it_.ask(step_);
     if (it_.interrupted()) return Progress::gone;
-    if (holds != goes_on) return holds ? Progress::done : refused;
+    if (holds != goes_on) return holds ? Progress::done : not_allowed;
     const Index watching = vigil();
     if (it_.interrupted()) return Progress::gone;
     core_.vigil(watching).note_answer(0, holds);
@@ -154,7 +154,8 @@ Progress TreeStep::cool_down() {
     const TextId name(step_.subject);
     {
         const Noting noting(core_, it_.readings_ != 0);
-        if (!trees_.cooldowns.spend(target, name, script_.get<Duration>(step_.time).flicks())) return refused;
+        if (!trees_.cooldowns.spend(target, name, script_.get<Duration>(step_.time).flicks()))
+            return not_allowed;
     }
     return wrap();
 }
@@ -228,11 +229,11 @@ Progress TreeStep::draw_option() {
     });
     if (it_.interrupted()) return Progress::gone;
     const double total = sums[sums.size() - 1];
-    if (total == 0) return refused;
+    if (total == 0) return not_allowed;
     // The share is below 1, but the product may round up.
     const double share = static_cast<double>(draw(stream()) >> 11) * 0x1p-53;
     const double drawn = share * total;
-    Progress result = refused;
+    Progress result = not_allowed;
     each_option([&](std::uint32_t number, std::uint32_t pc) {
         if (sums[number - 1] <= drawn && sums[number - 1] != total) return true;
         Index child = 0;
@@ -264,7 +265,7 @@ Progress TreeStep::choose_best() {
         if (it_.interrupted()) return Progress::gone;
         set_reads(core_, watching, reading.all());
     }
-    if (best.number == 0) return refused;
+    if (best.number == 0) return not_allowed;
     if (running_score > 0 && best.score - running_score <= script_.get<double>(step_.value))
         return Progress::waiting;
     Index child = 0;
@@ -326,7 +327,7 @@ Progress TreeStep::choose_first_open() {
         std::uint32_t pc = 0;
         const std::uint32_t chosen = ask_priority(running, pc);
         if (it_.interrupted()) break;
-        if (chosen == 0 || chosen == running) return chosen == 0 ? refused : Progress::waiting;
+        if (chosen == 0 || chosen == running) return chosen == 0 ? not_allowed : Progress::waiting;
         const Reading reading(it_);
         Index child = 0;
         const Progress result = run_option(chosen, pc, std::exchange(old, {}), child);
@@ -344,7 +345,7 @@ Progress TreeStep::begin() {
     switch (step_.op) {
         case Op::check: {
             const bool holds = it_.ask(step_);
-            return it_.checked(holds ? Progress::done : refused);
+            return it_.checked(holds ? Progress::done : not_allowed);
         }
         case Op::watch_until:
             if (it_.cuts_short(node_)) return Progress::done;
@@ -356,7 +357,7 @@ Progress TreeStep::begin() {
             return tested == Progress::waiting ? wrap() : tested;
         }
         case Op::retry: {
-            if (script_.get<std::int64_t>(step_.value) == 0) return refused;
+            if (script_.get<std::int64_t>(step_.value) == 0) return not_allowed;
             const Index child = spawn_body();
             return retry(child, it_.run(child));
         }

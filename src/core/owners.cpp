@@ -107,13 +107,13 @@ void add_farewell(Core& core, Index entity, Ref callback, bool comes_last) {
 void give_up_loaded(Core& core, Index scope) noexcept {
     Nodes& nodes = core.state.nodes;
     Node& giver = nodes[scope];
-    const std::uint32_t loaded = std::exchange(giver.scope.loaded, 0);
-    while (giver.first_child != 0 && nodes[giver.first_child].serial - giver.serial <= loaded) {
+    while (giver.first_child != 0 && is_loaded_child(giver, nodes[giver.first_child])) {
         const Index child = giver.first_child;
         unlink(giver.first_child, child, nodes.siblings());
         link_last(nodes[Nodes::root].first_child, child, nodes.siblings());
         nodes[child].parent = Nodes::root;
     }
+    giver.scope.loaded = 0;
 }
 
 // What happens to an entity most often reaches its machine.

@@ -67,6 +67,10 @@ inline bool is_left_out(const Core& core, Index node) noexcept {
     return node != 0;
 }
 
+// Whether a scope without a name has had `child` since it was loaded.
+inline bool is_loaded_child(const Node& scope, const Node& child) noexcept {
+    return child.serial - scope.serial <= scope.scope.loaded;
+}
 // Gives the runtime what a scope without a name owned when it was loaded.
 void give_up_loaded(Core& core, Index scope) noexcept;
 

@@ -315,10 +315,10 @@ void Effects::exit(NodeRef effect) {
     state.nodes.erase(name_on_entity(entity, definition.name));
     if (core().quiet) return;
     if (entity->ended()) {
-        auto later = [this, &definition, entity, last = info(effect)] {
+        auto farewell = [this, &definition, entity, last = info(effect)] {
             run_hooks(definition, EffectHook::exit, entity, last);
         };
-        return add_farewell(core(), entity, core().keep(moved(later)), false);
+        return add_farewell(core(), entity, core().keep(moved(farewell)), false);
     }
     const Pin pin(core(), effect);
     run_hooks(definition, EffectHook::exit, effect, info(effect));

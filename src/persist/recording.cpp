@@ -179,18 +179,24 @@ Result Recording::read_chunks(std::span<const std::byte> file) {
         return Result{ErrorCode::bad_recording,
                       join(body_.memory(), {"the recording is ", what, " at byte ", at, ": ", why})};
     };
+    // After a power cut, some file systems leave zeros for what was not yet on the disk.
+    std::size_t zeros = file.size();
+    while (zeros != 0 && file[zeros - 1] == std::byte{}) --zeros;
+    const auto is_lost = [&](std::size_t end) {
+        return zeros < end && file.size() - zeros >= wire_checksum_size;
+    };
     cut_short = true;
     while (cut_short && file.size() - at >= chunk_head_size) {
         if (file[at + 5] != check_of_head(&file[at])) {
-            // After a power cut, some file systems leave zeros for what was not yet on the disk.
-            if (std::ranges::all_of(file.subspan(at), [](std::byte byte) { return byte == std::byte{}; }))
-                break;
+            if (is_lost(at + chunk_head_size)) break;
             return refused("damaged", "a chunk's head has the wrong checksum");
         }
         if (!is_whole_chunk(file, at)) break;
         const Chunk chunk = whole_chunk_at(file, at);
-        if (!is_sealed(&file[at + chunk_head_size], chunk.payload.size()))
+        if (!is_sealed(&file[at + chunk_head_size], chunk.payload.size())) {
+            if (is_lost(chunk.next)) break;
             return refused("damaged", "a chunk has the wrong checksum");
+        }
         if (chunk.kind == ChunkKind::end) {
             if (chunk.next != file.size()) return refused("damaged", "it goes on after its end");
             cut_short = false;

@@ -72,7 +72,7 @@ public:
     void visit_work(Index work);
     // Adds each node's name, to make a difference easier to place.
     void name_nodes() noexcept { names_nodes_ = true; }
-    // Makes an obstacle of whatever a save would leave out, or start again.
+    // Makes an obstacle of whatever a save would not bring back as it is.
     void require_whole() noexcept { needs_whole_ = true; }
     // A line for each different obstacle; empty if there is none.
     [[nodiscard]] std::pmr::string obstacles() const;
@@ -149,6 +149,7 @@ private:
     void write_name(Index index, KindId kind);
     TACTUS_INLINE void load_common(NodeRef at, unsigned flags, std::uint64_t entry, Flicks due);
     TACTUS_INLINE void visit_data(NodeRef at, KindId kind);
+    void check_whole(NodeRef at, KindId kind);
     void visit_watchers(Index index);
     TACTUS_INLINE bool place(NodeRef at);
     void settle_fate(NodeRef at);

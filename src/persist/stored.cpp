@@ -43,7 +43,7 @@ public:
             const auto bytes = chunk.has_save() ? Recording::save_in(chunk) : std::span<const std::byte>();
             each_field(names.root(), [&](const WireField& one) {
                 if (one.kind != WireKind::text || one.begin != bytes.data())
-                    return field(names.name(one.name), names, one);
+                    return field(names.short_name(one.name), names, one);
                 save("save", WireFile(&memory_, bytes), bytes);
             });
             close();
@@ -61,7 +61,7 @@ private:
         visit_({.kind = Kind::integer, .name = name, .integer = value});
     }
     void fields(const WireFile& file, const WireField& parent) const {
-        each_field(parent, [&](const WireField& one) { field(file.name(one.name), file, one); });
+        each_field(parent, [&](const WireField& one) { field(file.short_name(one.name), file, one); });
     }
     void field(std::string_view name, const WireFile& file, const WireField& one) const {
         if (one.is_integer()) return integer(name, one.integer());

@@ -96,13 +96,23 @@ void StateWalk::visit_data(NodeRef at, KindId kind) {
         at->scope.rank = ScopeNumbers::never_claimed;
     } else if (kind != KindId::lost) {
         require(record("data", [&] { savers_[kind].visit(at, *this); }), "a node has no data");
-    } else if (needs_whole_ && is_left_out(core_, at)) {
-        obstacle_at(at, "it is transient, so a save leaves it out");
     }
-    if (restarts_ && needs_whole_) obstacle_at(at, "it would start again; make it a DurableTask");
+    if (needs_whole_) check_whole(at, kind);
     const bool left_out =
         kind == KindId::scope && (for_save() || loading()) && scope_label(*at.node).transient;
     if (restarts_ || left_out) own_.path.back().doomed = true;
+}
+
+TACTUS_RARE void StateWalk::check_whole(NodeRef at, KindId kind) {
+    const Node& owner = core_.node(at->parent);
+    if (kind == KindId::lost && is_left_out(core_, at)) {
+        obstacle_at(at, "it is transient, so a save leaves it out");
+    } else if (restarts_) {
+        obstacle_at(at, "it would start again; make it a DurableTask");
+    } else if (owner.kind == KindId::scope && scope_label(owner).name == 0 &&
+               !is_loaded_child(owner, *at.node)) {
+        obstacle_at(at, "its Scope has no name, and would not own it after a load");
+    }
 }
 
 // What will not outlast the load is `lost`, in a save as in a load.

@@ -84,7 +84,7 @@ private:
     [[nodiscard]] MatchKey key_of(const WireField& one) const noexcept {
         const MaybeField id =
             by_id_ && one.kind == WireKind::record ? next_field(one.begin, one) : MaybeField();
-        return {file.name(one.name), id ? id->bits : 0};
+        return {file.short_name(one.name), id ? id->bits : 0};
     }
 
     WireField parent_;

@@ -222,6 +222,10 @@ public:
     // Empty after a fault.
     [[nodiscard]] const WireField& root() const noexcept { return root_; }
     [[nodiscard]] std::string_view name(std::size_t index) const noexcept { return names_[index]; }
+    // For work that is done for each field, which a forged name must not make long.
+    [[nodiscard]] std::string_view short_name(std::size_t index) const noexcept {
+        return names_[index].substr(0, 1000);
+    }
     [[nodiscard]] std::optional<std::size_t> find_name(std::string_view name) const noexcept;
     // Whether a field with this head has that name.
     [[nodiscard]] TACTUS_INLINE bool is_named(std::uint64_t head, std::string_view name) const noexcept {

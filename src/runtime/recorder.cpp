@@ -8,9 +8,9 @@
 namespace tactus::detail {
 namespace {
 
-// A save for seeking that fails is tried again this many frames later, and this many times in a row.
+// A save for seeking that fails is tried again after the first number of frames, for as long as the second.
 constexpr int frames_between_tries = 60;
-constexpr int most_tries = 60;
+constexpr int most_frames_of_tries = 3600;
 // For `keep_last`, so that frames without time cannot fill the memory.
 constexpr Flicks shortest_frame = flicks_per_second / 1000;
 
@@ -31,7 +31,7 @@ RecorderState::~RecorderState() {
 // ---- What recording and playing share
 
 RecordingInfo RecorderState::info() const noexcept {
-    if (recording_ == nullptr) return {};
+    if (recording_ == nullptr) return {.mode = mode_};
     const RecordingPlace first = recording_->first();
     const RecordingPlace last = recording_->last();
     const RecordingPlace present = replaying() ? place_ : last;
@@ -152,7 +152,6 @@ Result RecorderState::record(const RecordOptions& options, Where where) {
     next_write_ = 0;
     adopt(std::move(fresh));
     mode_ = RecorderMode::recording;
-    is_replayed_ = false;
     return {};
 }
 
@@ -202,7 +201,7 @@ Result RecorderState::add_save(Recording& recording, ChunkKind kind) {
     if (Result result = follows_frame ? add_hash(recording) : Result(); !result) return result;
     if (const char* limit = recording.add_save(kind, save_)) return limit_result(limit);
     next_save_ = recording.last().frame + options_.frames_between_saves;
-    failed_saves_ = 0;
+    frames_of_tries_ = 0;
     return follows_frame ? Result() : add_hash(recording);
 }
 
@@ -210,9 +209,11 @@ Result RecorderState::add_save(Recording& recording, ChunkKind kind) {
 void RecorderState::save_for_seeking(Where where) {
     const Result result = add_save(*recording_, ChunkKind::save);
     if (result) return drop_old_frames(where);
-    if (result.code != ErrorCode::cannot_capture || ++failed_saves_ == most_tries)
+    if (result.code != ErrorCode::cannot_capture || frames_of_tries_ >= most_frames_of_tries)
         return void(give_up(result, where));
-    next_save_ = recording_->last().frame + std::min(frames_between_tries, options_.frames_between_saves);
+    const int wait = std::min(frames_between_tries, options_.frames_between_saves);
+    frames_of_tries_ += wait;
+    next_save_ = recording_->last().frame + wait;
     if (Result hashed = add_hash(*recording_); !hashed) give_up(hashed, where);
 }
 
@@ -225,16 +226,19 @@ void RecorderState::drop_old_frames(Where where) {
     const std::span<const RecordingPlace> later = recording_->saves().subspan(1);
     const auto count =
         static_cast<std::size_t>(std::ranges::partition_point(later, has_enough) - later.begin());
-    if (count == 0) return;
+    // The rest is moved up, so this waits until it is worth that.
+    if (count == 0 || later[count - 1].offset < last.offset / 4) return;
     if (Result result = flush(); !result) return void(give_up(result, where));
     written_ -= recording_->drop_before(count);
 }
 
 // Ends the recording with a save, so that a late difference has fields to show.
-void RecorderState::seal() {
+void RecorderState::seal(Where where) {
     const bool can_save = !is_busy_ && core_.callers == 0 && core_.clean_ups == 0;
     if (mode_ != RecorderMode::recording || !can_save || is_changed() || has_intake_) return;
-    if (recording_->saves().back().frame != recording_->last().frame) add_save(*recording_, ChunkKind::save);
+    if (recording_->saves().back().frame != recording_->last().frame &&
+        add_save(*recording_, ChunkKind::save))
+        drop_old_frames(where);
 }
 
 bool RecorderState::begin_drain(Controller& runtime) {
@@ -267,6 +271,11 @@ Result RecorderState::take_over(Where where) {
     if (recording_->release != TACTUS_VERSION || recording_->game_version != core_.config.game_version)
         return record(options_, where);
     const RecordingPlace place = replaying() ? place_ : recording_->last();
+    // A later replay comes to this very state by itself, unless it was changed, or has strayed from a save.
+    is_changed_ |= (difference_ && difference_->frame <= place.frame) ||
+                   recording_->chunk_at(place.offset).kind == ChunkKind::jump;
+    if (Result result = is_changed() ? write_whole_save(engine_, game_, save_) : Result(); !result)
+        return announce(core_, result, where);
     const char* const failed = file_.is_open() ? file_.shorten(written_ - place.offset) : nullptr;
     if (place.offset != recording_->body().size() || recording_->cut_short) recording_->cut_at(place);
     written_ = place.offset;
@@ -274,14 +283,16 @@ Result RecorderState::take_over(Where where) {
     branch_frame_ = place.frame;
     ++edition_;
     if (difference_ && difference_->frame > place.frame) difference_.reset();
-    is_changed_ |= std::exchange(is_replayed_, false);
+    next_hash_ = place.time + options_.hash_every.flicks();
+    next_save_ = recording_->saves().back().frame + options_.frames_between_saves;
+    frames_of_tries_ = 0;
     mode_ = RecorderMode::recording;
     return failed != nullptr ? give_up(file_result(failed), where) : Result();
 }
 
 Result RecorderState::stop(Where where) {
     if (Result result = check_idle("stop", where); !result) return result;
-    seal();
+    seal(where);
     is_changed_ |= replaying() && place_.offset != recording_->body().size();
     mode_ = RecorderMode::off;
     return announce(core_, close_file(), where);
@@ -331,7 +342,7 @@ Result RecorderState::close_file() {
 Result RecorderState::write(Vec<std::byte>& file, Where where) {
     if (recording_ == nullptr)
         return failure(ErrorCode::wrong_state, {"there is no recording to save"}, where);
-    seal();
+    seal(where);
     recording_->write(file, true);
     return {};
 }

@@ -76,7 +76,7 @@ private:
     Result add_hash(Recording& recording);
     void save_for_seeking(Where where);
     void drop_old_frames(Where where);
-    void seal();
+    void seal(Where where);
     void write_if_due(Where where);
     Result flush();
     Result close_file();
@@ -124,16 +124,16 @@ private:
     Flicks next_hash_ = 0;
     Flicks next_write_ = 0;
     std::int64_t next_save_ = 0;
-    int failed_saves_ = 0;           // in a row
+    int frames_of_tries_ = 0;        // at a save for seeking
     bool has_intake_ = false;        // since the last frame
     std::size_t largest_frame_ = 0;  // in bytes
 
     // For replaying.
     RecordingPlace place_;
-    bool is_replayed_ = false;  // the game has got to `place_` by a replay, which may have gone differently
-    Flicks owed_ = 0;           // time that `frame` was given, and that no whole frame has fitted
+    Flicks owed_ = 0;  // time that `frame` was given, and that no whole frame has fitted
     std::optional<RecordingPlace> difference_;
     Verification* verification_ = nullptr;  // until it has its fields
+    bool has_missed_posts_ = false;         // before the difference
     Store intake_objects_{memory()};
     Where where_{};                      // of the call that replays
     std::optional<Result> drain_fault_;  // in the frame that is being replayed

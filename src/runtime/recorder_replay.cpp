@@ -48,18 +48,16 @@ Result RecorderState::load(std::span<const std::byte> bytes, Where where) {
     RecordingPointer fresh = make_recording();
     if (Result result = fresh->read(bytes); !result) return announce(core_, result, where);
     where_ = where;
-    // The hook of the load is to find the recorder replaying.
-    const RecorderMode before = std::exchange(mode_, RecorderMode::paused);
-    if (Result result = load_save(fresh->chunk_at(0)); !result) {
-        mode_ = before;
-        return result;
-    }
+    // The hooks of the load are to find the recorder replaying, and still with the recording that it had.
+    if (recording_ != nullptr && !replaying()) place_ = recording_->last();
+    const RecorderMode before = std::exchange(mode_, RecorderMode::seeking);
+    Result loaded = load_save(fresh->chunk_at(0));
+    mode_ = loaded ? RecorderMode::paused : before;
+    if (!loaded) return loaded;
     announce(core_, close_file(), where);
     adopt(std::move(fresh));
-    options_.keep_last = forever;
     place_ = recording_->first();
     place_.offset = recording_->chunk_at(0).next;
-    is_replayed_ = true;
     pass_checks();
     return {};
 }
@@ -121,10 +119,11 @@ Verification RecorderState::verify(Where where) {
         static_cast<Result&>(found) = std::move(result);
         return std::move(found);
     };
-    seal();
+    seal(where);
     if (Result result = begin_replay("verify_all", where); !result) return ending(std::move(result));
     const Seeking seeking(*this);
     difference_.reset();
+    has_missed_posts_ = false;
     verification_ = &found;
     if (Result result = go_to_save(recording_->first()); !result) return ending(std::move(result));
     while (verification_ != nullptr && place_.frame != recording_->last().frame) {
@@ -149,6 +148,7 @@ void RecorderState::describe_difference(Verification& verification) const {
     std::pmr::string& text = verification.message;
     text = join(memory(), {"the replay differs from the recording at ", seconds_text(memory(), at.time),
                            ", frame ", at.frame});
+    if (has_missed_posts_) text += ", after the game left out a drain of its inbox";
     const std::size_t count = verification.fields.size();
     if (count == 0) return;
     text +=
@@ -170,7 +170,6 @@ Result RecorderState::go_to_save(const RecordingPlace& save) {
     const Chunk chunk = recording_->chunk_at(save.offset);
     if (Result result = load_save(chunk); !result) return result;
     place_ = {chunk.next, save.frame, save.time};
-    is_replayed_ = true;
     forget_changes();
     pass_checks();
     return {};
@@ -198,7 +197,6 @@ Result RecorderState::show_next_frame() {
 
 // Precondition: there is one. If it fails, the game counts as changed.
 Result RecorderState::replay_frame() {
-    is_replayed_ = true;
     Chunk chunk;
     while ((chunk = recording_->chunk_at(place_.offset)).kind != ChunkKind::frame) {
         if (chunk.kind == ChunkKind::jump) {
@@ -257,6 +255,7 @@ void RecorderState::pass_checks() {
             chunk.kind == ChunkKind::end)
             return;
         place_.offset = chunk.next;
+        has_missed_posts_ |= chunk.kind == ChunkKind::intake && !difference_;
         const bool is_first = !difference_ || place_.frame < difference_->frame;
         if (chunk.kind == ChunkKind::hash && compares && is_first &&
             runtime_.hash(game_) != static_cast<std::uint64_t>(Recording::number_of(chunk)))

@@ -118,6 +118,9 @@ bool admit(Core& core, Index work) {
 }  // namespace
 
 Result detail::write_whole_save(Engine& engine, GameData game, Vec<std::byte>& bytes) {
+    if (!engine.after_update.empty())
+        return {ErrorCode::cannot_capture,
+                join(engine.core.memory, {"a call of after_update is waiting, and is in no save"})};
     return write_state(engine, Purpose::save, game, {}, ByteSink(bytes), true);
 }
 

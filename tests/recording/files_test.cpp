@@ -127,10 +127,12 @@ TEST_F(Damage, AFileThatIsCutAnywhereIsRefusedOrPlaysItsWholeFrames) {
     }
     EXPECT_EQ(frames, 16);
 
-    Bytes with_zeros(whole.begin(), whole.end() - 10);
-    with_zeros.resize(with_zeros.size() + 4096);
-    ASSERT_TRUE(recorder.load(with_zeros));
-    EXPECT_TRUE(recorder.info().cut_short);
+    for (std::size_t kept = whole.size() / 2; kept < whole.size() - 10; kept += 7) {
+        Bytes with_zeros = whole;
+        std::ranges::fill(std::span(with_zeros).subspan(kept), std::byte{});
+        ASSERT_TRUE(recorder.load(with_zeros)) << kept;
+        EXPECT_TRUE(recorder.info().cut_short);
+    }
 }
 
 TEST_F(Damage, AnyChangedBitIsRefusedAndChangesNothing) {

@@ -94,6 +94,15 @@ TEST_F(Posts, WaitDuringAReplay) {
     EXPECT_EQ(world.gold, 5U);
 }
 
+TEST_F(Posts, OfADrainThatTheReplayLeavesOutAreNamedAsTheCause) {
+    in_frame = [&] { inbox.size() != 0 ? void(inbox.drain(rt)) : void(); };
+    ASSERT_TRUE(recorder.record());
+    ASSERT_EQ(inbox.send(world.boss, Gift{5}), tc::Posted::accepted);
+    play(1);
+    EXPECT_FALSE(recorder.verify_all());
+    expect_error(ErrorCode::out_of_sync, "left out a drain of its inbox");
+}
+
 TEST_F(Posts, WithoutANameStopTheRecordingAndStillArrive) {
     struct Unnamed {};
     ASSERT_TRUE(recorder.record());

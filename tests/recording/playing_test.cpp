@@ -149,6 +149,20 @@ TEST_F(Playing, EditedCodeIsNamedByItsFirstHashAndByTheFieldsAtTheNextSave) {
     EXPECT_EQ(edited.recorder.info().frame, 200);
 }
 
+TEST_F(Playing, ATakeOverAfterADifferenceCanBeSoughtAgain) {
+    ASSERT_TRUE(recorder.record({.frames_between_saves = 10}));
+    for (int i = 1; i <= 30; ++i) recorder.frame({.strike = i == 3}, 100ms);
+    Game edited({.reward = 0});
+    ASSERT_TRUE(edited.recorder.load(bytes()));
+    for (int i = 0; i < 15; ++i) ASSERT_TRUE(edited.recorder.step());
+    ASSERT_TRUE(edited.recorder.take_over());
+    edited.recorder.frame({}, 0s);
+    ASSERT_TRUE(edited.recorder.seek(15));
+    EXPECT_EQ(edited.world.gold, world.gold);
+    ASSERT_TRUE(edited.recorder.seek(16));
+    EXPECT_EQ(edited.world.gold, 0U);
+}
+
 TEST_F(Playing, ADifferenceInTheLastFramesHasItsFieldsToo) {
     ASSERT_TRUE(recorder.record());
     recorder.frame({.strike = true}, 10ms);

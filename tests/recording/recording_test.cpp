@@ -76,6 +76,15 @@ TEST(RecordingMemory, TheLastMinuteIsBoundedAndPlays) {
     EXPECT_EQ(other.hash(), game.hash());
 }
 
+TEST_F(Recording, OldFramesAreDroppedThoughItIsWrittenOutOften) {
+    ASSERT_TRUE(recorder.record({.keep_last = 1s}));
+    for (int i = 0; i < 30; ++i) {
+        play(30);
+        EXPECT_FALSE(bytes().empty());
+    }
+    EXPECT_GE(recorder.info().first_frame, 750);
+}
+
 TEST_F(Recording, FramesWithoutTimeAreDroppedToo) {
     ASSERT_TRUE(recorder.record({.keep_last = 100ms, .frames_between_saves = 50}));
     for (int i = 0; i < 1000; ++i) recorder.frame({}, 0s);
@@ -130,6 +139,16 @@ TEST_F(Recording, DoesNotBeginWithWhatASaveWouldLeaveOut) {
     expect_error(ErrorCode::cannot_capture, "transient");
     rt.cancel(transient);
 
+    tc::Scope unnamed(rt);
+    unnamed.after(1s, double_gold);
+    EXPECT_FALSE(recorder.record());
+    expect_error(ErrorCode::cannot_capture, "its Scope has no name");
+    unnamed.cancel();
+
+    rt.after_update([] {});
+    EXPECT_FALSE(recorder.record());
+    expect_error(ErrorCode::cannot_capture, "after_update is waiting");
+
     rt.spawn(rt.function("patrol", [](tc::Context ctx) -> tc::RestartingTask { co_await ctx.wait(1s); }));
     play(1);
     EXPECT_FALSE(recorder.record());
@@ -150,15 +169,24 @@ TEST_F(Recording, WaitsForWorkThatCannotBeSavedButNotForEver) {
     ASSERT_TRUE(recorder.record({.frames_between_saves = 5}));
     recorder.frame({.chat = "short"}, 0s);
     for (int i = 0; i < 40; ++i) recorder.frame({}, 10ms);
+    ASSERT_TRUE(recorder.seek(3));
+    recorder.note_change();
+    EXPECT_FALSE(recorder.take_over());
+    expect_error(ErrorCode::cannot_capture, "transient");
+    EXPECT_EQ(recorder.info().last_frame, 41);
+    ASSERT_TRUE(recorder.step());
+    ASSERT_TRUE(recorder.take_over());
+    for (int i = 0; i < 40; ++i) recorder.frame({}, 10ms);
     Game other;
     sparkle(other);
     expect_replay(other);
 
     recorder.frame({.chat = "long"}, 0s);
-    play(400);
+    frames_run = 0;
+    play(3700);
     expect_error(ErrorCode::cannot_capture, "the recording has stopped");
     EXPECT_EQ(recorder.info().mode, RecorderMode::off);
-    EXPECT_EQ(frames_run, 442);
+    EXPECT_EQ(frames_run, 3700);
 }
 
 TEST_F(Recording, SurvivesAFrameThatThrows) {

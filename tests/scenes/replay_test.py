@@ -48,6 +48,12 @@ class Replay(ToolTest):
         edited = json.loads(json.dumps(DOOR).replace('"after": 2', '"after": 2.5'))
         self.assertIn("goes differently, at 1 s", self.replay(edited, status=1).stderr)
 
+    def test_an_edit_that_only_prints_another_line_is_found(self) -> None:
+        self.output(DOOR, "--record", "r")
+        edited = json.loads(json.dumps(DOOR))
+        edited["machines"]["door"]["states"][2]["enter"] = [mark("creak")]
+        self.assertIn("goes differently, at 1 s", self.replay(edited, status=1).stderr)
+
     def test_an_edit_to_how_the_scene_begins_is_found(self) -> None:
         self.output(late_tween(5), "--record", "r")
         edits: list[Json] = [{"entities": {"a": {"values": {"x": 1}}}}, {"script": []}]

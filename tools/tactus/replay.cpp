@@ -42,7 +42,7 @@ std::string list_fields(const Verification& verification, Duration time) {
 void RecordedStage::visit(Visitor& visitor) {
     StageState state = visitor.loading() ? StageState() : stage_.state();
     state.visit(visitor);
-    visitor("loaded", loaded);
+    visitor("loaded", loaded)("hash_of_lines", stage_.hash_of_lines);
     if (!visitor.loading() || stage_.restore(state)) return;
     (state.plan.empty() ? is_of_a_game : is_of_another_script) = true;
     visitor.reject("plan");

@@ -14,14 +14,16 @@ using Verb = Command::Verb;
 
 static_assert(static_cast<int>(Verb::clock) == 9, "saves of 0.1.0 have these numbers in their plans");
 
-// A fingerprint (FNV-1a) that edits to actions, machines, samples and first values leave alone.
+// FNV-1a.
+void add_to_hash(std::uint64_t& hash, std::string_view text) noexcept {
+    for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100'0000'01B3;
+}
+
+// A fingerprint that edits to actions, machines, samples and first values leave alone.
 std::string plan_of(const Scene& scene) {
     std::uint64_t hash = 0xCBF2'9CE4'8422'2325;
     const auto add = [&](std::initializer_list<std::string_view> parts) {
-        for (const std::string_view part : parts) {
-            for (const char byte : json_string(part))
-                hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100'0000'01B3;
-        }
+        for (const std::string_view part : parts) add_to_hash(hash, json_string(part));
     };
     for (const auto& [name, clock] : scene.clocks) add({"clock", name, clock.parent.text});
     for (const auto& [name, entity] : scene.entities) {
@@ -271,7 +273,13 @@ void Stage::sample() {
 
 void Stage::write(Line line) {
     line.time = runtime_.now();
-    if (audience_.log != nullptr && line.actor != nullptr) audience_.log->write(line);
+    if (line.actor == nullptr) return;
+    if (audience_.log != nullptr) audience_.log->write(line);
+    if (line.event == Line::Event::branch) return;
+    hash_of_lines +=
+        static_cast<std::uint64_t>(line.time.flicks()) + static_cast<std::uint64_t>(line.outcome);
+    for (const std::string_view part : {std::string_view(to_string(line.event)), line.actor->name, line.name})
+        add_to_hash(hash_of_lines, part);
 }
 
 void Stage::trace(const Event& event) noexcept {

@@ -44,6 +44,9 @@ public:
     [[nodiscard]] Audience audience() const noexcept { return audience_; }
     [[nodiscard]] bool had_error() const noexcept { return had_error_; }
 
+    // Of all the lines so far, heard or not. What takes no time may leave no other trace.
+    std::uint64_t hash_of_lines = 0;
+
     // Puts the machines' starts and the script on the agenda.
     void start();
     // Logs each living entity.

@@ -138,7 +138,8 @@ void TimelinePanel::draw_landmarks(const View& view, const RecordingInfo& record
         for (const auto& [label, frames] : landmarks_.lanes[lane]) {
             if (!matches(view.filter, {label})) continue;
             bool is_near = false;
-            for (auto at = frames.begin(); at != frames.end() && *at <= scale.last;) {
+            for (auto at = std::ranges::lower_bound(frames, scale.first);
+                 at != frames.end() && *at <= scale.last;) {
                 const float x = scale.x_of(*at);
                 is_near |= std::abs(x + 1 - mouse) <= 3;
                 at = std::partition_point(at, frames.end(),

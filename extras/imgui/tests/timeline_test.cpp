@@ -109,6 +109,22 @@ TEST_F(Timeline, ShowsTransitionsMarksAndErrorsOfThePresentRecording) {
     EXPECT_FALSE(shows_at(0.7F, "boss: roar"));
 }
 
+TEST_F(Timeline, KeepsItsPlaceWhenAnotherGamesRecordingIsRefused) {
+    std::vector<std::byte> file;
+    {
+        tc::Runtime other;
+        std::string words;
+        tc::Recorder<int> foreign(other, words, [](int /*input*/, tc::Duration /*time*/) {});
+        ASSERT_TRUE(foreign.record() && foreign.save(file));
+    }
+    ASSERT_TRUE(recorder.record({.keep_last = 1s, .frames_between_saves = 5}));
+    for (int frame = 0; frame < 100; ++frame) recorder.frame(0, 100ms);
+    EXPECT_FALSE(recorder.load(file));
+    EXPECT_EQ(take_errors().size(), 1U);
+    screen.frames(3);
+    EXPECT_TRUE(shows_at(1, "game: "));
+}
+
 TEST_F(Timeline, TheControlsAreRecordedAndTheRecordingIsWrittenOut) {
     rt.send(boss, rt.signal("bell"), {.after = 1h});
     rt.play(tc::wait(1h), boss);
