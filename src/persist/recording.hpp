@@ -41,7 +41,7 @@ void reseal_recording(std::span<std::byte> file) noexcept;
 class Recording : Fixed {
 public:
     // An empty one, which begins at `time`.
-    Recording(Memory& memory, std::uint32_t game_version, Flicks time);
+    Recording(Memory& memory, std::uint32_t version_of_game, Flicks time);
 
     // Checks all of a file, and takes it up. Precondition: this is empty.
     [[nodiscard]] Result read(std::span<const std::byte> file);

@@ -22,7 +22,8 @@ class Replay(ToolTest):
         for path in EXAMPLES + CASES:
             plain = subprocess.run([TOOL, "run", str(path), "--fps", "7"], capture_output=True, encoding="utf-8")
             for flags in (["--fps", "7", "--record", "r"], ["--replay", "r"]):
-                self.assertEqual(self.tool("run", str(path), *flags, status=plain.returncode).stdout, plain.stdout, path)
+                again = self.tool("run", str(path), *flags, status=plain.returncode)
+                self.assertEqual(again.stdout, plain.stdout, path)
 
     def test_from_a_time_on(self) -> None:
         whole = self.output(DOOR, "--jitter", "3", "--record", "r").splitlines()
