@@ -97,7 +97,7 @@ Operand Compiler::add_own_slot(Slot slot, std::size_t first) noexcept {
     if (parameters_size_ > max_locals_bytes)
         reject(ErrorCode::limit_reached, "an action's expressions keep at most 16 MiB");
     if (parameters_size_ < arguments_.size())
-        std::fill(arguments_.begin() + parameters_size_, arguments_.end(), std::byte());
+        std::ranges::fill(std::span(arguments_).subspan(parameters_size_), std::byte());
     ++own_slots_;
     return add_slot(slot);
 }

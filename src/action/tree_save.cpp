@@ -92,7 +92,16 @@ struct VigilSaver final : PlaybackSaver {
         Scratch<Read> reads(core().reads);
         for (RecordIndex at = vigil.first_read; at != 0; at = state.reads[at].next)
             reads.push_back(state.reads[at].read);
-        codec.records("reads", reads.size(), [&](std::size_t i) {
+        // Their order means nothing, and compilers differ in which of two arguments they read first.
+        const auto key = [this](const Read& read) {
+            const Subject& subject = read.subject;
+            return std::tuple(read.branch, read.changed, subject.what, subject.thing,
+                              core().names.hash(name_of(subject)), subject.parts);
+        };
+        std::ranges::sort(reads, {}, key);
+        const auto distinct =
+            static_cast<std::size_t>(std::ranges::unique(reads, {}, key).begin() - reads.begin());
+        codec.records("reads", distinct, [&](std::size_t i) {
             if (codec.loading()) reads.push_back({});
             visit_read(reads[i], codec);
         });
@@ -103,13 +112,17 @@ struct VigilSaver final : PlaybackSaver {
     }
 
 private:
+    [[nodiscard]] TextId name_of(const Subject& subject) const noexcept {
+        const bool is_value = subject.what == Subject::What::value;
+        return is_value ? playback.properties[PropertyId(subject.number)].name : TextId(subject.number);
+    }
     void visit_read(Read& read, Codec& codec) const {
         Subject& subject = read.subject;
         codec.choice("what", subject.what, Subject::What::effect);
         codec("of", subject.thing);
         const bool is_value = subject.what == Subject::What::value;
         const Properties& properties = playback.properties;
-        TextId name = is_value ? properties[PropertyId(subject.number)].name : TextId(subject.number);
+        TextId name = name_of(subject);
         codec.interned("name", name);
         // A property that is gone leaves a read that nothing wakes.
         if (codec.loading())

@@ -250,4 +250,24 @@ TEST_F(Trees, AreShownWithTheirRunningStepsAndLastAnswers) {
     EXPECT_THAT(log, IsEmpty());
 }
 
+// As in `distance(ctx.value(a), ctx.value(b))`, where compilers differ.
+TEST(TreeHashes, DoNotDependOnTheOrderInWhichAConditionReads) {
+    const auto hash_after = [](const std::string& order) {
+        support::Harness game;
+        const auto x = game.rt.variable<float>("x");
+        const auto y = game.rt.variable<float>("y");
+        const auto is_far = game.rt.function("is far", [&](tc::Context& ctx) {
+            float sum = 0;
+            for (const char letter : order) sum += ctx.value(letter == 'x' ? x : y);
+            return sum > 5;
+        });
+        game.rt.play(tc::watch_until(is_far), game.rt.create());
+        game.rt.update(1s);
+        return game.rt.hash();
+    };
+    EXPECT_EQ(hash_after("xy"), hash_after("yx"));
+    EXPECT_EQ(hash_after("xyx"), hash_after("xxy"));
+    EXPECT_NE(hash_after("xy"), hash_after("x"));
+}
+
 }  // namespace

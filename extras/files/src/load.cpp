@@ -115,15 +115,6 @@ SceneReport load_scene_text(Runtime& runtime, std::string_view text, std::string
     });
 }
 
-bool SceneFile::changed() {
-    std::error_code missing;
-    const std::pair now(std::filesystem::last_write_time(path_, missing),
-                        std::filesystem::file_size(path_, missing));
-    // An editor that saves may leave it absent or empty for a moment.
-    if (seen_ && (missing || now.second == 0)) return false;
-    return std::exchange(seen_, now) != now;
-}
-
 std::optional<SceneReport> SceneFile::reload(Runtime& runtime, const SceneOptions& options) {
     if (!changed()) return std::nullopt;
     return load_scene_file(runtime, path_, options);

@@ -3,9 +3,6 @@
 #include "limits.hpp"
 
 #include <array>
-#include <cerrno>
-#include <fstream>
-#include <system_error>
 
 namespace tactus::files::detail {
 namespace {
@@ -66,20 +63,6 @@ std::string narrow(std::string_view bytes, const Encoding& encoding, Report& rep
 std::string display_name(const std::filesystem::path& path) {
     const std::u8string name = path.u8string();
     return {name.begin(), name.end()};
-}
-
-std::optional<std::string> read_bytes(const std::filesystem::path& path, Report& report) {
-    errno = 0;
-    std::ifstream file(path, std::ios::binary);
-    std::string bytes;
-    std::string block(std::size_t{1} << 16, '\0');
-    while (file && bytes.size() <= max_file_bytes) {
-        file.read(block.data(), static_cast<std::streamsize>(block.size()));
-        bytes.append(block, 0, static_cast<std::size_t>(file.gcount()));
-    }
-    if (file.is_open() && !file.bad()) return bytes;
-    report.refuse("cannot read the file: " + std::generic_category().message(errno != 0 ? errno : EIO));
-    return std::nullopt;
 }
 
 std::string decode(std::string_view bytes, Report& report) {
