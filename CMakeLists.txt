@@ -14,7 +14,7 @@ option(TACTUS_BUILD_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
-option(TACTUS_UNITY_BUILD "Compile the core as three files: quicker to build, and faster to run" ON)
+option(TACTUS_UNITY_BUILD "Compile several sources as one: quicker to build, and faster to run" ON)
 option(TACTUS_ASSERTIONS "Keep the library's checks of itself in optimised builds" OFF)
 option(TACTUS_WERROR "Treat warnings as errors" OFF)
 

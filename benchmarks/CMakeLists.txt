@@ -1,3 +1,6 @@
+# What is inlined into a row must not depend on its neighbours.
+set(CMAKE_UNITY_BUILD OFF)
+
 add_library(tactus_bench_game OBJECT game/tactus_game.cpp)
 target_link_libraries(tactus_bench_game PRIVATE tactus::tactus)
 tactus_warnings(tactus_bench_game)

@@ -16,10 +16,9 @@ function(tactus_prepare_tests)
     target_compile_options(tactus_validator PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O2>)
 
     find_package(GTest CONFIG QUIET)
-    find_package(rapidcheck CONFIG QUIET)
     find_package(glm CONFIG QUIET)
-    if(NOT (TARGET GTest::gmock_main AND TARGET rapidcheck AND TARGET glm::glm))
-        tactus_skip("the unit tests" "GoogleTest, GoogleMock, RapidCheck and glm")
+    if(NOT (TARGET GTest::gmock_main AND TARGET glm::glm))
+        tactus_skip("the unit tests" "GoogleTest, GoogleMock and glm")
         return()
     endif()
 
@@ -31,12 +30,12 @@ function(tactus_prepare_tests)
     add_library(tactus_test_support OBJECT "${anchor}" ${sources})
     target_include_directories(tactus_test_support PUBLIC "${PROJECT_SOURCE_DIR}/src"
                                                           "${PROJECT_SOURCE_DIR}/tests")
-    target_link_libraries(tactus_test_support PUBLIC tactus::tactus GTest::gmock_main rapidcheck glm::glm)
+    target_link_libraries(tactus_test_support PUBLIC tactus::tactus GTest::gmock_main glm::glm)
     tactus_warnings(tactus_test_support)
 
     # Only GCC falls back to the plain headers when a test's flags differ from the precompiled ones.
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-        target_precompile_headers(tactus_test_support PRIVATE <gmock/gmock.h> <gtest/gtest.h> <rapidcheck.h>)
+        target_precompile_headers(tactus_test_support PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
     endif()
 endfunction()
 
@@ -52,13 +51,13 @@ function(tactus_add_test name)
                        LIBRARIES tactus_test_support tactus_validator ${arg_LIBRARIES})
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
         target_precompile_headers(${target} REUSE_FROM tactus_test_support)
-        set_source_files_properties(${arg_SOURCES} PROPERTIES COMPILE_FLAGS -Wno-error=invalid-pch)
+        target_compile_options(${target} PRIVATE -Wno-error=invalid-pch)
     endif()
 
     # One process for the whole executable: under the sanitizers, starting costs more than most cases do.
     add_test(NAME ${name} COMMAND ${target} --gtest_brief=1)
     set_tests_properties(${name} PROPERTIES
-        LABELS "unit;${arg_LABELS}" ENVIRONMENT "RC_PARAMS=seed=${TACTUS_TEST_SEED}" TIMEOUT 900)
+        LABELS "unit;${arg_LABELS}" ENVIRONMENT "TACTUS_TEST_SEED=${TACTUS_TEST_SEED}" TIMEOUT 900)
 
     # tests_<label> builds just what `ctest -L <label>` runs.
     foreach(label IN ITEMS unit ${arg_LABELS})

@@ -45,3 +45,11 @@ foreach(package IN ITEMS EnTT imgui)
         set(${package}_ROOT "${user_cache}/tactus/conda/${folder}")
     endif()
 endforeach()
+
+# Most of a file's time goes into templates that its neighbours instantiate too.
+set(CMAKE_UNITY_BUILD ${TACTUS_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+if(TACTUS_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC takes a source that is included for a header, whose anonymous types would differ between files.
+    add_compile_options(-Wno-subobject-linkage)
+endif()

@@ -30,6 +30,12 @@ answer_help() {
     esac
 }
 
+# conda_program PREFIX PROGRAM prints the path of a program that scripts/setup has taken from conda-forge.
+conda_program() {
+    [[ -x $cache_dir/conda/$1/bin/$2 ]] || die "$2 is missing: it comes from conda-forge, which needs micromamba"
+    echo "$cache_dir/conda/$1/bin/$2"
+}
+
 # configure_preset PRESET [CMAKE_ARGUMENT...] configures build/PRESET. It does so every time, so that packages
 # installed since the last run are found.
 configure_preset() {
@@ -37,6 +43,10 @@ configure_preset() {
     shift
     if have ninja; then
         export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
+    fi
+    # mold links the many test programs five times as fast. The presets that are measured keep the usual linker.
+    if [[ $preset =~ ^(test|sanitize|coverage)$ ]] && have mold; then
+        set -- -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold "$@"
     fi
     cmake -S "$root" --preset "$preset" "$@" | sed -n '/^-- Tactus: /s/^-- //p' >&2
 }

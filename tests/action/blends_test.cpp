@@ -12,7 +12,7 @@ namespace {
 using tc::Blend;
 using Four = std::array<float, 4>;
 using Bytes = std::array<std::uint8_t, 4>;
-using Numbers = std::array<double, 4>;
+using FourNumbers = std::array<double, 4>;
 
 constexpr double degree = std::numbers::pi / 180;
 
@@ -52,7 +52,7 @@ struct Sort {
     double grain = 0;  // what rounding may cost
 };
 
-double look_apart(Blend blend, const Numbers& p, const Numbers& q) {
+double look_apart(Blend blend, const FourNumbers& p, const FourNumbers& q) {
     double squares = 0;
     double opposed = 0;
     for (std::size_t i = 0; i < 4; ++i) {
@@ -70,7 +70,7 @@ double look_apart(Blend blend, const Numbers& p, const Numbers& q) {
 // A motion's values, in each of its frames.
 struct Film {
     std::string name;
-    std::vector<Numbers> frames;
+    std::vector<FourNumbers> frames;
 };
 
 struct Blends : ActionTest {
@@ -86,7 +86,7 @@ struct Blends : ActionTest {
         const auto numbers = [](const T& some) {
             std::array<typename tc::ValueTraits<T>::component_type, tc::ValueTraits<T>::count> own{};
             std::memcpy(own.data(), &some, sizeof some);
-            Numbers all{};
+            FourNumbers all{};
             std::ranges::transform(own, all.begin(), [](auto number) { return static_cast<double>(number); });
             return all;
         };
@@ -139,13 +139,13 @@ struct Blends : ActionTest {
     }
 
     static void check_films(const std::vector<Film>& films, Blend blend, double grain) {
-        const std::vector<Numbers>& line = films.front().frames;
+        const std::vector<FourNumbers>& line = films.front().frames;
         double length = 0;
         for (std::size_t i = 1; i < line.size(); ++i) length += look_apart(blend, line[i - 1], line[i]);
         ASSERT_GT(length, 0);
-        const auto off_line = [&](const Numbers& point) {
+        const auto off_line = [&](const FourNumbers& point) {
             double least = length;
-            for (const Numbers& own : line) least = std::min(least, look_apart(blend, own, point));
+            for (const FourNumbers& own : line) least = std::min(least, look_apart(blend, own, point));
             return least;
         };
         for (const auto& [name, way] : films) {

@@ -1,22 +1,14 @@
-// The promises, over random trees of steps. RC_PARAMS="max_success=5000" tries more of them.
+// The promises, over random trees of steps. TACTUS_SEEDS=5000 tries more of them.
 
 #include "action/random_world.hpp"
+#include "support/seeds.hpp"
 
 #include <tactus/snapshot.hpp>
-
-#include <rapidcheck.h>
 
 namespace action_test {
 namespace {
 
-void for_seeds(const std::function<void(std::uint64_t)>& property) {
-    EXPECT_TRUE(rc::check([&] {
-        const auto seed =
-            *rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint64_t>()));
-        if (!testing::Test::HasFailure()) property(seed);
-        RC_ASSERT_FALSE(testing::Test::HasFailure());
-    }));
-}
+using support::for_seeds;
 
 // Plays that fight over the same fields and meddle with each other, and with which the game meddles too.
 struct Brawl : World {

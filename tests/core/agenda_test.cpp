@@ -13,7 +13,7 @@ namespace {
 using tc::Duration;
 using Flicks = std::int64_t;
 
-constexpr Flicks second = tc::flicks_per_second;
+constexpr Flicks one_second = tc::flicks_per_second;
 
 class Reference {
 public:
@@ -92,7 +92,7 @@ public:
                 for (int i = 0; i < backlog; ++i) schedule();
             }
             if (below(20) == 0) check_next_due();
-            limit_ = reference_.now + (below(10) == 0 ? span() : second / 60);
+            limit_ = reference_.now + (below(10) == 0 ? span() : one_second / 60);
             rt.update(Duration::from_flicks(limit_ - reference_.now));
             running_.reset();
             EXPECT_FALSE(reference_.first(limit_)) << "something was due, and did not run";
@@ -119,11 +119,11 @@ private:
         const auto any = static_cast<Flicks>(random_() >> 1);
         const std::array<Flicks, 7> spans{0,
                                           any % 4,
-                                          any % 8 * (second / 60),
-                                          any % (second / 50),
-                                          any % second,
-                                          any % (second * 30),
-                                          any % (second * 200)};
+                                          any % 8 * (one_second / 60),
+                                          any % (one_second / 50),
+                                          any % one_second,
+                                          any % (one_second * 30),
+                                          any % (one_second * 200)};
         return spans[below(spans.size())];
     }
     [[nodiscard]] Flicks now(std::size_t clock) const {
@@ -156,7 +156,7 @@ private:
         const std::size_t clock = below(clocks_.size());
         if (clock == 0) return;
         if (below(4) == 0) {
-            const Flicks jump = span() % second;
+            const Flicks jump = span() % one_second;
             rt.advance(clocks_[clock], Duration::from_flicks(jump));
             return reference_.change(clock, reference_.clocks[clock].eighths, jump);
         }
@@ -248,9 +248,9 @@ TEST(Agenda, LosesNoEntryIfAForgedSaveRepeatsASequenceNumber) {
         static void expect(std::span<const tc::detail::Entry> /*coming*/) noexcept {}
     } const all;
     tc::detail::Timeline timeline(*std::pmr::new_delete_resource());
-    for (std::uint32_t i = 0; i < 100; ++i) timeline.push(0, {second * (1 + (i / 4)), 7, i, 0}, 0);
+    for (std::uint32_t i = 0; i < 100; ++i) timeline.push(0, {one_second * (1 + (i / 4)), 7, i, 0}, 0);
     std::multiset<std::uint32_t> popped;
-    for (tc::detail::Entry entry{}; timeline.pop(100 * second, all, entry);) popped.insert(entry.index);
+    for (tc::detail::Entry entry{}; timeline.pop(100 * one_second, all, entry);) popped.insert(entry.index);
     EXPECT_EQ(popped.size(), 100U);
     for (std::uint32_t i = 0; i < 100; ++i) EXPECT_EQ(popped.count(i), 1U) << i;
 }

@@ -53,7 +53,7 @@ void expect_each_refusal_to_terminate(void (*job)(Budget& budget)) {
     }
 }
 
-struct Ping {};
+struct Nudge {};
 
 tc::Task<> nap(tc::Context /*ctx*/) {
     co_await 1s;
@@ -68,10 +68,10 @@ TEST(OutOfMemoryDeathTest, EndsTheProgramInsideACallback) {
         rt.after(1ms, [&](tc::Context& ctx) {
             const tc::Entity entity = ctx.create({.name = "made", .clock = ctx.create_clock()});
             ctx.play(tc::to(property, 1).over(1s), entity);
-            ctx.on(entity, [](const Ping& /*ping*/) {});
-            ctx.send(entity, Ping{}, {.after = 5ms});
+            ctx.on(entity, [](const Nudge& /*ping*/) {});
+            ctx.send(entity, Nudge{}, {.after = 5ms});
             ctx.spawn(nap, entity);
-            ctx.cue(Ping{});
+            ctx.cue(Nudge{});
             (void)rt.save_file("refused inside a callback");
         });
         rt.update(2s);

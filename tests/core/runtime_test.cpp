@@ -40,7 +40,7 @@ using Names = RuntimeTest;
 using Random = RuntimeTest;
 using Tracing = RuntimeTest;
 
-struct Ping {};
+struct Knock {};
 struct Pong {};
 
 TEST(IdHashes, MakeIdsKeysOfUnorderedContainers) {
@@ -54,9 +54,9 @@ TEST(IdHashes, MakeIdsKeysOfUnorderedContainers) {
 }
 
 TEST_F(Names, ATypeMayHaveSeveralButShareNone) {
-    EXPECT_TRUE(rt.register_type<Ping>("ping"));
-    EXPECT_TRUE(rt.register_type<Ping>("ping"));
-    EXPECT_TRUE(rt.register_type<Ping>("old ping"));
+    EXPECT_TRUE(rt.register_type<Knock>("ping"));
+    EXPECT_TRUE(rt.register_type<Knock>("ping"));
+    EXPECT_TRUE(rt.register_type<Knock>("old ping"));
     EXPECT_EQ(rt.find_signal("old ping"), rt.signal("ping"));
     EXPECT_FALSE(rt.find_signal("bell"));
     rt.signal("bell");
@@ -66,7 +66,7 @@ TEST_F(Names, ATypeMayHaveSeveralButShareNone) {
 }
 
 TEST_F(Names, CannotBeEmptyOrStandForNothing) {
-    EXPECT_FALSE(rt.register_type<Ping>("") || rt.signal("") || rt.function("", [] {}));
+    EXPECT_FALSE(rt.register_type<Knock>("") || rt.signal("") || rt.function("", [] {}));
     EXPECT_FALSE(rt.function("null", static_cast<void (*)()>(nullptr)));
     EXPECT_EQ(take_errors(), std::vector(4, ErrorCode::bad_value));
     rt.register_easing("null", nullptr);
@@ -75,7 +75,7 @@ TEST_F(Names, CannotBeEmptyOrStandForNothing) {
 
 TEST_F(Names, OfTypesAndSignalsAreLimited) {
     for (int i = 0; i < 65'535; ++i) ASSERT_TRUE(rt.signal(std::to_string(i)));
-    EXPECT_FALSE(rt.signal("one more") || rt.publish(Ping{}) || rt.register_type<Ping>("ping"));
+    EXPECT_FALSE(rt.signal("one more") || rt.publish(Knock{}) || rt.register_type<Knock>("ping"));
     EXPECT_EQ(take_errors(), std::vector(3, ErrorCode::limit_reached));
     rt.subscribe(rt.signal("65534"), noting("last"));
     rt.publish(rt.signal("65534"));
@@ -170,13 +170,13 @@ void churn(tc::Runtime& rt, Entity squad) {
     rt.hold(clock, 0.5, 30ms);
     rt.attach(Brief{}, hero, {.tag = "a tag"}).then([] {}).on_end([] {});
     rt.set_speed(rt.every(10ms, [] {}, hero), 2);
-    rt.on(hero, [](Context& ctx, Ping) { ctx.reply(Pong{}); });
+    rt.on(hero, [](Context& ctx, Knock) { ctx.reply(Pong{}); });
     rt.pause(rt.subscribe([](Pong) {}, {.owner = hero}));
-    rt.request(hero, Ping{}, [](Pong) {}, {.timeout = 1s});
+    rt.request(hero, Knock{}, [](Pong) {}, {.timeout = 1s});
     rt.publish(Pong{});
     rt.send(squad, std::array<int, 50>{}, {.after = 2s});
     rt.send(squad, 1, {.after = 1min, .merge = tc::Merge::restart});
-    rt.deliver(hero, Ping{});
+    rt.deliver(hero, Knock{});
     rt.cancel_pending<int>(hero);
     tc::Scope(rt).after(1s, [] {});
     rt.after(100ms, [=](Context& ctx) { ctx.destroy(clock); });

@@ -1,4 +1,5 @@
 # Building this folder shows that every installed header compiles alone, and may be included twice.
+set(CMAKE_UNITY_BUILD OFF)
 get_property(libraries GLOBAL PROPERTY TACTUS_LIBRARIES)
 foreach(library IN LISTS libraries)
     get_target_property(folder ${library} SOURCE_DIR)

@@ -1,10 +1,9 @@
 #include "core/runtime_memory.hpp"
 #include "support/fixture.hpp"
+#include "support/seeds.hpp"
 
 #include <tactus/inspect.hpp>
 #include <tactus/task.hpp>
-
-#include <rapidcheck.h>
 
 #include <functional>
 
@@ -119,13 +118,17 @@ TEST(Reserve, IsNoLimit) {
 }
 
 TEST(Reserve, BlocksNeverOverlapAndAllRoomComesBack) {
-    EXPECT_TRUE(rc::check([](const std::vector<std::uint16_t>& choices) {
+    support::for_seeds([](std::uint64_t seed) {
+        std::mt19937_64 dice(seed);
         support::CountingMemory memory;
         tc::detail::RuntimeMemory supply({.memory = &memory, .reserve = {.bytes = 1}},
                                          &tc::detail::allocate_or_terminate);
         const std::size_t room = memory.bytes;
         std::vector<std::span<char>> blocks;
-        for (const std::size_t choice : choices) {
+        for (std::uint64_t left = dice() % 100; left != 0; --left) {
+            // Sizes of every magnitude, up to 65,535.
+            const std::uint64_t bits = dice();
+            const std::size_t choice = (bits >> 48U) >> (bits % 16);
             if (choice % 3 == 0 && !blocks.empty()) {
                 std::swap(blocks[choice % blocks.size()], blocks.back());
                 supply.deallocate(blocks.back().data(), blocks.back().size());
@@ -134,17 +137,17 @@ TEST(Reserve, BlocksNeverOverlapAndAllRoomComesBack) {
             }
             const std::span block(static_cast<char*>(supply.allocate(choice * 9)), choice * 9);
             for (const std::span other : blocks) {
-                RC_ASSERT(std::less_equal()(block.end(), other.begin()) ||
-                          std::less_equal()(other.end(), block.begin()));
+                EXPECT_TRUE(std::less_equal()(block.end(), other.begin()) ||
+                            std::less_equal()(other.end(), block.begin()));
             }
             blocks.push_back(block);
         }
         for (const std::span block : blocks) supply.deallocate(block.data(), block.size());
         const std::size_t allocations = memory.allocations;
         supply.deallocate(supply.allocate(room), room);
-        RC_ASSERT(memory.allocations == allocations);
-        RC_ASSERT(supply.bytes() == 0U);
-    }));
+        EXPECT_EQ(memory.allocations, allocations);
+        EXPECT_EQ(supply.bytes(), 0U);
+    });
 }
 
 }  // namespace

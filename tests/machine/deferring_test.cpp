@@ -16,7 +16,7 @@ using support::Stage;
 
 constexpr tc::DeferOptions outranking{.outranks_ancestors = true};
 
-auto tell_job() {
+auto tell_number() {
     return [](tc::Context& ctx, const Job& job) { ctx.mark(std::to_string(job.number)); };
 }
 
@@ -181,7 +181,7 @@ TEST_F(Deferring, WorkingOffABacklogAllocatesNothingOnceWarm) {
 using Outranking = support::MachineTest;
 
 TEST_F(Outranking, AncestorsWaitUntilTheStateIsLeft) {
-    chart.root().on(tell_job()).on<Purse>().run(say("purse"));
+    chart.root().on(tell_number()).on<Purse>().run(say("purse"));
     const tc::State outer = chart.state("outer").on<Job>().only_if([](tc::Context& ctx) {
         ctx.mark("asked");
         return false;
@@ -212,7 +212,7 @@ TEST_F(Outranking, AnInnerDeferralStillGivesTheMessageBackInside) {
     chart.root().on<Job>().run(say("root"));
     const tc::State busy = chart.state("busy").defer<Job>(outranking);
     busy.state("first").defer<Job>().on(signal("next")).to("second");
-    busy.state("second").on(tell_job());
+    busy.state("second").on(tell_number());
     begin(chart);
     rt.send(actor, Job{1});
     EXPECT_EQ(story_of("next"), "-first +second 1");
@@ -244,7 +244,7 @@ TEST_F(Outranking, ItLeavesTransitionsWithoutAMessageAlone) {
 
 TEST_F(Outranking, ItIsTheSameHoweverTimeIsCutAndAfterARestoreOrALoad) {
     rt.register_type<Job>("Job");
-    chart.root().on<Job>().to("busy").run(tell_job());
+    chart.root().on<Job>().to("busy").run(tell_number());
     chart.state("idle");
     chart.state("busy").defer<Job>(outranking).after(1s).to("idle");
     begin(chart);

@@ -42,7 +42,7 @@ TEST_F(Edges, OnlyAStateHasAFormerNameAndItIsNotEmpty) {
 }
 
 TEST_F(Edges, AContextWithoutWorkGetsAStandInForData) {
-    struct Purse {
+    struct Wallet {
         int gold = 3;
     };
     std::vector<ErrorCode> codes;
@@ -53,7 +53,7 @@ TEST_F(Edges, AContextWithoutWorkGetsAStandInForData) {
     });
     rt.update(-1s);
     ASSERT_TRUE(kept);
-    EXPECT_EQ(kept->data<Purse>().gold, 3);
+    EXPECT_EQ(kept->data<Wallet>().gold, 3);
     EXPECT_THAT(codes, ElementsAre(ErrorCode::bad_time, ErrorCode::wrong_type));
 }
 

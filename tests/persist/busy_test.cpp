@@ -12,8 +12,8 @@ using testing::HasSubstr;
 
 constexpr tc::Duration flick = tc::Duration::from_flicks(1);
 
-struct Game : Harness {
-    explicit Game(const tc::Config& config = {.require = tc::Capture::saves}) : Harness(config) {}
+struct BusyGame : Harness {
+    explicit BusyGame(const tc::Config& config = {.require = tc::Capture::saves}) : Harness(config) {}
 
     float x = 0;
     int calls = 0;
@@ -23,15 +23,15 @@ struct Game : Harness {
 
 // The parameter says whether the game goes through a save before it runs.
 struct Busy : testing::TestWithParam<bool> {
-    static void maybe_reload(Game& game) {
+    static void maybe_reload(BusyGame& game) {
         if (!GetParam()) return;
         const std::uint64_t hash = game.rt.hash();
         EXPECT_TRUE(game.rt.load(saved(game.rt)));
         EXPECT_EQ(game.rt.hash(), hash);
     }
 
-    Game game;
-    Game bounded{{.max_update_work = 1000}};
+    BusyGame game;
+    BusyGame bounded{{.max_update_work = 1000}};
 };
 
 TEST_P(Busy, HoldsInAChainAreNotMultiplied) {
@@ -88,7 +88,7 @@ TEST_P(Busy, WhatPassesTheBoundIsCutAndTheRestGoesOn) {
 
 TEST_P(Busy, ASenderIsCutHoweverManyMessagesItSends) {
     for (int messages = 0; messages <= 16; ++messages) {
-        Game busy({.max_update_work = 10'000});
+        BusyGame busy({.max_update_work = 10'000});
         const tc::Handle sender = busy.rt.every(flick, busy.rt.function("send", [&](tc::Context& ctx) {
             for (int i = 0; i < messages; ++i) ctx.publish(busy.rt.signal("news"));
         }));
@@ -135,7 +135,7 @@ INSTANTIATE_TEST_SUITE_P(Loaded, Busy, testing::Bool());
 TEST(Bursts, LeaveLittleInASaveAndTheSameIds) {
     constexpr std::size_t count = 6000;
     for (const std::size_t stride : {1U, 2477U}) {
-        Game game;
+        BusyGame game;
         game.rt.register_type<Hit>("Hit");
         std::vector<tc::Entity> entities;
         for (std::size_t i = 0; i < count; ++i) {
@@ -149,7 +149,7 @@ TEST(Bursts, LeaveLittleInASaveAndTheSameIds) {
         // Each entity leaves four slots of nodes, and one of a message.
         EXPECT_LT(bytes.size(), count * (stride == 1 ? 2 : 8));
 
-        Game loaded;
+        BusyGame loaded;
         ASSERT_TRUE(loaded.rt.load(bytes));
         for (std::size_t i = 0; i < count; ++i) {
             const tc::Entity entity = game.rt.create();

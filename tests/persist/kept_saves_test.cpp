@@ -43,8 +43,8 @@ struct Data {
     void visit(tc::Visitor& v) { v("bodies", bodies)("entities", entities)("paused", paused); }
 };
 
-struct Game {
-    Game();
+struct KeptGame {
+    KeptGame();
 
     Data data;
     std::vector<std::string> events;
@@ -64,7 +64,7 @@ struct Game {
 template <class... Words>
 void note(tc::Context& ctx, const Words&... words) {
     const std::string who = ctx.entity() ? "#" + std::to_string(ctx.key()) : "-";
-    ctx.game<Game>().events.push_back(line_of(ctx.now(ctx.root_clock()).seconds(), who, words...));
+    ctx.game<KeptGame>().events.push_back(line_of(ctx.now(ctx.root_clock()).seconds(), who, words...));
 }
 
 struct Say {
@@ -104,7 +104,7 @@ struct Mind {
     void visit(tc::Visitor& v) { v("alarms", alarms); }
 };
 
-tc::Machine define_guard(Game& game) {
+tc::Machine define_guard(KeptGame& game) {
     const tc::Chart chart = game.rt.chart<Mind>("guard");
     const auto state = [](const auto& parent, const std::string& name) {
         return parent.state(name).enter(Say{"enters " + name});
@@ -132,7 +132,7 @@ tc::Machine define_guard(Game& game) {
     return game.rt.define(chart);
 }
 
-Game::Game() {
+KeptGame::KeptGame() {
     rt.register_type<Hit>("Hit");
     rt.register_type<Fuse>("Fuse");
     rt.register_type<Purse>("Purse");
@@ -148,12 +148,12 @@ Game::Game() {
 
 // ---- What each save holds: the game as one of these functions leaves it
 
-void create_entities(Game& game, tc::Clock clock_of_last) {
+void create_entities(KeptGame& game, tc::Clock clock_of_last) {
     game.data.entities = {game.rt.create({.name = "hero", .key = 0}), game.rt.create({.key = 1}),
                           game.rt.create({.key = 2, .clock = clock_of_last})};
 }
 
-void start_work(Game& game) {
+void start_work(KeptGame& game) {
     tc::Runtime& rt = game.rt;
     const tc::Clock slow = rt.create_clock({.name = "slow", .scale = 0.5});
     create_entities(game, slow);
@@ -183,7 +183,7 @@ void start_work(Game& game) {
     rt.spawn(Patrol{2}, group);
 }
 
-void start_actions(Game& game) {
+void start_actions(KeptGame& game) {
     tc::Runtime& rt = game.rt;
     create_entities(game, {});
     const auto [hero, second, third] = game.data.entities;
@@ -211,7 +211,7 @@ void start_actions(Game& game) {
     rt.finish(slide);
 }
 
-void start_machines(Game& game) {
+void start_machines(KeptGame& game) {
     tc::Runtime& rt = game.rt;
     create_entities(game, {});
     const auto [alert, startled, changing] = game.data.entities;
@@ -229,7 +229,7 @@ void start_machines(Game& game) {
 
 struct Kept {
     std::string name;
-    void (*start)(Game& game);
+    void (*start)(KeptGame& game);
     std::vector<std::string> events;
 };
 
@@ -238,7 +238,7 @@ void PrintTo(const Kept& kept, std::ostream* out) {
 }
 
 // Runs from 1 s to 4 s. After each second, it notes the x and the place of each body that has moved.
-std::vector<std::string> go_on(Game& game) {
+std::vector<std::string> go_on(KeptGame& game) {
     game.events.clear();
     for (int second = 0; second < 3; ++second) {
         const Data before = game.data;
@@ -323,15 +323,15 @@ const std::array<Kept, 3> kept_saves{{
 struct KeptSave : testing::TestWithParam<Kept> {};
 
 TEST_P(KeptSave, GoesOnAsItDid) {
-    Game game;
+    KeptGame game;
     ASSERT_STREQ(game.rt.load_file(path_of(GetParam().name), game.data).message.c_str(), "");
     EXPECT_THAT(go_on(game), ElementsAreArray(GetParam().events));
 }
 
 TEST_P(KeptSave, GoesOnAsANewSaveOfTheSameGameDoes) {
-    Game source;
+    KeptGame source;
     GetParam().start(source);
-    Game game;
+    KeptGame game;
     ASSERT_TRUE(game.rt.load(saved(source.rt, source.data), game.data));
     EXPECT_THAT(go_on(game), ElementsAreArray(GetParam().events));
 }

@@ -13,8 +13,8 @@ using support::Harness;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-struct Game : Harness {
-    explicit Game(const tc::Config& config = {}) : Harness(config) {}
+struct ScopedGame : Harness {
+    explicit ScopedGame(const tc::Config& config = {}) : Harness(config) {}
 
     tc::Function<> ring = rt.function("ring", noting("ring"));
 };
@@ -32,8 +32,8 @@ struct ScopeSaves : testing::Test {
         EXPECT_EQ(after.rt.hash(), before.rt.hash());
     }
 
-    Game before;
-    Game after;
+    ScopedGame before;
+    ScopedGame after;
 };
 
 TEST_F(ScopeSaves, WorkGetsTheSameIdsWhetherItsScopeWasUsedBusyOrFresh) {
@@ -152,7 +152,7 @@ TEST_F(ScopeSaves, SoDoThoseThatAreMadeAfterTheLoadThoughSomeHadNoWork) {
 using Transient = ScopeSaves;
 
 // Starts all that cannot be saved, and returns the first.
-tc::Handle start_menu(Game& game, tc::Starter& starter, tc::Clock paused, bool transient) {
+tc::Handle start_menu(ScopedGame& game, tc::Starter& starter, tc::Clock paused, bool transient) {
     static float alpha = 0;
     const tc::Options options{.transient = transient};
     const tc::Started fade = starter.play(tc::to(&alpha, 1.0F).from(0.0F).over(1s), {.transient = transient});
@@ -168,7 +168,7 @@ tc::Handle start_menu(Game& game, tc::Starter& starter, tc::Clock paused, bool t
 
 TEST_F(Transient, WorkIsLeftOutAndThoseWhoWaitForItLearn) {
     for (const bool by_scope : {false, true}) {
-        Game game({.require = tc::Capture::saves});
+        ScopedGame game({.require = tc::Capture::saves});
         const tc::Clock clock = game.rt.create_clock();
         tc::Scope menu(game.rt, {.transient = by_scope});
         const tc::Handle fade = start_menu(game, menu, clock, !by_scope);
@@ -178,7 +178,7 @@ TEST_F(Transient, WorkIsLeftOutAndThoseWhoWaitForItLearn) {
         const Bytes bytes = saved(game.rt);
         EXPECT_EQ(game.rt.hash(), hash);
 
-        Game loaded;
+        ScopedGame loaded;
         const tc::LoadReport report = loaded.rt.load(bytes);
         EXPECT_TRUE(report);
         EXPECT_THAT(report.losses, IsEmpty());

@@ -4,8 +4,8 @@
 
 namespace {
 
-struct Game : support::Harness {
-    Game()
+struct SharingGame : support::Harness {
+    SharingGame()
         : x(rt.property<float>("x", [this](tc::Key key) { return &values.at(key); })),
           hop(rt.define("hop", tc::sequence(tc::by(x, 1).over(1s), tc::wait(1s)))) {}
 
@@ -21,11 +21,11 @@ struct Game : support::Harness {
 };
 
 TEST(SharedActions, PlaysFromBeforeAndAfterALoadHashAsInTheOriginalRun) {
-    Game original;
+    SharingGame original;
     original.start_both(0);
     std::vector<std::byte> save;
     ASSERT_TRUE(original.rt.save(save, original.values));
-    Game loaded;
+    SharingGame loaded;
     ASSERT_TRUE(loaded.rt.load(save, loaded.values));
 
     original.start_both(2);
@@ -34,7 +34,7 @@ TEST(SharedActions, PlaysFromBeforeAndAfterALoadHashAsInTheOriginalRun) {
 }
 
 TEST(SharedActions, AskingForALoneTweensLengthChangesNoHash) {
-    Game game;
+    SharingGame game;
     const tc::Handle play = game.rt.play(tc::to(game.x, 8).over(2s), game.rt.create());
     game.rt.update(1s);
     const std::uint64_t before = game.rt.hash();

@@ -14,6 +14,8 @@ endif()
 get_target_property(sources docs_README_1 SOURCES)
 tactus_add_program(small_example SOURCES ${sources})
 target_compile_options(small_example PRIVATE -O2)
+# Linkers differ in how much they can drop.
+target_link_options(small_example PRIVATE -fuse-ld=bfd)
 
 set(limited "$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${TACTUS_ASSERTIONS}>>>")
 tactus_add_python_test(code_size size_test.py ENVIRONMENT
