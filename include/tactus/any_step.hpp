@@ -26,8 +26,11 @@ public:
     AnyStep(S step, std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : held_(Holder<S>::make(std::move(step), memory)) {}
 
+    /// Copies the step that `other` holds.
     AnyStep(const AnyStep& other) : held_(other.held_ != nullptr ? other.held_->copy() : nullptr) {}
+    /// Leaves `other` a step that does nothing.
     AnyStep(AnyStep&& other) noexcept : held_(std::exchange(other.held_, nullptr)) {}
+    /// Holds the step of `other` instead.
     AnyStep& operator=(AnyStep other) noexcept {
         std::swap(held_, other.held_);
         return *this;

@@ -122,6 +122,7 @@ public:
     State defer(Where where = Where::here()) const {
         return defer<M>(DeferOptions(), where);
     }
+    /// The same, with options.
     template <class M>
     State defer(const DeferOptions& options, Where where = Where::here()) const {
         const detail::Topic topic = detail::topic_of<M>();
@@ -131,18 +132,14 @@ public:
     State defer(Signal signal, Where where = Where::here()) const {
         return defer(signal, DeferOptions(), where);
     }
+    /// The same, for `signal`, with options.
     State defer(Signal signal, const DeferOptions& options, Where where = Where::here()) const {
         const detail::Topic topic = signal;
         return add_deferral(&topic, options, where);
     }
-    /// Not API: these take a bare `{}`, which would suit a `Where` and the options alike.
-    template <class M>
-    State defer(std::nullptr_t /*braces*/) const {
-        return defer<M>(Where{});
-    }
-    State defer(Signal signal, std::nullptr_t /*braces*/) const { return defer(signal, Where{}); }
     /// As `defer`, for messages of every type.
     State defer_all() const;
+    /// The same, with options.
     State defer_all(const DeferOptions& options) const;
 
     // ---- The body: one piece of work that starts after the enter hooks, and whose end can be reacted to
@@ -154,7 +151,7 @@ public:
     }
     /// The same with options, such as `fail_step` for a tree.
     template <Step S>
-    State play_with(const S& step, const PlayOptions& options, Where where = Where::here()) const {
+    State play(const S& step, const PlayOptions& options, Where where = Where::here()) const {
         return add_play(detail::StepRef(step), options, where);
     }
     /// Plays the action that is called `name` at the time of each entry.
@@ -221,6 +218,18 @@ public:
     /// When a final child is entered; in a parallel state, when every region is in one.
     Transition on_final(Where where = Where::here()) const;
 
+    // ---- Not API. These take a bare `{}`, which would suit a `Where` and the options alike.
+
+    template <class M>
+    State defer(std::nullptr_t /*braces*/) const {
+        return defer<M>(Where{});
+    }
+    State defer(Signal signal, std::nullptr_t /*braces*/) const { return defer(signal, Where{}); }
+    template <Step S>
+    State play(const S& step, std::nullptr_t /*braces*/) const {
+        return play(step, Where{});
+    }
+
 private:
     friend class Chart;
     friend class Transition;
@@ -251,13 +260,13 @@ public:
             "tactus: a guard takes (tactus::Context&, const YourMessage&) or fewer, and returns bool");
         return add_callback(true, detail::moved(guard), where);
     }
-    /// Adds an effect, which may take what a guard may. It runs between the exits and the entries, and what
+    /// Adds a callback, which may take what a guard may. It runs between the exits and the entries, and what
     /// it starts belongs to the innermost state that is not left.
     template <class F>
-    Transition run(F effect, Where where = Where::here()) const {
+    Transition run(F callback, Where where = Where::here()) const {
         static_assert(detail::Callback<F> && !detail::TaskFunction<F>,
-                      "tactus: an effect takes (tactus::Context&, const YourMessage&) or fewer");
-        return add_callback(false, detail::moved(effect), where);
+                      "tactus: run() needs a function of (tactus::Context&, const YourMessage&) or fewer");
+        return add_callback(false, detail::moved(callback), where);
     }
 
     /// For `on`: it hears the message when that is published, instead of when it is sent to the entity.
@@ -267,11 +276,11 @@ public:
     Transition to(std::string_view name, Where where = Where::here()) const;
     /// Does not leave its own state if that is no parallel one and all targets are inside it.
     Transition local() const;
-    /// Does what `Context::push_state` does, after the effects.
+    /// Does what `Context::push_state` does, after the `run` callbacks.
     Transition push(std::string_view name, Where where = Where::here()) const;
-    /// Does what `Context::pop_state` does, after the effects.
+    /// Does what `Context::pop_state` does, after the `run` callbacks.
     Transition pop(Where where = Where::here()) const;
-    /// Does what `Context::go_back` does, after the effects.
+    /// Does what `Context::go_back` does, after the `run` callbacks.
     Transition back(Where where = Where::here()) const;
     /// Names a timeout, among those of its state. A running one then keeps its time when a patch changes its
     /// length or its target.
@@ -300,6 +309,7 @@ public:
 
     /// Leaves `other` fit only to be destroyed or assigned to.
     Chart(Chart&& other) noexcept : draft_(std::exchange(other.draft_, nullptr)) {}
+    /// Swaps the two.
     Chart& operator=(Chart&& other) noexcept {
         std::swap(draft_, other.draft_);
         return *this;

@@ -101,7 +101,7 @@ struct Config {
     Reserve reserve{};
     /// Shares out the running tweens when there are many. The results are the same.
     JobSystem* jobs = nullptr;
-    /// The game's own version. Saves record it, and `Visitor::version` gives it back.
+    /// The game's own version. Saves record it, and `Visitor::game_version` gives it back.
     std::uint32_t game_version = 0;
     /// How much one update may do within one second of the root clock, counting each thing that falls due and
     /// each step of a repeat's pass. Beyond it the busiest work fails with `runaway`, and beyond twice that,

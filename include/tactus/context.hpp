@@ -51,8 +51,26 @@ public:
     [[nodiscard]] T value(Property<T> property, Where where = Where::here()) const {
         return value(entity(), property, where);
     }
+    /// Sets a property of the context's entity.
+    template <class T>
+    bool set(Property<T> property, const std::type_identity_t<T>& value, Where where = Where::here()) {
+        return set(entity(), property, value, where);
+    }
+    /// `use_cooldown`, for the context's entity.
+    bool use_cooldown(std::string_view name, Duration time, Where where = Where::here()) {
+        return use_cooldown(entity(), name, time, where);
+    }
     /// Whether the cooldown called `name` of the context's entity has a charge.
     [[nodiscard]] bool ready(std::string_view name) const { return ready(entity(), name); }
+    /// `apply_effect`, for the context's entity.
+    Handle apply_effect(std::string_view name, const ApplyOptions& options = {},
+                        Where where = Where::here()) {
+        return apply_effect(entity(), name, options, where);
+    }
+    /// `remove_effect`, for the context's entity.
+    bool remove_effect(std::string_view name, Where where = Where::here()) {
+        return remove_effect(entity(), name, where);
+    }
     /// How many stacks of the effect called `name` the context's entity has.
     [[nodiscard]] int stacks(std::string_view name, Where where = Where::here()) const {
         return stacks(entity(), name, where);
@@ -153,6 +171,7 @@ public:
         return {receiver, detail::intact<Question>(question), {timeout, where}};
     }
 
+    using Controller::apply_effect;
     using Controller::change_to;
     using Controller::data;
     using Controller::forget_pushes;
@@ -165,9 +184,12 @@ public:
     using Controller::push_state;
     using Controller::random;
     using Controller::ready;
+    using Controller::remove_effect;
     using Controller::reply;
     using Controller::request;
+    using Controller::set;
     using Controller::stacks;
+    using Controller::use_cooldown;
     using Controller::value;
 
 private:

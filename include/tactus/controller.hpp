@@ -207,11 +207,11 @@ public:
     /// Says that the game has written the field itself, so that the conditions which watch it are asked
     /// again.
     template <class T>
-    void changed(Entity entity, Property<T> property, Where where = Where::here()) {
-        note_change(entity, detail::target_of(property), where);
+    void note_change(Entity entity, Property<T> property, Where where = Where::here()) {
+        wake_watchers(entity, detail::target_of(property), where);
     }
 
-    // ---- Cooldowns. Each belongs to an entity, goes by its clock, and needs no definition.
+    // ---- Cooldowns. Each belongs to an entity, by default goes by its clock, and needs no definition.
 
     /// Spends a charge of the cooldown called `name`, which comes back after `time`. False if it has none.
     /// Charges come back one after another.
@@ -222,6 +222,9 @@ public:
     [[nodiscard]] CooldownInfo cooldown_of(Entity entity, std::string_view name) const;
     /// Sets how many charges it has when it is full: from 1 to a million. Those that are spent stay so.
     bool set_charges(Entity entity, std::string_view name, int charges, Where where = Where::here());
+    /// Makes it go by `clock` from now on, such as one that counts turns; with a null one, by the entity's
+    /// again. It keeps the time that it has left. False if the entity or the clock is gone.
+    bool set_cooldown_clock(Entity entity, std::string_view name, Clock clock, Where where = Where::here());
     /// Acts as if `time` had passed for it.
     bool shorten_cooldown(Entity entity, std::string_view name, Duration time, Where where = Where::here());
     /// Gives it all its charges back.
@@ -237,7 +240,8 @@ public:
                         Where where = Where::here());
     /// Takes away all its stacks. Its exit hooks run inside this call.
     bool remove_effect(Entity entity, std::string_view name, Where where = Where::here());
-    /// Removes each effect of `entity` that has `tag`, oldest first, and returns how many that was.
+    /// Removes each effect of `entity` that has `tag`, oldest first, and returns how many that was. A tag
+    /// that no effect was defined with is an error.
     std::size_t remove_effects(Entity entity, std::string_view tag, Where where = Where::here());
     /// How many stacks of it `entity` has.
     [[nodiscard]] int stacks(Entity entity, std::string_view name, Where where = Where::here()) const {
@@ -296,15 +300,18 @@ public:
         return take_back(receiver, &topic);
     }
 
-    /// These three can also take back what the receiver's machines have deferred. The last is for `signal`.
+    /// Takes back every message on its way to `receiver`; with the option, also what its machines have
+    /// deferred.
     std::size_t cancel_pending(Entity receiver, const PendingOptions& options) {
         return take_back(receiver, nullptr, options);
     }
+    /// The same, for messages of type `M`.
     template <class M>
     std::size_t cancel_pending(Entity receiver, const PendingOptions& options) {
         const detail::Topic topic = detail::topic_of<M>();
         return take_back(receiver, &topic, options);
     }
+    /// The same, for `signal`.
     std::size_t cancel_pending(Entity receiver, Signal signal, const PendingOptions& options = {}) {
         const detail::Topic topic = signal;
         return take_back(receiver, &topic, options);
@@ -444,7 +451,7 @@ private:
     bool aim(Handle play, const detail::Target& target, const void* goal, Keep keep, Where where);
     void read(Entity entity, const detail::Target& target, void* value, Where where) const;
     bool write(Entity entity, const detail::Target& target, const void* value, Where where);
-    void note_change(Entity entity, const detail::Target& target, Where where);
+    void wake_watchers(Entity entity, const detail::Target& target, Where where);
     MessageId post(const Entity* receiver, const detail::Letter& letter, const SendOptions& options,
                    Where where);
     MessageId post_reply(Handle request, const detail::Letter& letter, Where where);

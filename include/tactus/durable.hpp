@@ -77,15 +77,19 @@ public:
 
     // ---- The calls of a `Context`, as if each were wrapped in `once`
 
+    /// As `Context::now`.
     [[nodiscard]] Duration now() const {
         return call(detail::Sort::now, [](Context& context) { return context.now(); });
     }
+    /// As `Context::skipping`.
     [[nodiscard]] bool skipping() const {
         return call(detail::Sort::skipping, [](Context& context) { return context.skipping(); });
     }
+    /// As `Context::random`.
     [[nodiscard]] DurableRandom random() const noexcept { return DurableRandom(context_); }
 
-    /// Gives a `Handle`. It refuses pointer targets, since locals do not stay where they are.
+    /// As `Starter::play`, but it gives a `Handle`. It refuses pointer targets, since locals do not stay
+    /// where they are.
     template <class S>
     detail::Played play(const S& step, Entity entity, const PlayOptions& options = {},
                         Where where = Where::here()) const {
@@ -95,11 +99,13 @@ public:
         };
         return {call(detail::Sort::play, start), context_};
     }
+    /// Plays it on the task's entity.
     template <class S>
     detail::Played play(const S& step, const PlayOptions& options = {}, Where where = Where::here()) const {
         return play(step, Entity(), options, where);
     }
 
+    /// As `Controller::send`.
     template <class M>
     MessageId send(Entity receiver, M message, const SendOptions& options = {},
                    Where where = Where::here()) const {
@@ -107,14 +113,17 @@ public:
             return context.send(receiver, std::move(message), options, where);
         });
     }
+    /// As `Controller::publish`.
     template <class M>
     MessageId publish(M message, const SendOptions& options = {}, Where where = Where::here()) const {
         return call(detail::Sort::publish,
                     [&](Context& context) { return context.publish(std::move(message), options, where); });
     }
+    /// As `Starter::create`.
     Entity create(const EntityOptions& options = {}, Where where = Where::here()) const {
         return call(detail::Sort::create, [&](Context& context) { return context.create(options, where); });
     }
+    /// As `Controller::cue`.
     template <class C>
     void cue(C contents, Entity entity = {}, Where where = Where::here()) const {
         call(detail::Sort::cue, [&](Context& context) { context.cue(std::move(contents), entity, where); });
@@ -122,45 +131,58 @@ public:
 
     // ---- The calls of a `Context` whose answers do not change, and so need no entry
 
+    /// As `Context::entity`.
     [[nodiscard]] Entity entity() const noexcept { return context_.entity(); }
+    /// As `Context::key`.
     [[nodiscard]] Key key() const noexcept { return context_.key(); }
+    /// As `Context::handle`.
     [[nodiscard]] Handle handle() const noexcept { return context_.handle(); }
+    /// As `Controller::find_property`.
     template <Animatable T>
     [[nodiscard]] Property<T> find_property(std::string_view name) const noexcept {
         return context_.find_property<T>(name);
     }
+    /// As `Controller::find_action`.
     [[nodiscard]] Action find_action(std::string_view name) const noexcept {
         return context_.find_action(name);
     }
+    /// As `Controller::find_signal`.
     [[nodiscard]] Signal find_signal(std::string_view name) const noexcept {
         return context_.find_signal(name);
     }
 
     // ---- What it can await, as with a `Context`. Conditions and filters get a full one.
 
+    /// As `Context::wait`.
     [[nodiscard]] detail::Sleep wait(Duration time, const Where& where = Where::here()) const noexcept {
         return context_.wait(time, where);
     }
+    /// As `Context::frames`.
     [[nodiscard]] detail::Frames frames(std::int64_t count = 1, Where where = Where::here()) const noexcept {
         return context_.frames(count, where);
     }
+    /// As `Context::wait_until`.
     template <class F>
     [[nodiscard]] auto wait_until(F&& condition, Duration timeout = forever,
                                   Where where = Where::here()) const {
         return context_.wait_until(std::forward<F>(condition), timeout, where);
     }
+    /// As `Context::receive`.
     template <class M>
     [[nodiscard]] auto receive(Duration timeout = forever, Where where = Where::here()) const {
         return context_.receive<M>(timeout, where);
     }
+    /// The same, with a filter.
     template <class M, class F>
         requires(!std::convertible_to<F, Duration>)
     [[nodiscard]] auto receive(F&& filter, Duration timeout = forever, Where where = Where::here()) const {
         return context_.receive<M>(std::forward<F>(filter), timeout, where);
     }
+    /// The same, for `signal`.
     [[nodiscard]] auto receive(Signal signal, Duration timeout = forever, Where where = Where::here()) const {
         return context_.receive(signal, timeout, where);
     }
+    /// As `Context::request`.
     template <class Answer, class Question>
     [[nodiscard]] auto request(Entity receiver, Question&& question, Duration timeout = forever,
                                Where where = Where::here()) const {

@@ -63,6 +63,7 @@ struct EasingData {
 class Easing {
 public:
     constexpr Easing() noexcept = default;
+    /// One of the named easings.
     constexpr Easing(Ease named) noexcept : data_{.variant = static_cast<std::uint8_t>(named)} {}
 
     /// CSS's `cubic-bezier`. `x1` and `x2` lie in [0, 1].

@@ -29,7 +29,7 @@ struct CooldownInfo {
     std::string_view name{};  ///< Valid for the runtime's life. Empty if nothing has used that name yet.
     int charges = 0;          ///< How many times it can be used now.
     int max_charges = 0;      ///< From `Controller::set_charges`; by default 1.
-    Duration left{};          ///< Until the next charge is back, on the entity's clock; zero if all are.
+    Duration left{};          ///< Until the next charge is back, on its clock; zero if all are.
     Duration time{};          ///< How long a charge takes to come back; zero if all are.
 };
 

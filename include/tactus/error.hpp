@@ -11,8 +11,8 @@ namespace tactus {
 
 /// A line of the caller's source. Calls fill it in by themselves; pass one on from a wrapper of your own.
 struct Where {
-    const char* file = "";  ///< Must outlive the runtime.
-    std::uint32_t line = 0;
+    const char* file = "";   ///< Must outlive the runtime.
+    std::uint32_t line = 0;  ///< From 1; 0 if it is not known.
 
     /// As a default argument, the line of the call.
     static constexpr Where here(const char* file = __builtin_FILE(),
@@ -43,7 +43,7 @@ enum class ErrorCode : std::uint8_t {
     limit_reached,      ///< A stated limit was passed.
     runaway,            ///< Work kept making more work at one instant or in one update, and was cut.
     exception,          ///< A callback threw.
-    inside_callback,    ///< `update`, `snapshot`, `restore`, `save` or `load` was called from a callback.
+    inside_callback,    ///< A call that needs the runtime at rest, such as `save`, came from a callback.
     cannot_capture,     ///< Some work cannot go into a snapshot or a save.
     bad_snapshot,       ///< The snapshot is empty, or is another runtime's.
     bad_save,           ///< The bytes are no save, or a damaged one.

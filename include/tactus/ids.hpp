@@ -15,6 +15,7 @@ using Key = std::uint64_t;
 namespace detail {
 
 // A slot and its generation. Generations start at 1, so zero names nothing.
+/// What all ids have. They can be compared, ordered and hashed.
 template <class Self>
 class Id {
 public:
@@ -89,8 +90,11 @@ public:
 class Owner : public detail::Id<Owner> {
 public:
     constexpr Owner() noexcept {}
+    /// An entity as an owner.
     constexpr Owner(Entity entity) noexcept : Owner(from_integer(entity.integer())) {}
+    /// Work as an owner.
     constexpr Owner(Handle work) noexcept : Owner(from_integer(work.integer())) {}
+    /// A clock as an owner.
     constexpr Owner(Clock clock) noexcept : Owner(from_integer(clock.integer())) {}
 };
 
@@ -122,8 +126,8 @@ enum class Reason : std::uint8_t {
 
 /// How work ended.
 struct Outcome {
-    Status status = Status::expired;
-    Reason reason = Reason::none;
+    Status status = Status::expired;  ///< Where the work stands.
+    Reason reason = Reason::none;     ///< Why it failed or was cancelled.
 
     /// Whether it succeeded.
     constexpr explicit operator bool() const noexcept { return status == Status::succeeded; }

@@ -20,24 +20,32 @@ public:
     [[nodiscard]] std::string_view name() const noexcept;
     /// As `Controller::state_of`.
     [[nodiscard]] std::string_view state() const noexcept;
+    /// As `Controller::is_in`.
     [[nodiscard]] bool is_in(std::string_view state, Where where = Where::here()) const;
+    /// As `Controller::for_each_state`.
     template <class F>
     void for_each_state(F function) const {
         list_states(detail::Each<ActiveState>(function));
     }
+    /// As `Controller::data`.
     template <class Data>
     [[nodiscard]] Data* data() const noexcept {
         return static_cast<Data*>(find_data(detail::type_of<std::remove_const_t<Data>>));
     }
 
+    /// As `Controller::change_to`.
     bool change_to(std::string_view state, Where where = Where::here()) {
         return ask_change(detail::Change::go, state, where);
     }
+    /// As `Controller::go_back`.
     bool go_back(Where where = Where::here()) { return ask_change(detail::Change::back, {}, where); }
+    /// As `Controller::push_state`.
     bool push_state(std::string_view state, Where where = Where::here()) {
         return ask_change(detail::Change::push, state, where);
     }
+    /// As `Controller::pop_state`.
     bool pop_state(Where where = Where::here()) { return ask_change(detail::Change::pop, {}, where); }
+    /// As `Controller::forget_pushes`.
     bool forget_pushes(Where where = Where::here()) { return ask_change(detail::Change::forget, {}, where); }
 
 private:

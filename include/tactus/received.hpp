@@ -4,6 +4,7 @@
 
 #include <tactus/message.hpp>
 
+#include <cassert>
 #include <optional>
 #include <type_traits>
 
@@ -26,10 +27,16 @@ public:
     explicit operator bool() const noexcept { return message_.has_value(); }
 
     /// The message, which must have come.
-    M& operator*() noexcept { return *message_; }
-    const M& operator*() const noexcept { return *message_; }
-    M* operator->() noexcept { return &*message_; }
-    const M* operator->() const noexcept { return &*message_; }
+    M& operator*() noexcept {
+        assert(message_ && "no message came; test the Received first");
+        return *message_;
+    }
+    /// The same.
+    const M& operator*() const noexcept { return *const_cast<Received&>(*this); }
+    /// The same.
+    M* operator->() noexcept { return &**this; }
+    /// The same.
+    const M* operator->() const noexcept { return &**this; }
 
     /// Its envelope; an empty one if none came.
     [[nodiscard]] const Envelope& envelope() const noexcept { return envelope_; }

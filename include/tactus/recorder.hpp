@@ -17,9 +17,23 @@
 
 namespace tactus {
 
+class AnyRecorder;
+
 namespace detail {
+
 class RecorderState;
-}
+
+// What the inspector needs to know which frames have been replaced.
+struct RecordingBranch {
+    std::uint64_t edition = 0;  // changes each time that a recording is begun, opened or taken over
+    std::int64_t frame = 0;     // at which it was last taken over, or else its first
+};
+
+// Null if it has none.
+[[nodiscard]] AnyRecorder* recorder_of(Runtime& runtime) noexcept;
+[[nodiscard]] RecordingBranch branch_of(const AnyRecorder& recorder) noexcept;
+
+}  // namespace detail
 
 /// How to record.
 struct RecordOptions {
@@ -47,19 +61,15 @@ enum class RecorderMode : std::uint8_t {
 /// What a recorder holds, and where it stands. Frame N is the moment when N frames have run. Times are the
 /// runtime's at the start of the recording, plus those of the frames since.
 struct RecordingInfo {
-    RecorderMode mode = RecorderMode::off;
-    std::size_t size = 0;          ///< Its bytes in memory; zero if there is no recording.
-    std::int64_t first_frame = 0;  ///< Above zero once `keep_last` has dropped some.
-    std::int64_t frame = 0;        ///< Where the game stands.
-    std::int64_t last_frame = 0;
-    Duration first_time{};
-    Duration time{};
-    Duration last_time{};
-    /// The frame at which it was last taken over, or else its first. What came later was replaced then.
-    std::int64_t branch_frame = 0;
-    /// It changes each time that a recording is begun, opened or taken over.
-    std::uint64_t edition = 0;
-    bool cut_short = false;      ///< The file was never closed, as after a crash.
+    RecorderMode mode = RecorderMode::off;  ///< What `Recorder::frame` does now.
+    std::size_t size = 0;                   ///< Its bytes in memory; zero if there is no recording.
+    std::int64_t first_frame = 0;           ///< Above zero once `keep_last` has dropped some.
+    std::int64_t frame = 0;                 ///< Where the game stands.
+    std::int64_t last_frame = 0;            ///< The end of the recording.
+    Duration first_time{};                  ///< The time of `first_frame`.
+    Duration time{};                        ///< The time of `frame`.
+    Duration last_time{};                   ///< The time of `last_frame`.
+    bool cut_short = false;                 ///< The file was never closed, as after a crash.
     bool other_release = false;  ///< Another release of Tactus made it, so its hashes cannot be compared.
     /// The first frame at which stepping, playing or verifying has met another hash than the recorded one.
     std::optional<std::int64_t> differs_at{};
@@ -72,6 +82,10 @@ struct Verification : Result {
     /// What differs at the next save, the game's own data first, as in `game.gold: 3 != 4`. The recording's
     /// value is on the left. It is empty if no save follows, and has at most 1,000.
     std::pmr::vector<std::pmr::string> fields{};
+    /// The frame of the first save at which the game's own data differs, if it ever does. Fields that only
+    /// one side has do not count. A patch that adds a field or a state changes every hash, and this still
+    /// tells from when the game goes differently.
+    std::optional<std::int64_t> data_frame{};
 };
 
 /// All of a `Recorder` that does not depend on its input. A call that fails tells the error hook. Only
@@ -118,12 +132,14 @@ public:
     /// Forgets the frames after this one, and records on from here with live input. If the game was changed
     /// during the replay, that takes a save; if this fails, nothing is forgotten.
     Result take_over(Where where = Where::here());
-    /// Runs the whole recording unseen, and compares each hash. After a difference it goes on to the next
-    /// save and no further. A recording of another release runs to its end, and gives `other_release`.
+    /// Runs the whole recording unseen, and compares each hash. After a difference it goes on until the
+    /// game's own data differs too, and leaves the game there. A recording of another release runs to its
+    /// end, and gives `other_release`.
     [[nodiscard]] Verification verify_all(Where where = Where::here());
 
     // ---- Questions
 
+    /// What it holds, and where it stands.
     [[nodiscard]] RecordingInfo info() const noexcept;
     /// Whether the recording drives the game, and not the player. A game should then leave the outside world
     /// alone: no autosave, no achievement, no job for another thread.
@@ -143,6 +159,7 @@ protected:
 
 private:
     friend class detail::RecorderState;
+    friend detail::RecordingBranch detail::branch_of(const AnyRecorder& recorder) noexcept;
 
     virtual void visit_input(Visitor& visitor) = 0;
     virtual void run_frame(Duration dt) = 0;
@@ -181,9 +198,6 @@ private:
     std::function<void(const Input&, Duration)> run_;
     Input input_{};
 };
-
-/// The recorder of `runtime`, or null.
-[[nodiscard]] AnyRecorder* recorder_of(Runtime& runtime) noexcept;
 
 }  // namespace tactus
 

@@ -138,7 +138,8 @@ public:
     Machine define(const Chart& chart, Where where = Where::here());
     /// Starts again each running body of a state whose action is no longer the one that the state would play,
     /// through the agenda, and counts them. Call it after defining actions or charts again, or after a load.
-    std::size_t restart_changed_bodies();
+    /// Given a `machine`, it looks only at those that run its chart.
+    std::size_t restart_changed_bodies(Machine machine = {});
     /// Appends a drawing of the chart of `machine` to `text`, such as a `std::string`. False if it is null.
     template <class Text>
     bool write_graph(Machine machine, GraphFormat format, Text& text) const {
@@ -183,6 +184,10 @@ public:
         name_easing(name, ease, where);
         return Easing::function(ease);
     }
+    /// Makes loads take `old_name` for `new_name`, so that the saves from before a renaming still fit. Do not
+    /// use the old name for anything of that kind again. It is refused if the renamings would go round.
+    bool renamed(NameKind kind, std::string_view old_name, std::string_view new_name,
+                 Where where = Where::here());
     /// The message called `name`: a registered type's, or else one without contents, made on first use.
     Signal signal(std::string_view name, Where where = Where::here());
 

@@ -35,6 +35,17 @@ enum class OnMismatch : std::uint8_t {
     drop,    ///< What needs it is dropped; a machine leaves a state that is gone.
 };
 
+/// The kinds of thing that a save knows by name, for `Runtime::renamed`.
+enum class NameKind : std::uint8_t {
+    property,  ///< A property or a variable.
+    function,  ///< A function, a query or an easing.
+    signal,    ///< A message that is no registered type.
+    machine,   ///< A chart.
+    effect,    ///< An effect.
+    cooldown,  ///< A cooldown.
+    clock,     ///< A clock, which effects find by its name.
+};
+
 /// Something that a load did not bring back as it was.
 struct Loss {
     bool restarted = false;    ///< It goes on from a start or a default state. Otherwise it was dropped.
@@ -45,6 +56,7 @@ struct Loss {
 
 /// Something that a load decided, to fit a save to a changed game. It never refuses the load.
 struct Adjustment {
+    /// What was decided.
     enum class Kind : std::uint8_t {
         timeout_dropped,    ///< An active state no longer has a timeout that was running.
         timeout_started,    ///< An active state has gained a timeout, which starts now.
@@ -55,7 +67,7 @@ struct Adjustment {
         field_defaulted,    ///< The save lacks a field, which keeps its value or takes its default.
     };
 
-    Kind kind = Kind::timeout_dropped;
+    Kind kind = Kind::timeout_dropped;  ///< What to test; the wording of `text` may change.
     Handle work{};            ///< The machine. Null for a field, which is listed once for all objects.
     Entity entity{};          ///< The machine's.
     std::pmr::string text{};  ///< Such as: state "active" gains a timeout of 30 s to "failed"

@@ -68,7 +68,9 @@ public:
     /// Holds `frames` consecutive frames, and at least one.
     SnapshotRing(Runtime& runtime, std::size_t frames) noexcept
         : runtime_(&runtime), places_(frames > 0 ? frames : 1, detail::memory_of(runtime)) {}
+    /// Leaves the other ring fit only to be destroyed or assigned to.
     SnapshotRing(SnapshotRing&&) noexcept = default;
+    /// Likewise.
     SnapshotRing& operator=(SnapshotRing&&) =
         default;  // NOLINT(performance-noexcept-move-constructor): it may allocate
     ~SnapshotRing() {

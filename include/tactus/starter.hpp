@@ -103,10 +103,11 @@ public:
     Started start(Machine machine, Entity entity, Data data, const Options& options = {},
                   Where where = Where::here());
 
-    /// These two run it under `name`, beside the entity's other machines: one for each name, up to 1,024.
+    /// Runs it under `name`, beside the entity's other machines: one for each name, up to 1,024.
     /// Each gets the entity's messages, after the one without a name, in the order of their starting.
     Started start(std::string_view name, Machine machine, Entity entity, const Options& options = {},
                   Where where = Where::here());
+    /// Runs it under `name`, with `data`.
     template <class Data>
     Started start(std::string_view name, Machine machine, Entity entity, Data data,
                   const Options& options = {}, Where where = Where::here());

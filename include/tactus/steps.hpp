@@ -41,7 +41,7 @@ Source held(const T& object) noexcept {
     }
 }
 
-// A step without children, which may hold a callback or a process.
+/// A step without children, such as `wait_for` returns.
 template <class Object = Nothing>
 class [[nodiscard]] Leaf : public StepBase<Leaf<Object>> {
 public:
@@ -74,6 +74,7 @@ private:
     std::string_view name_;
 };
 
+/// What `send` and `publish` return.
 template <class M>
 class [[nodiscard]] Send : public StepBase<Send<M>> {
 public:

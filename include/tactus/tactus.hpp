@@ -1,6 +1,7 @@
 #pragma once
 
-// All that most games need. Coroutines are in <tactus/task.hpp>, and replays in <tactus/recorder.hpp>.
+// All that most games need. Coroutines are in <tactus/task.hpp>, behaviour trees in <tactus/tree.hpp>, and
+// replays in <tactus/recorder.hpp>.
 
 #include <tactus/detail/push_macros.hpp>
 

@@ -101,6 +101,7 @@ public:
 
     /// Arithmetic that overflows, or has an invalid operand, gives an invalid duration.
     constexpr Duration& operator+=(Duration other) noexcept { return *this = *this + other; }
+    /// Likewise.
     constexpr Duration& operator-=(Duration other) noexcept { return *this = *this - other; }
 
     friend constexpr Duration operator+(Duration a, Duration b) noexcept {

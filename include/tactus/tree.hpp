@@ -50,6 +50,7 @@ struct Many {
     }
 };
 
+/// A step of a tree, or a branch. Each call is for the steps that say that they have it.
 template <Op Which, class Object, class... S>
 class [[nodiscard]] Tree : public StepBase<Tree<Which, Object, S...>> {
     static constexpr bool watches = Which == Op::watch_until || Which == Op::while_true ||
@@ -223,7 +224,7 @@ auto parallel_need(std::int64_t need, S... steps) {
 }
 
 /// Fails at once while the entity's cooldown called `name` runs. Otherwise it starts that, and runs `step`.
-/// The cooldown outlives the play, and goes by the entity's clock.
+/// The cooldown outlives the play.
 template <class S>
 auto cooldown(std::string_view name, const Arg<Duration>& time, S step) {
     return detail::tree<detail::Op::cooldown>({.time = time, .name = name}, detail::Nothing(),

@@ -14,7 +14,7 @@ namespace tactus {
 
 namespace detail {
 
-// The settings that every timed motion has.
+/// The settings that every timed motion has.
 template <class Self, class T>
 class TweenBase : public StepBase<Self> {
 public:
@@ -57,7 +57,7 @@ private:
     Arg<Duration> time_;
 };
 
-// A motion that covers a distance.
+/// A motion that covers a distance.
 template <class Self, class T>
 class Travel : public TweenBase<Self, T> {
 public:
@@ -106,6 +106,7 @@ public:
         });
     }
 
+    /// Not API.
     TweenBuilder in_pages(std::int64_t pages) const {
         return this->changed([&](TweenBuilder& tween) { tween.shape().count = static_cast<double>(pages); });
     }
@@ -236,6 +237,7 @@ struct SpringOptions {
 
 namespace detail {
 
+/// What `spring` returns.
 template <class T>
 class [[nodiscard]] Spring : public StepBase<Spring<T>> {
 public:

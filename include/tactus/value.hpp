@@ -39,9 +39,9 @@ enum class Scalar : std::uint8_t { f32, f64, boolean, i8, u8, i16, u16, i32, u32
 /// the blend `Standard` unless a property or a tween names another.
 template <class Number, int Count, Blend Standard = Blend::linear>
 struct Components {
-    using component_type = Number;
-    static constexpr int count = Count;
-    static constexpr Blend standard_blend = Standard;
+    using component_type = Number;                     ///< The type of each number.
+    static constexpr int count = Count;                ///< How many numbers there are.
+    static constexpr Blend standard_blend = Standard;  ///< What `Blend::standard` means.
 };
 
 /// Tells how to animate a type. Numbers, `std::array`s, and structs with `x, y, z, w` or `r, g, b, a` are
@@ -92,6 +92,7 @@ struct ValueTraits<T> : Components<decltype(T::r), static_cast<int>(sizeof(T) / 
 /// An entity stays what it was until its tween ends.
 template <>
 struct ValueTraits<Entity> {
+    /// Gives `from`, until `t` reaches 1.
     static Entity blend(Entity from, Entity to, float t) noexcept { return t < 1 ? from : to; }
 };
 

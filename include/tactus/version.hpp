@@ -2,9 +2,13 @@
 
 #include <tactus/detail/push_macros.hpp>
 
-/// The library's version. The build reads it from these three lines.
+// The build and the packages read the version from these three macros.
+
+/// The first number of the library's version.
 #define TACTUS_VERSION_MAJOR 0
-#define TACTUS_VERSION_MINOR 1
+/// The second.
+#define TACTUS_VERSION_MINOR 2
+/// The third.
 #define TACTUS_VERSION_PATCH 0
 
 /// The version as one number for `#if`: 1.2.3 is 10203.

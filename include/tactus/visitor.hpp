@@ -111,7 +111,7 @@ public:
     }
 
     /// The `Config::game_version` of the save that is being loaded; otherwise the runtime's.
-    [[nodiscard]] std::uint32_t version() const noexcept { return archive_->version(); }
+    [[nodiscard]] std::uint32_t game_version() const noexcept { return archive_->version(); }
 
     /// Whether fields are being written to, from a save.
     [[nodiscard]] bool loading() const noexcept { return archive_->reads(); }

@@ -108,7 +108,7 @@ auto cut(Game& game, const char* name, float from, float to, tc::Duration windup
 
 void release_spell(tc::Context& ctx) {
     const Game& game = game_of(ctx);
-    ctx.use_cooldown(ctx.entity(), "spell", 6s);
+    ctx.use_cooldown("spell", 6s);
     ctx.cue(Spark{Spark::Look::fire, ctx.value(game.aim), spell_radius});
     game.tell("hero", "casts");
     strike(ctx, ctx.value(game.aim), spell_radius, {.damage = 5, .push = 30}, 1800ms);

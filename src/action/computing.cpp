@@ -98,30 +98,43 @@ MessageId Trees::send_fields(const Address& address, TypeId type, std::span<cons
     return sent;
 }
 
-bool Trees::change_effect(const Instruction& step, Index entity, Entity from, Where where) {
-    const Core& core = playback_.core;
+bool Trees::change_effect(const Instruction& step, Index entity, Entity from,
+                          std::span<const NamedQuantity> data, Where where) {
+    Core& core = playback_.core;
     const EffectDefinition* const definition = effects.need(core.names.text(TextId(step.subject)), where);
     if (definition == nullptr) return false;
-    if (step.op == Op::apply)
-        return static_cast<bool>(effects.apply(entity, *definition, {.from = from}, where));
-    const NodeRef effect = effects.find_on(entity, *definition);
-    return effect == 0 || effects.remove(effect, where);
+    if (step.op == Op::remove) {
+        const NodeRef effect = effects.find_on(entity, *definition);
+        return effect == 0 || effects.remove(effect, where);
+    }
+    ApplyOptions options{.from = from};
+    for (const auto& [name, value] : data) {
+        if (value.kind == Quantity::Kind::entity || value.size != 1)
+            return refuse(core, ErrorCode::wrong_type, where,
+                          {"an effect's ", core.names.text(name), " is one number"});
+        if (core.names.text(name) == "time") {
+            options.time = value.numbers[0];
+        } else {
+            options.strength = value.numbers[0];
+        }
+    }
+    return static_cast<bool>(effects.apply(entity, *definition, options, where));
 }
 
 // A step that has data, or is about an effect.
 Progress Trees::perform(Interpreter& it, const Instruction& step) {
     Core& core = it.core_;
-    if (traits_of(step.op).of_trees) {
-        Index target = 0;
-        playback_.find_target(it.play_node_, it.script_, step, target);
-        const bool accepted =
-            change_effect(step, target, core.id<Entity>(it.play_node_.entity), site_of(core, it.play_));
-        return it.checked(accepted ? Progress::done : Progress(Progress::failure, Reason::error));
-    }
     Scratch<NamedQuantity> fields(playback_.stored);
     if (step.details != 0) evaluate(it, step);
     if (it.interrupted()) return Progress::gone;
     const std::span<const NamedQuantity> data(fields.begin(), fields.size());
+    if (traits_of(step.op).of_trees) {
+        Index target = 0;
+        if (!playback_.find_target(it.play_node_, it.script_, step, target)) return entity_gone;
+        const bool accepted =
+            change_effect(step, target, core.id<Entity>(it.play_node_.entity), data, site_of(core, it.play_));
+        return it.checked(accepted ? Progress::done : Progress(Progress::failure, Reason::error));
+    }
     if (step.op == Op::send) {
         const auto own = core.id<Entity>(it.play_node_.entity);
         const MessageId sent = data.empty() ? MessageId()

@@ -37,7 +37,22 @@ bool visit_contents(Codec& codec, Core& core, TypeId id, void*& contents, Ref& m
                                       "an action holds a message that it cannot send");
 }
 
-// Visits one step, and holds what a loaded one points to.
+std::optional<NameKind> named_by(Op op) noexcept {
+    if (op == Op::apply || op == Op::remove) return NameKind::effect;
+    return op == Op::cooldown ? std::optional(NameKind::cooldown) : std::nullopt;
+}
+
+std::optional<NameKind> named_by(TermOp op) noexcept {
+    switch (op) {
+        case TermOp::value:
+        case TermOp::value_of: return NameKind::property;
+        case TermOp::query: return NameKind::function;
+        case TermOp::stacks: return NameKind::effect;
+        case TermOp::ready: return NameKind::cooldown;
+        default: return std::nullopt;
+    }
+}
+
 void visit_quantity(Codec& codec, Quantity& quantity) {
     codec.choice("kind", quantity.kind, Quantity::Kind::entity);
     if (quantity.kind == Quantity::Kind::entity) return void(codec("entity", quantity.entity));
@@ -48,6 +63,7 @@ void visit_quantity(Codec& codec, Quantity& quantity) {
     });
 }
 
+// Visits one step, and holds what a loaded one points to.
 class StepCodec {
 public:
     StepCodec(Codec& codec, Core& core, Properties& properties, CompilerScratch& scratch) noexcept
@@ -98,7 +114,7 @@ public:
 
 private:
     void tree_step(StepSpec& step) {
-        if (codec_.has("name", !step.name.empty())) codec_.text("name", step.name);
+        if (codec_.has("name", !step.name.empty())) codec_.name_of(named_by(step.op), "name", step.name);
         if (codec_.has("count", step.count != 0)) codec_("count", step.count);
         if (codec_.has("number", step.number != 0)) codec_("number", step.number);
         if (step.op == Op::let) codec_.choice("gives", step.gives, Scalar::i64);
@@ -112,7 +128,7 @@ private:
             TermSpec term = codec_.loading() ? TermSpec() : spec.term(spec.source, i);
             codec_.choice("op", term.op, last_term_op);
             if (codec_.has("count", term.count != 0)) codec_("count", term.count);
-            if (codec_.has("name", !term.name.empty())) codec_.text("name", term.name);
+            if (codec_.has("name", !term.name.empty())) codec_.name_of(named_by(term.op), "name", term.name);
             if (term.op == TermOp::constant) visit_quantity(codec_, term.constant);
             if (codec_.loading()) scratch_.terms.push_back(term);
         });
@@ -140,7 +156,7 @@ private:
         std::string_view name =
             codec_.loading() ? std::string_view() : properties_.name(PropertyId(target.property));
         std::uint8_t component = target.component;
-        codec_.text("property", name);
+        codec_.name_of(NameKind::property, "property", name);
         codec_("component", component);
         if (!codec_.loading()) return true;
         const PropertyId property = properties_.find(name);
@@ -161,7 +177,7 @@ private:
             std::string_view name = core_.names.text(core_.names.easing_name(easing.function));
             if (name.empty() && codec_.for_save())
                 codec_.obstacle("its easing function needs register_easing");
-            codec_.text("function", name);
+            codec_.name_of(NameKind::function, "function", name);
             if (codec_.loading() && (easing.function = core_.names.find_easing(name)) == nullptr)
                 return codec_.unknown("easing", name), false;
             easing.call = call_easing;

@@ -8,6 +8,15 @@
 namespace tactus::detail {
 namespace {
 
+std::optional<NameKind> named_by(Subject::What what) noexcept {
+    switch (what) {
+        case Subject::What::value: return NameKind::property;
+        case Subject::What::effect: return NameKind::effect;
+        case Subject::What::cooldown: return NameKind::cooldown;
+        default: return std::nullopt;
+    }
+}
+
 struct PlaybackSaver : KindSaver {
     explicit PlaybackSaver(Playback& layer) noexcept : KindSaver(layer.core), playback(layer) {}
 
@@ -47,7 +56,7 @@ private:
     void load_variable(Index entity, Codec& codec) const {
         const Properties& properties = playback.properties;
         std::string_view name;
-        codec.text("name", name);
+        codec.name_of(NameKind::property, "name", name);
         const PropertyId id = properties.find(name);
         if (!properties[id].is_variable) return codec.lost_field("the variable", name);
         const ValueType& type = *properties[id].access.type;
@@ -62,7 +71,7 @@ struct CooldownSaver final : KindSaver {
 
     void visit(Index node, Codec& codec) override {
         TextId name = cooldown_name(core().node(node));
-        codec.interned("name", name);
+        codec.interned("name", name, NameKind::cooldown);
         cooldown_name.set(core().node(node), name);
         if (codec.loading()) core().node(node).data = core().state.cooldowns.add();
         Cooldown& own = core().state.cooldowns[core().node(node).data];
@@ -77,6 +86,7 @@ struct CooldownSaver final : KindSaver {
         codec.require((node.seq != 0) == runs && core().state.cooldown_nodes.find(key) == 0,
                       "a cooldown has no end, or is there twice");
         core().state.cooldown_nodes.set(key, index);
+        core().timeline().retain(node.clock);
     }
 };
 
@@ -123,7 +133,7 @@ private:
         const bool is_value = subject.what == Subject::What::value;
         const Properties& properties = playback.properties;
         TextId name = name_of(subject);
-        codec.interned("name", name);
+        codec.interned("name", name, named_by(subject.what));
         // A property that is gone leaves a read that nothing wakes.
         if (codec.loading())
             subject.number = is_value ? properties.find(core().names.text(name)).number : name.number;

@@ -32,7 +32,8 @@ public:
                           Entity from, const SendOptions& options, Where where);
 
     // An `apply` or a `remove` step. False if it is refused.
-    bool change_effect(const Instruction& step, Index entity, Entity from, Where where);
+    bool change_effect(const Instruction& step, Index entity, Entity from,
+                       std::span<const NamedQuantity> data, Where where);
 
     Cooldowns& cooldowns;
     Effects& effects;

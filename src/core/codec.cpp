@@ -34,17 +34,17 @@ void Codec::order(std::string_view name, std::uint64_t& value) {
     if (loading()) link_in_order(value);
 }
 
-void Codec::interned(std::string_view name, TextId& value) {
+void Codec::interned(std::string_view name, TextId& value, std::optional<NameKind> kind) {
     if (!has(name, value != 0)) return;
     std::string_view view = core_.names.text(value);
-    text(name, view);
+    name_of(kind, name, view);
     if (loading()) value = core_.names.intern(view);
 }
 
-void Codec::kept_text(std::string_view name, Ref& value) {
+void Codec::kept_text(std::string_view name, Ref& value, std::optional<NameKind> kind) {
     if (!has(name, value != 0)) return;
     std::string_view view = core_.text(value);
-    text(name, view);
+    name_of(kind, name, view);
     if (loading()) value = core_.keep_text(view);
 }
 
@@ -76,7 +76,8 @@ bool Codec::type(std::string_view name, TypeId& value, Remedy remedy) {
         return true;
     }
     if (!require(!type_name.empty(), "a type has no name")) return false;
-    value = is_signal ? names.find_or_add_signal(type_name) : names.find_type(type_name);
+    value = is_signal ? names.find_or_add_signal(names.present_name(NameKind::signal, type_name))
+                      : names.find_type(type_name);
     if (value == 0) unknown(is_signal ? "room for the signal" : "type", type_name, remedy);
     return value != 0;
 }
@@ -142,7 +143,7 @@ bool Codec::load_object(Ref& value, const Use& use, Remedy remedy) {
     std::string_view name;
     const bool is_object = comes_next("type");
     if (!archive_.text(is_object ? "type" : "function", name)) return true;
-    const Ref function = is_object ? 0 : names.find_function(name);
+    const Ref function = is_object ? 0 : names.find_function(names.present_name(NameKind::function, name));
     const Type* type = function != 0 ? core_.type_of(function) : nullptr;
     if (is_object) type = names.type(names.find_type(name)).type;
     if (type == nullptr) {

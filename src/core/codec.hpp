@@ -153,7 +153,12 @@ public:
     void order(std::string_view name, std::uint64_t& value);
     // A loaded text points into the save.
     void text(std::string_view name, std::string_view& value) { archive_.text(name, value); }
-    // The same, when not loading, for a text whose `hash_of` is known.
+    // The name of one of the game's things, which it may have changed since the save.
+    void name_of(std::optional<NameKind> kind, std::string_view name, std::string_view& value) {
+        text(name, value);
+        if (loading() && kind) value = core_.names.present_name(*kind, value);
+    }
+    // As `text`, when not loading, for one whose `hash_of` is known.
     TACTUS_INLINE void known_text(std::string_view name, std::string_view value, std::uint64_t hash) {
         auto bits = static_cast<std::int64_t>(hash);
         archive_.hashes() ? archive_.integer(name, bits) : archive_.text(name, value);
@@ -162,9 +167,9 @@ public:
         known_text(name, core_.names.text(value), core_.names.hash(value));
     }
     // These two are left out while they are empty.
-    void interned(std::string_view name, TextId& value);
+    void interned(std::string_view name, TextId& value, std::optional<NameKind> kind = {});
     // From Core::keep_text.
-    void kept_text(std::string_view name, Ref& value);
+    void kept_text(std::string_view name, Ref& value, std::optional<NameKind> kind = {});
     // To save or hash them, fill this and call `free_slots`, which fills it when loading.
     [[nodiscard]] Vec<FreeSlot>& free_slots() noexcept { return room_.free_slots; }
     virtual void free_slots(std::string_view name) = 0;

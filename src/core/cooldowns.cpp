@@ -18,6 +18,7 @@ NodeRef Cooldowns::find(Index entity, TextId name) const noexcept {
 NodeRef Cooldowns::find_or_add(Index entity, TextId name) {
     if (const NodeRef known = find(entity, name); known != 0) return known;
     const NodeRef node = core().add_part(KindId::cooldown, entity);
+    core().timeline().retain(node->clock);
     cooldown_name.set(*node.node, name);
     node->data = core().state.cooldowns.add();
     core().state.cooldown_nodes.set(name_on_entity(entity, name), node);
@@ -51,7 +52,8 @@ void Cooldowns::pass_time(NodeRef node, Flicks left, Flicks time) {
 
 void Cooldowns::conclude_change(NodeRef node) {
     Cooldown& own = core().state.cooldowns[node->data];
-    if (own.spent == 0 && own.charges == 1) return end(core(), node, succeeded);
+    if (own.spent == 0 && own.charges == 1 && node->clock == core().node(node->parent).clock)
+        return end(core(), node, succeeded);
     if (own.spent == 0) {
         own.time = 0;
         core().unschedule(*node.node);
@@ -81,6 +83,19 @@ void Cooldowns::set_charges(Index entity, TextId name, std::uint32_t charges) {
     conclude_change(node);
 }
 
+void Cooldowns::set_clock(Index entity, TextId name, ClockIndex clock) {
+    const NodeRef node = find_or_add(entity, name);
+    if (node->clock != clock) {
+        const bool runs = node->seq != 0;
+        const Flicks left = runs ? core().time_left(*node.node) : 0;
+        core().unschedule(*node.node);
+        core().timeline().retain(clock);
+        core().timeline().release(std::exchange(node->clock, clock));
+        if (runs) core().schedule(node, left);
+    }
+    conclude_change(node);
+}
+
 bool Cooldowns::shorten(Index entity, TextId name, Flicks time) {
     const NodeRef node = find(entity, name);
     if (node->seq == 0) return false;
@@ -92,6 +107,11 @@ bool Cooldowns::shorten(Index entity, TextId name, Flicks time) {
 void Cooldowns::fire(NodeRef node) {
     pass_time(node, 0, 0);
     conclude_change(node);
+}
+
+void Cooldowns::release(NodeRef node) {
+    core().state.cooldowns.remove(node->data);
+    core().timeline().release(node->clock);
 }
 
 void Cooldowns::stop(NodeRef node) {

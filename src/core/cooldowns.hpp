@@ -1,7 +1,7 @@
 #pragma once
 
-// A cooldown is a part of its entity, for as long as it has a charge to get back, or has more than one. Its
-// agenda entry is the return of the next charge, and its label is its name.
+// A cooldown is a part of its entity, for as long as it has a charge to get back, more than one, or another
+// clock. Its agenda entry is the return of the next charge, and its label is its name.
 
 #include "core/core.hpp"
 
@@ -19,12 +19,13 @@ public:
     // False if there is no charge to spend.
     bool spend(Index entity, TextId name, Flicks time);
     void set_charges(Index entity, TextId name, std::uint32_t charges);
+    void set_clock(Index entity, TextId name, ClockIndex clock);
     // False if it has nothing to get back.
     bool shorten(Index entity, TextId name, Flicks time);
 
     void fire(NodeRef node) override;
     void stop(NodeRef node) override;
-    void release(NodeRef node) override { core().state.cooldowns.remove(node->data); }
+    void release(NodeRef node) override;
 
 private:
     // Zero if there is none.

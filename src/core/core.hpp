@@ -277,6 +277,7 @@ struct Core : Fixed {
 
     // ---- Calling the user
 
+    [[nodiscard]] bool in_callback() const noexcept { return callers != 0 || clean_ups != 0; }
     [[nodiscard]] Context context(auto self, Entity subject = {}, std::uint32_t part = 0) const noexcept {
         return Context({.engine = engine, .self = id<Owner>(self), .subject = subject, .part = part});
     }
@@ -300,6 +301,7 @@ struct Core : Fixed {
     Index ticking = 0;             // the process that is running without a Pin, and counts as pinned
     std::uint32_t callers = 0;     // with the next, not zero while any user code may be on the stack
     std::uint32_t clean_ups = 0;   // that are on the stack
+    bool replays = false;          // a recorder is loading one of its saves
     bool quiet = false;            // what ends now runs no hooks
     bool closing = false;          // the runtime is being destroyed, so no property is written
     bool reporting = false;        // the error hook is running

@@ -16,7 +16,7 @@ struct ClockSaver final : KindSaver {
             if (!codec.require(record.node == 0 && record.paces == 0, "two nodes are one clock")) return;
             record.node = node;
         }
-        codec.kept_text("name", record.name);
+        codec.kept_text("name", record.name, NameKind::clock);
     }
 };
 

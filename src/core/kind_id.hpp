@@ -60,11 +60,12 @@ struct KindTraits {
     KindId id;
     std::string_view name;  // in saves
     Sort sort = Sort::part;
-    WorkKind shown_as{};      // of work
-    bool can_follow = false;  // it can be a successor
-    bool bare = false;        // it has nothing but its node, so its kind is not asked to stop or release it
-    bool leaf = false;        // no node is ever under it
-    bool owns_work = false;   // a part that users get as an `Owner`
+    WorkKind shown_as{};       // of work
+    bool can_follow = false;   // it can be a successor
+    bool bare = false;         // it has nothing but its node, so its kind is not asked to stop or release it
+    bool leaf = false;         // no node is ever under it
+    bool owns_work = false;    // a part that users get as an `Owner`
+    bool picks_clock = false;  // a part that may have another clock, which its kind retains
 };
 
 inline constexpr std::array<KindTraits, kind_count> kind_traits{{
@@ -88,7 +89,7 @@ inline constexpr std::array<KindTraits, kind_count> kind_traits{{
     {.id = KindId::poll, .name = "poll", .leaf = true},
     {KindId::vigil, "vigil"},
     {.id = KindId::vigil_timer, .name = "vigil_timer", .bare = true, .leaf = true},
-    {.id = KindId::cooldown, .name = "cooldown", .leaf = true},
+    {.id = KindId::cooldown, .name = "cooldown", .leaf = true, .picks_clock = true},
     {.id = KindId::stack, .name = "stack", .bare = true, .leaf = true},
     {KindId::waiter, "waiter"},
     {.id = KindId::held, .name = "held", .leaf = true},

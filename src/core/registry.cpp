@@ -126,4 +126,20 @@ TextId Registry::easing_name(EaseFunction easing) const noexcept {
     return easing_names_.find(reinterpret_cast<std::uintptr_t>(easing));
 }
 
+bool Registry::rename(NameKind kind, std::string_view old_name, std::string_view new_name) {
+    const TextId from = intern(old_name);
+    const TextId to = intern(new_name);
+    for (TextId at = to; at != 0; at = new_names_.find(key_of(kind, at))) {
+        if (at == from) return false;
+    }
+    new_names_.set(key_of(kind, from), to);
+    return true;
+}
+
+std::string_view Registry::present_name(NameKind kind, std::string_view name) const noexcept {
+    if (new_names_.size() == 0) return name;
+    for (TextId at = find_text(name); (at = new_names_.find(key_of(kind, at))) != 0;) name = text(at);
+    return name;
+}
+
 }  // namespace tactus::detail

@@ -9,6 +9,7 @@
 #include <tactus/detail/query.hpp>
 #include <tactus/error.hpp>
 #include <tactus/message.hpp>
+#include <tactus/save.hpp>
 
 namespace tactus::detail {
 
@@ -113,6 +114,11 @@ public:
     // Zero if it has none.
     [[nodiscard]] TextId easing_name(EaseFunction easing) const noexcept;
 
+    // False if the renamings would go round.
+    bool rename(NameKind kind, std::string_view old_name, std::string_view new_name);
+    // What a name from a save has become.
+    [[nodiscard]] std::string_view present_name(NameKind kind, std::string_view name) const noexcept;
+
     // Definitions and their objects. References to them have `permanent_bit`, which this store never sees.
     Store library;
 
@@ -123,6 +129,9 @@ private:
     static KeyPair key_of(const Label& label) noexcept {
         return {address(label.where.file),
                 std::uint64_t{label.where.line} << 32 | label.tag.number << 1 | (label.transient ? 1U : 0U)};
+    }
+    static std::uint64_t key_of(NameKind kind, TextId name) noexcept {
+        return std::uint64_t{name.number} << 8 | static_cast<std::uint8_t>(kind);
     }
     std::uint32_t add_label(Label label);
     TypeId add_type(const Type& type);
@@ -146,6 +155,7 @@ private:
     Vec<EaseFunction> easings_{texts_.memory()};
     FlatMap<std::uint64_t, std::uint32_t> easing_numbers_{texts_.memory()};  // by name, from one
     FlatMap<std::uint64_t, TextId> easing_names_{texts_.memory()};
+    FlatMap<std::uint64_t, TextId> new_names_{texts_.memory()};  // by kind and old name
 };
 
 }  // namespace tactus::detail

@@ -72,8 +72,11 @@ void Validator::check_node(Index index) {
                 "an entity, clock or scope has the state of work", index);
     }
     if (is_part(node.kind)) {
-        require(node.entity == parent.entity && node.clock == parent.clock && !node.has(Node::paused),
+        const bool picks_clock = traits_of(node.kind).picks_clock;
+        require(node.entity == parent.entity && (node.clock == parent.clock || picks_clock) &&
+                    !node.has(Node::paused),
                 "a part does not share its owner's entity and time", index);
+        if (picks_clock) count_use(node.clock, index);
     } else if (index != Nodes::scopes) {
         count_use(node.clock, index);
     }

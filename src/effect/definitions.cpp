@@ -41,7 +41,7 @@ EffectDefinition* Effects::define(std::string_view effect_name, const EffectOpti
             start_ticking(nodes.at(at));
     }
 
-    const bool may_free = core().callers == 0 && core().clean_ups == 0;
+    const bool may_free = !core().in_callback();
     const Calling calling(core());
     while (may_free && !retired_hooks_.empty())
         core().names.library.free(in_store(retired_hooks_.pop_back()));

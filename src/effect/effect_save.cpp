@@ -14,7 +14,7 @@ struct EffectSaver final : KindSaver {
         AppliedEffect& own = effects.record(node);
         if (codec.loading()) {
             std::string_view name;
-            codec.text("effect", name);
+            codec.name_of(NameKind::effect, "effect", name);
             own.definition = effects.find(name);
             if (own.definition == nullptr) return codec.unknown("effect", name);
         } else {

@@ -186,7 +186,7 @@ std::pmr::string describe_timeout(Core& core, const Codec& codec, const Definiti
 void ChartSaver::visit(Ref& thing, Codec& codec) {
     const Definition* chart = codec.loading() ? nullptr : &chart_of(thing);
     std::string_view name = codec.loading() ? std::string_view() : core_.names.text(chart->name);
-    codec.text("name", name);
+    codec.name_of(NameKind::machine, "name", name);
     if (codec.hashing() || codec.checking()) return;
     const Definition* const newest = machines_.newest(machines_.find(name));
     if (newest == nullptr) return codec.unknown("machine", name);
@@ -195,8 +195,10 @@ void ChartSaver::visit(Ref& thing, Codec& codec) {
     bool replaced = !codec.loading() && chart->replaced;
     codec("shape", shape).flag("replaced", replaced);
     if (!codec.loading()) return write_outline(*chart, codec);
-    // Only its version tells of an edit inside a callback.
-    const bool patched = shape != newest->shape || codec.visitor().version() != core_.config.game_version;
+    // Only its version tells of an edit inside a callback. A replay goes on as if there were none, since
+    // moving its machines would by itself change every hash.
+    const bool may_be_edited = !core_.replays && codec.visitor().game_version() != core_.config.game_version;
+    const bool patched = shape != newest->shape || may_be_edited;
     chart = patched || replaced ? read_outline(*newest, patched, codec) : newest;
     if (chart != nullptr) thing = as_thing(*chart);
     if (patched) patched_.push_back(newest->name);
@@ -261,7 +263,10 @@ void ChartSaver::foretell(Index machine, Codec& codec) {
         const std::string_view name =
             core_.names.text(old[olds[static_cast<std::size_t>(lost - counterparts.begin())]].name);
         next.counterpart_of(name) == 0
-            ? codec.unknown("state", name, Remedy::leave_to_kind)
+            ? codec.mismatch(
+                  join(core_.memory, {"the game has no state ", codec.quoted(name), " in the chart ",
+                                      codec.quoted(core_.names.text(next.name))}),
+                  Remedy::leave_to_kind)
             : codec.mismatch("its states can no longer be active together", Remedy::leave_to_kind);
     }
     foretell_state({old, 0, next, 0}, machine, codec);

@@ -468,7 +468,7 @@ private:
         std::string_view offered = ends_body ? "an Outcome" : "nothing";
         if (message != nullptr) offered = core_.names.type_name(transition.topic);
         mistake(ErrorCode::wrong_type, clause.where, transition.source,
-                {clause.kind == Said::guard ? "a guard" : "an effect",
+                {clause.kind == Said::guard ? "a guard" : "a `run` callback",
                  " takes the wrong argument; its transition has ", offered, " to give"});
     }
 

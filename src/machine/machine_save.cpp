@@ -182,7 +182,7 @@ struct ExpirySaver final : KindSaver {
 const Definition* MachineSaver::visit_chart(Index node, Codec& codec) {
     if (codec.format() == 1) {
         std::string_view name;
-        codec.text("chart", name);
+        codec.name_of(NameKind::machine, "chart", name);
         const Definition* chart = machines.newest(machines.find(name));
         if (chart == nullptr) codec.unknown("machine", name);
         return chart;

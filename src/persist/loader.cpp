@@ -111,6 +111,13 @@ Result Loader::try_states(OnMismatch policy) {
 Result Loader::rehearse(OnMismatch policy) {
     const std::size_t types = core_.names.type_count();
     const auto try_data = [&] {
+        if (const bool is_saved = plan_.reader.comes_next("game"); is_saved != (game_.object != nullptr)) {
+            const char* const text = is_saved ? "the game's data is in the save, and the load was given none"
+                                              : "the game's data is not in the save, and stays as it is";
+            plan_.adjustments.push_back(
+                {.kind = is_saved ? Adjustment::Kind::field_unread : Adjustment::Kind::field_defaulted,
+                 .text = join(*plan_.adjustments.get_allocator().resource(), {text})});
+        }
         plan_.reader.rewind();
         plan_.reader.take_notes(&plan_.notes, "game");
         Result result = try_game(plan_.reader, game_, core_.config.game_version, core_.memory);

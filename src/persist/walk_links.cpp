@@ -85,7 +85,7 @@ void StateWalk::link_common(Index index) {
                 may_have_lost_its_pause(core_, node),
             "a node is not as frozen as its pauses make it");
     if (!is_part(node.kind)) return;
-    require(node.clock == parent.clock && !node.has(Node::paused),
+    require((node.clock == parent.clock || traits_of(node.kind).picks_clock) && !node.has(Node::paused),
             "a part does not keep time with its owner");
     const bool adopted =
         node.status == Status::running && (is_tie(node) || savers_[parent.kind].adopts(node.parent, index));

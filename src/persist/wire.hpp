@@ -205,5 +205,9 @@ std::pmr::string first_difference(std::pmr::memory_resource* memory, std::span<c
 std::pmr::vector<std::pmr::string> differences(std::pmr::memory_resource* memory,
                                                std::span<const std::byte> a, std::span<const std::byte> b,
                                                std::size_t most);
+// The same for the game's data alone, without the named fields that only one of the two has.
+std::pmr::vector<std::pmr::string> differences_in_data(std::pmr::memory_resource* memory,
+                                                       std::span<const std::byte> a,
+                                                       std::span<const std::byte> b, std::size_t most);
 
 }  // namespace tactus::detail

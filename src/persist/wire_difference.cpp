@@ -102,6 +102,8 @@ public:
     // Compares those fields of the roots whose names are `wanted`.
     void compare_roots(auto wanted) { compare(a_.root(), b_.root(), 0, wanted); }
 
+    bool counts_lone_fields = true;  // of a record, which the other file lacks or has elsewhere
+
 private:
     struct Step {
         const WireFile* file = nullptr;
@@ -132,7 +134,9 @@ private:
             const Side& shown = left ? a : b;
             steps_[depth] = {
                 .file = &shown.file, .field = *shown.field, .index = shown.position, .in_list = in_list};
-            if (wanted(shown.file.name(shown.field->name))) compare_pair(left, right, has_moved, depth);
+            const bool counts = counts_lone_fields || in_list || (left && right);
+            if (counts && wanted(shown.file.name(shown.field->name)))
+                compare_pair(left, right, has_moved, depth);
             if (left) a.advance();
             if (right) b.advance();
         }
@@ -221,6 +225,19 @@ std::pmr::vector<std::pmr::string> differences(std::pmr::memory_resource* memory
     const std::uint32_t right = second.preamble().game_version;
     if (left != right && found.size() < most)
         found.push_back(join(*memory, {"game_version: ", left, " != ", right}));
+    return found;
+}
+
+std::pmr::vector<std::pmr::string> differences_in_data(std::pmr::memory_resource* memory,
+                                                       std::span<const std::byte> a,
+                                                       std::span<const std::byte> b, std::size_t most) {
+    const WireFile first(memory, a);
+    const WireFile second(memory, b);
+    std::pmr::vector<std::pmr::string> found(memory);
+    if (!are_sound(first, second, found)) return found;
+    Comparison comparison(first, second, most, true, found);
+    comparison.counts_lone_fields = false;
+    comparison.compare_roots([](std::string_view name) { return name == "game"; });
     return found;
 }
 

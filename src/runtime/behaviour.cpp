@@ -37,7 +37,7 @@ void Runtime::set_mark_handler(std::string_view name, const Source& handler, Whe
     };
 }
 
-void Controller::note_change(Entity entity, const Target& target, Where where) {
+void Controller::wake_watchers(Entity entity, const Target& target, Where where) {
     Internals::engine(*this).actions().note_change(entity, target, where);
 }
 

@@ -42,7 +42,7 @@ bool has_changed(Engine& engine, const StateDef& state, Index body) {
 
 }  // namespace
 
-std::size_t Runtime::restart_changed_bodies() {
+std::size_t Runtime::restart_changed_bodies(Machine machine) {
     Engine& engine = Internals::engine(*this);
     Core& core = engine.core;
     Machines& machines = engine.machines();
@@ -54,13 +54,14 @@ std::size_t Runtime::restart_changed_bodies() {
         if (label_of(nodes[at]).cookie == interrupter_cookie) continue;
         const Node& owner = nodes[nodes[at].parent];
         if (owner.kind != KindId::activation && owner.kind != KindId::machine) continue;
-        const Index machine = core.work_of(at);
-        const Definition& chart = *machines.instance(machine).chart;
+        const Index running = core.work_of(at);
+        const Definition& chart = *machines.instance(running).chart;
         const Definition& newest = machines.newest(chart);
+        if (machine && machines.newest(machine) != &newest) continue;
         const TextId name = chart[owner.kind == KindId::activation ? activated_state(owner) : 0].name;
         const StateId id = newest.counterpart_of(core.names.text(name));
         if ((id == 0 && name != 0) || !has_changed(engine, newest[id], target_of(nodes[at]))) continue;
-        machines.ask_through_agenda(machine, {.change = Change::restart_body, .target = name});
+        machines.ask_through_agenda(running, {.change = Change::restart_body, .target = name});
         ++count;
     }
     return count;

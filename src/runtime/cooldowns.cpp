@@ -40,6 +40,16 @@ bool Controller::set_charges(Entity entity, std::string_view name, int charges, 
     return true;
 }
 
+bool Controller::set_cooldown_clock(Entity entity, std::string_view name, Clock clock, Where where) {
+    Engine& engine = Internals::engine(*this);
+    Core& core = engine.core;
+    const NodeRef holder = core.find(entity);
+    const NodeRef timekeeper = clock ? core.find(clock) : holder;
+    if (!check_name(core, name, where) || holder == 0 || timekeeper == 0) return false;
+    engine.cooldowns().set_clock(holder, core.names.intern(name), timekeeper->clock);
+    return true;
+}
+
 bool Controller::shorten_cooldown(Entity entity, std::string_view name, Duration time, Where where) {
     Engine& engine = Internals::engine(*this);
     Core& core = engine.core;

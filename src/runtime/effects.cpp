@@ -107,10 +107,16 @@ std::size_t Controller::remove_effects(Entity entity, std::string_view tag, Wher
     Engine& engine = Internals::engine(*this);
     if (!check_name(engine.core, tag, where)) return 0;
     const TextId wanted = engine.core.names.find_text(tag);
+    const auto has_tag = [wanted](const EffectDefinition* definition) {
+        return std::ranges::find(definition->tags, wanted) != definition->tags.end();
+    };
+    if (std::ranges::none_of(engine.effects().definitions(), has_tag))
+        return refuse(engine.core, ErrorCode::unknown_name, where, {"no effect has the tag \"", tag, "\""}),
+               0;
     std::size_t count = 0;
     each_effect(engine.core, entity, [&](NodeRef effect) {
-        const Vec<TextId>& tags = engine.effects().record(effect).definition->tags;
-        if (std::ranges::find(tags, wanted) != tags.end() && engine.effects().remove(effect, where)) ++count;
+        if (has_tag(engine.effects().record(effect).definition) && engine.effects().remove(effect, where))
+            ++count;
     });
     return count;
 }

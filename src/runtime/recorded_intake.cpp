@@ -113,12 +113,12 @@ Result RecordedIntake::read_contents(Visitor& visitor, Archive& archive) {
     };
     const bool is_call = intake.verb == Intake::Verb::call;
     if (is_call && archive.text("function", name)) {
-        const Ref function = names.find_function(name);
+        const Ref function = names.find_function(names.present_name(NameKind::function, name));
         intake.callback.kept = function.number;
         return function != 0 && Use::callback().fits(*core_.type_of(function)) ? Result() : lacks("function");
     }
     if (!is_call && archive.text("signal", name)) {
-        const TypeId signal = names.find_or_add_signal(name);
+        const TypeId signal = names.find_or_add_signal(names.present_name(NameKind::signal, name));
         intake.letter.topic.signal = signal.number;
         return signal != 0 ? Result() : lacks("signal");
     }

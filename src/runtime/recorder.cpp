@@ -43,8 +43,6 @@ RecordingInfo RecorderState::info() const noexcept {
             .first_time = Duration::from_flicks(first.time),
             .time = Duration::from_flicks(present.time),
             .last_time = Duration::from_flicks(last.time),
-            .branch_frame = branch_frame_,
-            .edition = edition_,
             .cut_short = recording_->cut_short,
             .other_release = recording_->release != TACTUS_VERSION,
             .differs_at = difference_ ? std::optional(difference_->frame) : std::nullopt};
@@ -57,8 +55,7 @@ RecorderState::RecordingPointer RecorderState::make_recording() const {
 
 void RecorderState::adopt(RecordingPointer recording) noexcept {
     recording_ = std::move(recording);
-    branch_frame_ = recording_->first().frame;
-    ++edition_;
+    branch_ = {branch_.edition + 1, recording_->first().frame};
     written_ = recording_->body().size();
     difference_.reset();
     forget_changes();
@@ -71,7 +68,7 @@ Result RecorderState::failure(ErrorCode code, Pieces text, Where where) {
 Result RecorderState::check_idle(const char* call, Where where) {
     if (is_busy_)
         return failure(ErrorCode::inside_callback, {call, " cannot be called from inside a frame"}, where);
-    if (core_.callers != 0 || core_.clean_ups != 0)
+    if (core_.in_callback())
         return failure(ErrorCode::inside_callback, {call, " cannot be called from a callback"}, where);
     if (engine_.recorder == nullptr) engine_.recorder = this;
     if (engine_.recorder != this)
@@ -114,7 +111,7 @@ void RecorderState::visit_input(Visitor& visitor) {
 }
 
 void RecorderState::frame(Duration dt, Where where) {
-    if (is_busy_ || core_.callers != 0 || core_.clean_ups != 0) return void(check_idle("frame", where));
+    if (!is_idle()) return void(check_idle("frame", where));
     if (!check_time(core_, dt, "the time of a frame", where)) return;
     if (mode_ == RecorderMode::playing) return play_for(dt.flicks(), where);
     if (mode_ == RecorderMode::recording) record_frame(dt, where);
@@ -234,8 +231,7 @@ void RecorderState::drop_old_frames(Where where) {
 
 // Ends the recording with a save, so that a late difference has fields to show.
 void RecorderState::seal(Where where) {
-    const bool can_save = !is_busy_ && core_.callers == 0 && core_.clean_ups == 0;
-    if (mode_ != RecorderMode::recording || !can_save || is_changed() || has_intake_) return;
+    if (mode_ != RecorderMode::recording || !is_idle() || is_changed() || has_intake_) return;
     if (recording_->saves().back().frame != recording_->last().frame &&
         add_save(*recording_, ChunkKind::save))
         drop_old_frames(where);
@@ -280,8 +276,7 @@ Result RecorderState::take_over(Where where) {
     if (place.offset != recording_->body().size() || recording_->cut_short) recording_->cut_at(place);
     written_ = place.offset;
     next_write_ = 0;
-    branch_frame_ = place.frame;
-    ++edition_;
+    branch_ = {branch_.edition + 1, place.frame};
     if (difference_ && difference_->frame > place.frame) difference_.reset();
     next_hash_ = place.time + options_.hash_every.flicks();
     next_save_ = recording_->saves().back().frame + options_.frames_between_saves;

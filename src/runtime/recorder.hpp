@@ -22,6 +22,7 @@ public:
     [[nodiscard]] bool replaying() const noexcept { return mode_ > RecorderMode::recording; }
     [[nodiscard]] bool takes_input() const noexcept { return !replaying() && !is_busy_; }
     [[nodiscard]] RecordingInfo info() const noexcept;
+    [[nodiscard]] RecordingBranch branch() const noexcept { return branch_; }
     // See Recording::find.
     [[nodiscard]] RecordingPlace find(std::int64_t frame, Flicks time) const noexcept {
         return recording_ != nullptr ? recording_->find(frame, time) : RecordingPlace();
@@ -58,6 +59,7 @@ private:
 
     [[nodiscard]] RecordingPointer make_recording() const;
     void adopt(RecordingPointer recording) noexcept;
+    [[nodiscard]] bool is_idle() const noexcept { return !is_busy_ && !core_.in_callback(); }
     Result check_idle(const char* call, Where where);
     Result check_held(const char* call, Where where);
     Result failure(ErrorCode code, Pieces text, Where where);
@@ -106,8 +108,7 @@ private:
     GameData game_;
     RecordingPointer recording_{nullptr, {}};
     RecorderMode mode_ = RecorderMode::off;
-    std::int64_t branch_frame_ = 0;
-    std::uint64_t edition_ = 0;
+    RecordingBranch branch_;
 
     bool is_busy_ = false;     // the game's function is running
     std::int64_t drains_ = 0;  // of the inbox, in that function
@@ -132,8 +133,10 @@ private:
     RecordingPlace place_;
     Flicks owed_ = 0;  // time that `frame` was given, and that no whole frame has fitted
     std::optional<RecordingPlace> difference_;
-    Verification* verification_ = nullptr;  // until it has its fields
-    bool has_missed_posts_ = false;         // before the difference
+    Verification* verification_ = nullptr;   // until the game's own data has differed
+    std::optional<Flicks> fields_time_;      // of the save that gave it its fields
+    std::pmr::string data_news_{&memory()};  // what the later saves have shown
+    bool has_missed_posts_ = false;          // before the difference
     Store intake_objects_{memory()};
     Where where_{};                      // of the call that replays
     std::optional<Result> drain_fault_;  // in the frame that is being replayed

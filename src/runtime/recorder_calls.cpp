@@ -93,7 +93,11 @@ void AnyRecorder::advance(Duration dt, Where where) {
     state_->frame(dt, where);
 }
 
-AnyRecorder* recorder_of(Runtime& runtime) noexcept {
+RecordingBranch detail::branch_of(const AnyRecorder& recorder) noexcept {
+    return recorder.state_->branch();
+}
+
+AnyRecorder* detail::recorder_of(Runtime& runtime) noexcept {
     const IntakeWatcher* const watcher = Internals::engine(runtime).recorder;
     return watcher != nullptr ? &watcher->recorder() : nullptr;
 }

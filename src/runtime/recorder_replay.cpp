@@ -21,6 +21,12 @@ std::pmr::string seconds_text(Memory& memory, Flicks time) {
     return join(memory, {rounded / 1000, ".", rounded / 100 % 10, rounded / 10 % 10, rounded % 10, " s"});
 }
 
+void append_fields(std::pmr::string& text, std::span<const std::pmr::string> fields) {
+    for (const std::pmr::string& field : fields.first(std::min(fields.size(), most_fields_in_message)))
+        text.append("\n  ").append(field);
+    if (fields.size() > most_fields_in_message) text += "\n  and more";
+}
+
 }  // namespace
 
 // While this lives, frames are run unseen. Afterwards the recorder is paused.
@@ -124,6 +130,8 @@ Verification RecorderState::verify(Where where) {
     const Seeking seeking(*this);
     difference_.reset();
     has_missed_posts_ = false;
+    fields_time_.reset();
+    data_news_.clear();
     verification_ = &found;
     if (Result result = go_to_save(recording_->first()); !result) return ending(std::move(result));
     while (verification_ != nullptr && place_.frame != recording_->last().frame) {
@@ -149,20 +157,21 @@ void RecorderState::describe_difference(Verification& verification) const {
     text = join(memory(), {"the replay differs from the recording at ", seconds_text(memory(), at.time),
                            ", frame ", at.frame});
     if (has_missed_posts_) text += ", after the game left out a drain of its inbox";
-    const std::size_t count = verification.fields.size();
-    if (count == 0) return;
-    text +=
-        join(memory(), {". At ", seconds_text(memory(), place_.time), ", with the recording on the left:"});
-    for (std::size_t i = 0; i < std::min(count, most_fields_in_message); ++i)
-        text.append("\n  ").append(verification.fields[i]);
-    if (count > most_fields_in_message) text += "\n  and more";
+    if (fields_time_ && !verification.fields.empty()) {
+        text += join(memory(),
+                     {". At ", seconds_text(memory(), *fields_time_), ", with the recording on the left:"});
+        append_fields(text, verification.fields);
+    }
+    text += data_news_;
 }
 
 // ---- Moving
 
 // An edited game goes on without what it no longer has, and the hashes then tell.
 Result RecorderState::load_save(const Chunk& chunk) {
+    core_.replays = true;
     LoadReport report = runtime_.load(Recording::save_in(chunk), game_, OnMismatch::drop, where_);
+    core_.replays = false;
     return {report.code, std::move(report.message)};
 }
 
@@ -200,7 +209,6 @@ Result RecorderState::replay_frame() {
     Chunk chunk;
     while ((chunk = recording_->chunk_at(place_.offset)).kind != ChunkKind::frame) {
         if (chunk.kind == ChunkKind::jump) {
-            verification_ = difference_ ? nullptr : verification_;
             if (Result result = go_to_save(place_); !result) return is_changed_ = true, result;
             continue;
         }
@@ -265,9 +273,24 @@ void RecorderState::pass_checks() {
 }
 
 void RecorderState::compare_saves(const Chunk& chunk) {
-    Verification* const verification = std::exchange(verification_, nullptr);
-    if (verification != nullptr && write_whole_save(engine_, game_, save_))
-        verification->fields = differences(&memory(), Recording::save_in(chunk), save_, most_fields);
+    if (verification_ == nullptr || !write_whole_save(engine_, game_, save_)) return;
+    const std::span<const std::byte> recorded = Recording::save_in(chunk);
+    const bool is_first = !fields_time_;
+    if (is_first) {
+        fields_time_ = place_.time;
+        verification_->fields = differences(&memory(), recorded, save_, most_fields);
+    }
+    // Without data, the later saves have nothing more to tell.
+    if (Inner::of(game_).object == nullptr) return void(verification_ = nullptr);
+    const auto in_data = differences_in_data(&memory(), recorded, save_, most_fields_in_message + 1);
+    const std::pmr::string time = seconds_text(memory(), place_.time);
+    if (in_data.empty())
+        return void(data_news_ =
+                        join(memory(), {"\nThe game's own data is the same at each save, up to ", time}));
+    std::exchange(verification_, nullptr)->data_frame = place_.frame;
+    if (is_first) return;
+    data_news_ = join(memory(), {"\nThe game's own data first differs at the save at ", time, ":"});
+    append_fields(data_news_, in_data);
 }
 
 Result RecorderState::cannot_replay(const Result& cause) {

@@ -135,6 +135,14 @@ Result detail::announce(Core& core, const Result& result, Where where) {
     return {result.code, join(core.memory.source(), {result.message})};
 }
 
+bool Runtime::renamed(NameKind kind, std::string_view old_name, std::string_view new_name, Where where) {
+    Core& core = Internals::core(*this);
+    return check_name(core, old_name, where) && check_name(core, new_name, where) &&
+           (core.names.rename(kind, old_name, new_name) ||
+            refuse(core, ErrorCode::bad_definition, where,
+                   {"renaming \"", old_name, "\" to \"", new_name, "\" would lead back to it"}));
+}
+
 void Runtime::require_capture(Runtime& runtime) noexcept {
     Internals::core(runtime).admit = admit;
 }

@@ -45,7 +45,7 @@ public:
         const bool is_about_effect = traits_of(step.op).of_trees;
         if (entity == 0 && (step.entity != 0 || step.op == Op::tween || is_about_effect)) return false;
         if (is_about_effect)
-            return engine_.trees().change_effect(step, entity, context_.entity(), Where::here());
+            return engine_.trees().change_effect(step, entity, context_.entity(), data, Where::here());
         if (step.op == Op::tween) {
             const Field field = playback_.field(script_, step, entity);
             return engine_.actions().write(field, entity, script_.at(step.value), Where::here());

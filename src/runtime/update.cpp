@@ -93,14 +93,13 @@ void call_after_updates(void (*check)(Engine& engine)) noexcept {
 }
 
 bool check_outside_callbacks(Core& core, const char* call, Where where) {
-    return (core.callers == 0 && core.clean_ups == 0) ||
-           refuse(core, ErrorCode::inside_callback, where, {call, not_from_callbacks});
+    return !core.in_callback() || refuse(core, ErrorCode::inside_callback, where, {call, not_from_callbacks});
 }
 
 // One that is asked for meanwhile waits for the next update.
 void run_after_update(Engine& engine, Runtime& runtime) {
     Core& core = engine.core;
-    if (core.callers != 0 || core.clean_ups != 0) return;
+    if (core.in_callback()) return;
     const RuntimeRef argument{&runtime};
     for (std::size_t left = engine.after_update.size(); left != 0 && !engine.after_update.empty(); --left) {
         const Ref callback = *engine.after_update.begin();

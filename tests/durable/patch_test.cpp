@@ -145,7 +145,7 @@ struct RenamedPrice {
     int gems = 7;
     void visit(tc::Visitor& v) {
         v.formerly("gold")("coins", coins);
-        if (v.version() >= 2) v("gems", gems);
+        if (v.game_version() >= 2) v("gems", gems);
     }
 };
 

@@ -54,6 +54,19 @@ struct FileBehaviour : support::RuntimeTest {
     tc::SceneOptions options{.entities = {{"hero", hero}}};
 };
 
+TEST_F(FileBehaviour, AWatchedQueryWithoutAnEveryIsWarnedOf) {
+    const tc::SceneReport report = load(R"json({"actions": {
+      "a": {"wait_until": "near(hero, 3)"},
+      "b": {"priority": [{"when": "hp > 1 and near(hero, 3)", "do": {"wait": 1}}]},
+      "fine": {"while": "near(hero, 3)", "every": 1, "do": {"check": "near(hero, 1)"}}},
+      "machines": {"m": {"transitions": [{"when": "near(hero, 3)"}]}}})json");
+    std::vector<std::string> lines;
+    for (const tc::SceneError& warning : report.warnings) lines.push_back(to_string(warning));
+    EXPECT_THAT(lines, ElementsAre(AllOf(HasSubstr("f.json:2:"), HasSubstr(R"(an "every")")),
+                                   HasSubstr(R"(f.json:3:47: warning: "near" is not asked again)"),
+                                   HasSubstr(R"(play a "wait_until")")));
+}
+
 TEST_F(FileBehaviour, ATypesFieldsAreWrittenAndRead) {
     Blow heard;
     rt.on(hero, [&](const Blow& blow) { heard = blow; });

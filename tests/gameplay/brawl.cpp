@@ -115,7 +115,7 @@ void Brawl::act(tc::Context& ctx) {
     const std::string_view effect = any_of(effects, ctx);
     const std::string_view name = any_of(machine_names, ctx);
     const tc::Machine machine = any_of(machines_, ctx);
-    switch (dice.between(0, 23)) {
+    switch (dice.between(0, 24)) {
         case 0:
         case 1:
         case 2: ctx.apply_effect(fighter, effect); break;
@@ -142,6 +142,7 @@ void Brawl::act(tc::Context& ctx) {
         case 19:
             dice.chance(0.3) ? ctx.destroy(fighter) : ctx.cancel(ctx.machine_named(fighter, name));
             break;
+        case 20: ctx.set_cooldown_clock(fighter, "dash", ctx.clock_of(any_of(world.fighters, ctx))); break;
         default: change_time(ctx, fighter, time);
     }
 }

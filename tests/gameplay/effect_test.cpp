@@ -228,6 +228,7 @@ TEST_F(Effects, AreRemovedByTag) {
     log.clear();
     EXPECT_EQ(rt.remove_effects(hero, "harmful"), 2U);
     EXPECT_EQ(rt.remove_effects(hero, "unheard of"), 0U);
+    EXPECT_THAT(take_errors(), ElementsAre(ErrorCode::unknown_name));
     rt.for_each_effect(hero, [&](const tc::EffectInfo& effect) { note(std::string(effect.name)); });
     EXPECT_THAT(log, ElementsAre("poison exit@0", "curse exit@0", "haste@0"));
     rt.destroy(hero);

@@ -2,10 +2,9 @@
 // forged.
 
 #include "gameplay/brawl.hpp"
-#include "persist/forgery.hpp"
+#include "persist/forgery_trial.hpp"
 #include "persist/things.hpp"
 
-#include <cstdlib>
 #include <memory>
 #include <random>
 
@@ -14,10 +13,7 @@ namespace {
 
 constexpr tc::Duration length = 6s;
 
-std::uint64_t asked(const char* variable, std::uint64_t usual) {
-    const char* const text = std::getenv(variable);
-    return text != nullptr ? std::stoull(text) : usual;
-}
+using support::asked;
 
 // Cuts time at random, and calls `between` after each piece.
 template <class Between>
@@ -78,33 +74,21 @@ TEST(Brawls, AllocateNothingOnceWarm) {
 }
 
 TEST(Brawls, AForgedSaveIsRefusedOrRunsSoundlyAndCanBeSavedAgain) {
-    const std::uint64_t count = asked("TACTUS_FORGERIES", 300);
     Brawl honest(1);
     Brawl victim(1);
-    std::uint64_t accepted = 0;
-    for (std::uint64_t seed = 0; seed < count; ++seed) {
-        SCOPED_TRACE(seed);
+    const auto next_save = [&](std::uint64_t seed) {
         // The slots of what has ended would soon be most of a save.
         if (seed % 60 == 0) {
             Brawl fresh(seed);
-            ASSERT_TRUE(honest.rt.load(things::saved(fresh.rt, fresh.world), honest.world));
+            EXPECT_TRUE(honest.rt.load(things::saved(fresh.rt, fresh.world), honest.world));
         }
         honest.rt.update(70ms);
-        world::Field root = world::parse(things::saved(honest.rt));
-        world::mutate(root, seed);
-        if (!victim.rt.load(world::serialise(root))) continue;
-        ++accepted;
+        return things::saved(honest.rt);
+    };
+    world::try_forgeries(victim.rt, 300, next_save, [&] {
         victim.world = honest.world;
         for (int frame = 0; frame < 3; ++frame) victim.rt.update(200ms);
-        things::Bytes bytes;
-        const tc::Result saved = victim.rt.save(bytes);
-        // A counter may be loaded at its very limit, which going on then passes.
-        if (saved.message.ends_with("counters are used up")) continue;
-        ASSERT_STREQ(saved.message.c_str(), "");
-        ASSERT_STREQ(victim.rt.load(bytes).message.c_str(), "");
-    }
-    EXPECT_GT(accepted, count / 10);
-    EXPECT_LT(accepted, count);
+    });
 }
 
 }  // namespace

@@ -10,6 +10,45 @@ namespace {
 using Cooldowns = Test;
 using TimeLeft = Test;
 
+TEST_F(Cooldowns, CanGoByAnotherClock) {
+    const tc::Clock turns = rt.create_clock({.scale = 0});
+    EXPECT_TRUE(rt.set_cooldown_clock(hero, "bash", turns));
+    rt.play(tc::loop(tc::cooldown("bash", 3s, tc::mark("bash"))), hero);
+    run(10s);
+    EXPECT_EQ(rt.cooldown_of(hero, "bash").left, 3s);
+    rt.advance(turns, 3s);
+    run(1s);
+    EXPECT_THAT(log, ElementsAre("bash@0", "bash@10000"));
+
+    rt.advance(turns, 1s);
+    EXPECT_TRUE(rt.set_cooldown_clock(hero, "bash", {}));
+    run(2s);
+    EXPECT_EQ(log.back(), "bash@13000");
+
+    rt.set_cooldown_clock(hero, "bash", turns);
+    rt.destroy(turns);
+    run(3s);
+    EXPECT_EQ(log.back(), "bash@16000");
+    EXPECT_FALSE(rt.set_cooldown_clock(hero, "bash", turns));
+}
+
+TEST_F(Cooldowns, AndEffectsAndValuesOfAContextsOwnEntityNeedNoEntity) {
+    logged("rage");
+    rt.after(
+        0s,
+        [&](tc::Context& ctx) {
+            EXPECT_TRUE(ctx.set(x, 2) && ctx.use_cooldown("dash", 1s) &&
+                        ctx.apply_effect("rage", {.strength = 3}));
+            EXPECT_EQ(ctx.effect_of(hero, "rage").strength, 3);
+            EXPECT_TRUE(ctx.remove_effect("rage"));
+        },
+        hero);
+    run(0s);
+    EXPECT_EQ(rt.value(hero, x), 2);
+    EXPECT_FALSE(rt.ready(hero, "dash"));
+    EXPECT_THAT(log, ElementsAre("rage enter@0", "rage exit@0"));
+}
+
 TEST_F(Cooldowns, ChargesComeBackOneAfterAnother) {
     rt.set_charges(hero, "dash", 2);
     EXPECT_TRUE(rt.use_cooldown(hero, "dash", 2s));

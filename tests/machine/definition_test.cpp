@@ -46,7 +46,7 @@ constexpr BadChart bad_charts[] = {
     {ErrorCode::bad_time, "negative", [](S, S a, S) { a.after(-1s); }},
     {ErrorCode::wrong_type, "a guard takes",
      [](S, S a, S) { a.on<Job>().only_if([](const Purse&) { return true; }); }},
-    {ErrorCode::wrong_type, "an effect takes", [](S, S a, S) { a.after(1s).run([](const Job&) {}); }},
+    {ErrorCode::wrong_type, "a `run` callback takes", [](S, S a, S) { a.after(1s).run([](const Job&) {}); }},
     {contradictory, "not in different regions", [](S, S a, S) { a.on<Job>().to("a").to("b"); }},
     {contradictory, "not in different regions", [](S, S a, S) { a.on<Job>().to("a").to("a"); }},
     {contradictory, "not in different regions",

@@ -281,6 +281,21 @@ TEST_F(ChangedBodies, StartAgainOnRequestWithoutLeavingTheState) {
     EXPECT_EQ(rt.restart_changed_bodies(), 0U);
 }
 
+TEST_F(ChangedBodies, CanBeRestartedForOneChart) {
+    const auto start = [&](const char* name) {
+        const tc::Chart own = rt.chart(name);
+        own.state("a").play("patrol");
+        rt.start(rt.define(own), rt.create());
+    };
+    rt.define("patrol", tc::wait(1h));
+    for (const char* name : {"tower", "tower", "wave"}) start(name);
+    rt.update(1s);
+    rt.define("patrol", tc::wait(2h));
+    EXPECT_EQ(rt.restart_changed_bodies(rt.find_machine("tower")), 2U);
+    rt.update(1s);
+    EXPECT_EQ(rt.restart_changed_bodies(), 1U);
+}
+
 TEST_F(ChangedBodies, AreToldByTheirMessagesContentsEvenAfterALoad) {
     rt.register_type<Job>("Job");
     const auto define = [&](int number) {

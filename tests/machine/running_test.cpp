@@ -505,7 +505,12 @@ auto tell_job() {
 }
 
 TEST_F(Running, DeferTakesBareBracesForItsPlaceInTheSource) {
-    chart.state("a").defer<Job>({}).defer(signal("last"), {}).on(signal("next")).to("b");
+    chart.state("a")
+        .play(tc::sequence(), {})
+        .defer<Job>({})
+        .defer(signal("last"), {})
+        .on(signal("next"))
+        .to("b");
     chart.state("b").on(tell_job()).on(signal("last")).to("c");
     chart.state("c");
     begin(chart);

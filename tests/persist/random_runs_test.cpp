@@ -2,6 +2,7 @@
 
 #include "persist/world.hpp"
 #include "support/fixture.hpp"
+#include "support/seeds.hpp"
 
 #include <cstdlib>
 #include <memory>
@@ -13,8 +14,7 @@ using world::World;
 
 // TACTUS_RUNS asks for a longer search.
 std::uint64_t run_count() {
-    const char* asked = std::getenv("TACTUS_RUNS");  // NOLINT(concurrency-mt-unsafe): there is one thread
-    return asked != nullptr ? std::strtoull(asked, nullptr, 10) : 8;
+    return support::asked("TACTUS_RUNS", 8);
 }
 
 Bytes dump(World& world) {

@@ -121,7 +121,7 @@ struct Stats3 {
     int mana = 0;
     void visit(tc::Visitor& v) {
         v("mana", mana, 9).formerly("life").formerly("hp")("health", health);
-        if (v.version() < 3) health *= 10;
+        if (v.game_version() < 3) health *= 10;
     }
 };
 template <class Stats>
@@ -204,7 +204,7 @@ struct Slot {
     std::uint32_t version = 0;
     void visit(tc::Visitor& v) {
         v("title", title)("picture", picture);
-        version = v.version();
+        version = v.game_version();
     }
 };
 
@@ -258,6 +258,20 @@ TEST_F(Headers, AreReadFromTheStartOfAFile) {
     std::filesystem::resize_file(path, 1000);
     EXPECT_THAT(std::string(tc::read_save_header_file(path, read).message), HasSubstr("cut short"));
     std::filesystem::remove(path);
+}
+
+TEST(GameData, ThatOnlyTheSaveOrTheLoadHasIsAnAdjustment) {
+    support::Harness game;
+    int gold = 3;
+    const auto adjustments = [&](tc::GameData saved, tc::GameData loaded) {
+        std::string text;
+        const tc::LoadReport report = game.rt.load(things::saved(game.rt, saved), loaded);
+        for (const tc::Adjustment& adjustment : report.adjustments) text += adjustment.text;
+        return text;
+    };
+    EXPECT_EQ(adjustments(gold, gold) + adjustments({}, {}), "");
+    EXPECT_EQ(adjustments(gold, {}), "the game's data is in the save, and the load was given none");
+    EXPECT_EQ(adjustments({}, gold), "the game's data is not in the save, and stays as it is");
 }
 
 }  // namespace

@@ -1,17 +1,11 @@
 // Forged saves of trees, expressions and variables. TACTUS_FORGERIES sets how many are tried.
 
-#include "persist/forgery.hpp"
+#include "persist/forgery_trial.hpp"
+#include "persist/things.hpp"
 
 #include <tactus/files.hpp>
 
-#include <gtest/gtest.h>
-
-#include <cstdlib>
-
 namespace {
-
-namespace tc = tactus;
-using namespace std::chrono_literals;
 
 constexpr std::string_view scene = R"json({
   "variables": {"hp": 9, "place": [0, 0], "foe": null},
@@ -49,30 +43,15 @@ struct Duel {
 };
 
 TEST(TreeForgery, IsRefusedOrRunsSoundlyAndCanBeSavedAgain) {
-    const char* const asked = std::getenv("TACTUS_FORGERIES");
-    const std::uint64_t count = asked != nullptr ? std::stoull(asked) : 600;
     Duel honest;
     Duel victim;
-    std::uint64_t accepted = 0;
-    for (std::uint64_t seed = 0; seed < count; ++seed) {
-        SCOPED_TRACE(seed);
+    const auto next_save = [&](std::uint64_t /*seed*/) {
         honest.rt.update(70ms);
-        world::Bytes bytes;
-        ASSERT_TRUE(honest.rt.save(bytes));
-        world::Field root = world::parse(bytes);
-        world::mutate(root, seed);
-        if (!victim.rt.load(world::serialise(root))) continue;
-        ++accepted;
+        return things::saved(honest.rt);
+    };
+    world::try_forgeries(victim.rt, 600, next_save, [&] {
         for (int frame = 0; frame < 4; ++frame) victim.rt.update(400ms);
-        bytes.clear();
-        const tc::Result saved = victim.rt.save(bytes);
-        // A counter may be loaded at its very limit, which going on then passes.
-        if (saved.message.ends_with("counters are used up")) continue;
-        ASSERT_STREQ(saved.message.c_str(), "");
-        ASSERT_STREQ(victim.rt.load(bytes).message.c_str(), "");
-    }
-    EXPECT_GT(accepted, count / 10);
-    EXPECT_LT(accepted, count);
+    });
 }
 
 }  // namespace

@@ -199,6 +199,43 @@ TEST_F(Playing, InputThatGainsOrLosesAFieldStillPlaysAndOneThatChangesIsNamed) {
     EXPECT_THAT(error, HasSubstr("cannot be played on from frame 0: input"));
 }
 
+TEST_F(Playing, ANewVersionNumberAloneIsNoDifference) {
+    ASSERT_TRUE(recorder.record({.frames_between_saves = 10}));
+    play(20);
+    recorder.note_change();
+    play(20);
+    Game patched({.game_version = 2});
+    expect_replay(patched);
+}
+
+TEST_F(Playing, APatchThatChangesEveryHashStillShowsWhenTheGamesDataDiffers) {
+    ASSERT_TRUE(recorder.record({.frames_between_saves = 10}));
+    for (int i = 1; i <= 50; ++i) {
+        if (i == 15) recorder.note_change();
+        recorder.frame({.strike = i == 33}, 100ms);
+    }
+    struct Larger {
+        World& old;
+        int gems = 0;
+        void visit(tc::Visitor& v) { v("gems", gems), old.visit(v); }
+    };
+    const auto verify = [&](std::uint32_t reward) {
+        Game patched({.reward = reward});
+        Larger data{patched.world};
+        std::destroy_at(&patched.recorder);
+        std::construct_at(&patched.recorder, patched.rt, data,
+                          [&](const Input& input, tc::Duration time) { patched.frame(input, time); });
+        EXPECT_TRUE(patched.recorder.load(bytes()));
+        const tc::Verification found = patched.recorder.verify_all();
+        EXPECT_EQ(found.frame, 0);
+        EXPECT_THAT(plain(found.fields), ElementsAre("game.gems: absent != 0"));
+        return std::pair(found.data_frame, std::string(found.message));
+    };
+    EXPECT_THAT(verify(1),
+                testing::Pair(std::nullopt, testing::EndsWith("the same at each save, up to 5.000 s")));
+    EXPECT_THAT(verify(0), testing::Pair(34, HasSubstr("at the save at 3.400 s:\n  game.gold: ")));
+}
+
 TEST_F(Playing, ANewVersionOfTheGameTakesOverWithARecordingOfItsOwn) {
     ASSERT_TRUE(recorder.record());
     play(20);

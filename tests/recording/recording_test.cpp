@@ -215,7 +215,7 @@ TEST_F(Recording, BadCallsAreRefusedWithACode) {
     tc::Recorder<int> second(rt, world, [](int /*input*/, tc::Duration /*time*/) {});
     EXPECT_FALSE(second.record());
     expect_error(ErrorCode::wrong_state, "another recorder");
-    EXPECT_EQ(tc::recorder_of(rt), &recorder);
+    EXPECT_EQ(tc::detail::recorder_of(rt), &recorder);
 
     in_frame = [&] { recorder.frame({.push = 9}, 1s); };
     recorder.frame({}, 1s);

@@ -26,6 +26,27 @@ class Effects(ToolTest):
                     "0 mark a in; 1 mark a tick; 2 mark a tick; 3 mark a tick; 3.5 mark a out;"
                     "5 mark a in; 6 mark a tick; 7 mark a tick; 7 mark a out")
 
+    def test_an_effect_holds_or_pauses_its_entity(self) -> None:
+        for effect, end in [({"hold": 0.5}, 3), ({"hold_by_strength": True}, 3.5), ({"pause": True}, 4)]:
+            with self.subTest(effect):
+                self.expect(scene(play(0, seq(wait(2), mark("m"))), play(0, apply("e", strength=0.25)),
+                                  effects={"e": {"time": 2, **effect}}), f"{end} mark a m")
+
+    def test_an_application_has_its_own_time_from_a_parameter_or_an_expression(self) -> None:
+        effects = {"e": logged(time=9), "chain": {"enter": [apply("e", time="=1 + 2")]}}
+        self.expect(scene(play(0, apply("e", time="$long"), given={"long": 2}), play(4, apply("chain")),
+                          effects=effects, samples=[20]),
+                    "0 mark a in; 2 mark a out; 4 mark a in; 7 mark a out; 20 sample a x 0")
+
+    def test_bad_options_of_an_application_or_an_effect_are_named(self) -> None:
+        for step, effect, words in [(apply("e", time=-1), {}, "cannot be negative"),
+                                    (apply("e", strength=[1, 2]), {}, "sizes differ"),
+                                    (apply("e"), {"hold": -1}, "from 0 to"),
+                                    ({"repeat": wait(1), "times": "$n"}, {}, "cannot be a parameter")]:
+            with self.subTest(words):
+                path = self.write(scene(play(0, step), effects={"e": effect}))
+                self.assertIn(words, self.tool("check", path, status=2).stderr)
+
     def test_each_rule_for_another_application(self) -> None:
         count = {"set": "x", "to": "=stacks('e')"}
         for again, end, stacks in [("refresh", 5, 2), ("extend", 9, 2), ("keep", 3, 0), ("separate", 5, 1)]:

@@ -84,7 +84,7 @@ TEST_F(Trees, AFieldOfTheGameWakesItsWatchersWhenTheGameSaysSo) {
     ammo = 1;
     rt.update(1s);
     EXPECT_TRUE(rt.alive(play));
-    rt.changed(guard, property);
+    rt.note_change(guard, property);
     rt.update(0s);
     EXPECT_EQ(rt.status(play), Status::succeeded);
 }
@@ -108,7 +108,7 @@ TEST_F(Trees, ACooldownOutlivesItsPlayAndIsOverAtExactlyItsTime) {
 
 TEST_F(Trees, AKnockBackFailsOnlyTheStepOfAStatesBody) {
     tc::Chart chart = rt.chart("m");
-    chart.state("s").play_with(tc::fallback(tc::to(hp, 0).over(9s), duty("knocked")), {.fail_step = true});
+    chart.state("s").play(tc::fallback(tc::to(hp, 0).over(9s), duty("knocked")), {.fail_step = true});
     rt.start(rt.define(chart), guard);
     rt.update(1s);
     set_hp(3);

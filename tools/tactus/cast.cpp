@@ -62,10 +62,14 @@ void Cast::populate(Runtime& runtime) {
     runtime_ = &runtime;
     make_clocks();
     for (const auto& [name, variable] : scene_.variables) declare_variable(runtime, name, variable.value);
+    const bool needs_own_clocks = scene_.has_holding_effects();
     for (std::size_t index = 0; index < actors_.size(); ++index) {
         Actor& actor = actors_[index];
-        actor.clock = clock(actor.model->clock.text);
-        actor.entity = runtime.create({.name = actor.name, .key = index, .clock = actor.clock});
+        actor.entity = runtime.create({.name = actor.name,
+                                       .key = index,
+                                       .clock = clock(actor.model->clock.text),
+                                       .own_clock = needs_own_clocks});
+        actor.clock = runtime.clock_of(actor.entity);
         entities_[actor.name] = actor.entity;
         indexes_[actor.entity] = index;
         // A save may hold a play of an action that the file no longer has.

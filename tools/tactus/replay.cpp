@@ -60,7 +60,7 @@ int replay(Stage& stage, const std::string& path, Duration from, Log& log, const
     LaterLines lines(log, from);
     bool had_error = false;
     Recorder<Beat> recorder(runtime, state, [&](const Beat& beat, Duration time) {
-        const RecordingInfo info = recorder_of(runtime)->info();
+        const RecordingInfo info = recorder.info();
         if (info.time >= from && !info.differs_at) stage.play_to({&lines, &errors});
         run_beat(stage, beat, time);
         stage.play_to({});

@@ -26,6 +26,7 @@ std::string plan_of(const Scene& scene) {
         for (const std::string_view part : parts) add_to_hash(hash, json_string(part));
     };
     for (const auto& [name, clock] : scene.clocks) add({"clock", name, clock.parent.text});
+    if (scene.has_holding_effects()) add({"own clocks"});
     for (const auto& [name, entity] : scene.entities) {
         add({"entity", name, entity.clock.text, entity.machine.text});
         for (const auto& [property, value] : entity.values) add({property, std::to_string(value.size)});

@@ -53,8 +53,8 @@ private:
         if (!model.enter.empty()) state.enter(list(model.enter), where);
         if (!model.exit.empty()) state.exit(list(model.exit), where);
         if (model.play)
-            state.play_with(builder_ != nullptr ? builder_->step(*model.play, entity_) : AnyStep(),
-                            {.carry_on = model.carry_on, .fail_step = model.fail_step}, where);
+            state.play(builder_ != nullptr ? builder_->step(*model.play, entity_) : AnyStep(),
+                       {.carry_on = model.carry_on, .fail_step = model.fail_step}, where);
         for (const TransitionModel& transition : model.transitions) {
             // A file may wait for a play that it does not have yet; a chart may not.
             const bool needs_play =
@@ -66,13 +66,13 @@ private:
     void write(State state, const TransitionModel& model) {
         const Where where = place(model.at);
         const bool has_message = model.trigger == Trigger::message;
-        const SpotList effects = list(model.effects, has_message);
+        const SpotList steps = list(model.list, has_message);
         const SpotStep guard = model.guard ? condition(*model.guard, has_message) : SpotStep();
         const auto complete = [&](const Transition& transition) {
             for (const Name& name : model.targets) transition.to(name.text, place(name.at));
             if (model.published && has_message) transition.published();
             if (model.guard) transition.only_if(guard, where);
-            if (!model.effects.empty()) transition.run(effects, where);
+            if (!model.list.empty()) transition.run(steps, where);
             if (model.push) transition.push(model.push.text, place(model.push.at));
             if (model.pop) transition.pop(where);
             if (model.back) transition.back(where);

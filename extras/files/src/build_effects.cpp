@@ -29,6 +29,9 @@ void BuiltEffect::define(Runtime& runtime, Where where) const {
     if (!model_->tick.empty() && model_->options.period != forever) effect.tick(tick_, where);
     if (!model_->exit.empty()) effect.exit(exit_, where);
     if (play_) effect.play(play_, where);
+    if (model_->hold) effect.hold(*model_->hold, where);
+    if (model_->holds_by_strength) effect.hold_by_strength(where);
+    if (model_->pauses) effect.pause();
     for (const Name& tag : model_->tags) effect.tag(tag.text, where);
 }
 

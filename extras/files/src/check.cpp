@@ -182,7 +182,7 @@ private:
                     translator_.message_fields = fields_heard(transition.messages);
                 if (transition.condition) use(*transition.condition, entity, false);
                 if (transition.guard) use(*transition.guard, entity, false);
-                use_list(transition.effects, entity);
+                use_list(transition.list, entity);
                 translator_.message_fields = action_fields_;
             }
         }
@@ -272,6 +272,7 @@ private:
     std::optional<Sizes> fields_for(const StepModel& step) {
         const Catalog* const game = world_.game();
         if (step.type == Type::send) return fields_of(step.name, scene_, world_);
+        if (step.op == Op::apply) return Sizes{{"strength", 1}, {"time", 1}};
         if (step.type != Type::call || game == nullptr || step.name.empty()) return std::nullopt;
         std::vector<std::string_view> names;
         for (const ByName<Sizes>* callable : {&game->functions, &game->processes}) {

@@ -21,5 +21,6 @@ inline constexpr std::uint64_t max_action_steps = 250'000;
 inline constexpr std::uint64_t max_file_steps = 2'000'000;
 
 inline constexpr std::size_t max_errors = 1'000;
+inline constexpr double max_rate = 1e6;  // of a scale, a speed or a hold
 
 }  // namespace tactus::files::detail

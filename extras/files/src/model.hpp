@@ -11,6 +11,7 @@
 #include <tactus/steps.hpp>
 #include <tactus/tween.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -170,7 +171,7 @@ struct TransitionModel {
     Duration after{};
     Name name{};
     std::vector<Name> targets{};
-    std::vector<StepIndex> effects{};
+    std::vector<StepIndex> list{};         // its "do"
     std::optional<StepIndex> condition{};  // of a "when"; like the guard, a `check` step
     std::optional<StepIndex> guard{};
     Name push{};
@@ -217,6 +218,9 @@ struct EffectModel {
     std::vector<StepIndex> tick{};
     std::vector<StepIndex> exit{};
     std::optional<StepIndex> play{};
+    std::optional<double> hold{};
+    bool holds_by_strength = false;
+    bool pauses = false;
 };
 
 struct ClockModel {
@@ -281,6 +285,10 @@ struct Scene {
     std::map<std::string_view, std::size_t> labels;  // each with its place in the script
     std::vector<Duration> samples;                   // ascending, each once
 
+    [[nodiscard]] bool has_holding_effects() const noexcept {
+        return std::ranges::any_of(
+            effects, [](const auto& named) { return named.second.hold || named.second.holds_by_strength; });
+    }
     StepIndex add(StepModel step) {
         steps.push_back(std::move(step));
         return static_cast<StepIndex>(steps.size() - 1);

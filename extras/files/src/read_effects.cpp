@@ -1,3 +1,4 @@
+#include "limits.hpp"
 #include "read.hpp"
 
 namespace tactus::files::detail {
@@ -27,6 +28,9 @@ EffectModel read_effect(const Values& values, const Json& json, Scene& scene) {
     effect.tick = read_list(values, tick, scene);
     effect.exit = read_list(values, fields.optional("exit"), scene);
     if (const Json* play = fields.optional("play")) effect.play = read_step(values, *play, scene);
+    effect.hold = values.number(fields.optional("hold"), 0, max_rate);
+    effect.holds_by_strength = values.flag(fields.optional("hold_by_strength"));
+    effect.pauses = values.flag(fields.optional("pause"));
     return effect;
 }
 

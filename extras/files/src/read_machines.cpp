@@ -134,7 +134,7 @@ private:
         const Json* trigger = fields.one_of(triggers);
         TransitionModel transition{.at = json.at};
         transition.targets = some_names(fields.optional("to"));
-        transition.effects = read_list(values_, fields.optional("do"), scene_);
+        transition.list = read_list(values_, fields.optional("do"), scene_);
         transition.name = values_.name(fields.optional("name"));
         transition.push = values_.name(fields.optional("push"));
         transition.pop = values_.flag(fields.optional("pop"));

@@ -1,5 +1,6 @@
 // The top level of a file, and what only a preview uses: clocks, entities, the script and the samples.
 
+#include "limits.hpp"
 #include "read.hpp"
 #include "text.hpp"
 
@@ -9,8 +10,6 @@ namespace tactus::files::detail {
 namespace {
 
 using Verb = Command::Verb;
-
-constexpr double max_rate = 1e6;
 
 // The names that begin with "=", and so would be taken for expressions.
 std::set<std::string_view> odd_entities(const Json& json, const Catalog* game) {

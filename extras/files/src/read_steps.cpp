@@ -45,6 +45,7 @@ public:
         const std::string_view key = verb->key;
         if (key == "send" || key == "publish" || key == "mark" || key == "call")
             step.data = read_arguments(fields.optional("data"));
+        if (key == "apply") step.data = read_application(fields);
         const std::size_t outer = values_.pending.size();
         read_body(fields, *verb, step);
         if (const Json* skippable =
@@ -223,6 +224,16 @@ private:
         }
     }
 
+    // The options of an "apply" are its data.
+    std::unique_ptr<Arguments> read_application(Fields& fields) {
+        auto options = std::make_unique<Arguments>();
+        for (const auto& [key, role] : {std::pair("time", Role::time), std::pair("strength", Role::value)}) {
+            if (const Json* given = fields.optional(key))
+                (*options)[given->key] = {values_.operand(given, role), given->key_at};
+        }
+        return options->empty() ? nullptr : std::move(options);
+    }
+
     std::unique_ptr<Arguments> read_arguments(const Json* json) {
         if (json == nullptr) return nullptr;
         auto arguments = std::make_unique<Arguments>();
@@ -242,7 +253,11 @@ std::optional<std::int64_t> read_times(const Values& values, Fields& fields) {
     const Json* times = fields.required("times");
     if (times == nullptr || times->type != Json::Type::string)
         return values.whole(times, 0, max_passes).value_or(1);
-    values.choice(times, "number of times", {"forever"});
+    if (times->text.starts_with('$') || times->text.starts_with('=')) {
+        values.report().error(times->at, R"("times" cannot be a parameter or an expression)");
+    } else {
+        values.choice(times, "number of times", {"forever"});
+    }
     return std::nullopt;
 }
 

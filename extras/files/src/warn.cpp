@@ -257,6 +257,36 @@ void warn_of_near_names(const Scene& scene, Report& report) {
     }
 }
 
+// Most queries read the game's own data, whose changes wake no condition.
+void warn_of_unwatched_queries(const Scene& scene, Report& report) {
+    const auto warn = [&](StepIndex asker, const char* advice) {
+        const Expression* const asked = scene.steps[asker].expression;
+        if (asked == nullptr) return;
+        const auto query = std::ranges::find(asked->tokens, TermOp::query, &Token::op);
+        if (query != asked->tokens.end())
+            report.error(query->at, in_quotes(query->name) +
+                                        " is not asked again when the game's own data changes; " + advice);
+    };
+    for (StepIndex index = 0; index < scene.steps.size(); ++index) {
+        const StepModel& step = scene.steps[index];
+        constexpr const char* advice = R"(give the step an "every")";
+        if (step.time) continue;
+        if (step.op == Op::watch_until || step.op == Op::while_true) warn(index, advice);
+        // One that holds is mostly meant to choose only when a branch has ended.
+        const bool holds = (step.flags & static_cast<std::uint8_t>(StepFlag::hold)) != 0;
+        if ((step.op != Op::priority && step.op != Op::best) || holds) continue;
+        for (const StepIndex branch : step.children) warn(branch, advice);
+    }
+    for (const auto& [name, machine] : scene.machines) {
+        for (const StateModel& state : machine.states) {
+            for (const TransitionModel& transition : state.transitions) {
+                if (transition.condition)
+                    warn(*transition.condition, R"(play a "wait_until" with an "every" instead)");
+            }
+        }
+    }
+}
+
 }  // namespace
 
 MessageUses message_uses(const Scene& scene) {
@@ -290,6 +320,7 @@ std::vector<SceneError> find_warnings(const Scene& scene, const Catalog* game) {
     warn_of_near_messages(scene, game, report);
     warn_of_unheard(scene, report);
     warn_of_near_names(scene, report);
+    warn_of_unwatched_queries(scene, report);
     std::vector<SceneError> warnings = report.diagnostics(scene.file, scene.text);
     for (SceneError& warning : warnings) warning.is_warning = true;
     return warnings;

@@ -54,10 +54,10 @@ const char* word_for(RecorderMode mode) noexcept {
 void Landmarks::trace(const Event& event) noexcept {
     const bool is_transition = event.kind == EventKind::entered || event.kind == EventKind::branch;
     if (!is_transition && event.kind != EventKind::mark && event.kind != EventKind::error) return;
-    const AnyRecorder* const recorder = recorder_of(runtime_);
+    const AnyRecorder* const recorder = detail::recorder_of(runtime_);
     const RecordingInfo recording = recorder != nullptr ? recorder->info() : RecordingInfo();
     if (recording.mode == RecorderMode::off) return;
-    follow(recording);
+    follow(*recorder);
 
     Lane& lane = lanes[is_transition ? 0 : event.kind == EventKind::mark ? 1 : 2];
     label_ = event.entity ? runtime_.name(event.entity) : std::string_view();
@@ -68,13 +68,15 @@ void Landmarks::trace(const Event& event) noexcept {
     if (place == frames.end() || *place != recording.frame) frames.insert(place, recording.frame);
 }
 
-void Landmarks::follow(const RecordingInfo& recording) {
-    const bool is_new = std::exchange(edition_, recording.edition) != recording.edition;
+void Landmarks::follow(const AnyRecorder& recorder) {
+    const RecordingInfo recording = recorder.info();
+    const detail::RecordingBranch branch = detail::branch_of(recorder);
+    const bool is_new = std::exchange(edition_, branch.edition) != branch.edition;
     if (std::exchange(first_frame_, recording.first_frame) == recording.first_frame && !is_new) return;
     for (Lane& lane : lanes) {
         for (auto& [label, frames] : lane) {
             std::erase_if(frames, [&](std::int64_t frame) {
-                return frame <= recording.first_frame || (is_new && frame > recording.branch_frame);
+                return frame <= recording.first_frame || (is_new && frame > branch.frame);
             });
         }
         std::erase_if(lane, [](const auto& entry) { return entry.second.empty(); });
@@ -173,7 +175,7 @@ void TimelinePanel::draw_strip(View& view, AnyRecorder& recorder) {
     }
 
     const RecordingInfo recording = recorder.info();
-    landmarks_.follow(recording);
+    landmarks_.follow(recorder);
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     const float present = scale.x_of(recording.frame);
     canvas.AddRectFilled(scale.top, scale.bottom, ImGui::GetColorU32(ImGuiCol_FrameBg, 0.4F));
@@ -187,7 +189,7 @@ void TimelinePanel::draw_strip(View& view, AnyRecorder& recorder) {
 }
 
 void TimelinePanel::draw(View& view) {
-    AnyRecorder* const recorder = recorder_of(view.runtime);
+    AnyRecorder* const recorder = detail::recorder_of(view.runtime);
     if (recorder == nullptr || recorder->info().size == 0) return;
     draw_buttons(view, *recorder);
     draw_strip(view, *recorder);

@@ -27,7 +27,7 @@ public:
 
     void trace(const Event& event) noexcept override;
     // Forgets the frames that the recording no longer has.
-    void follow(const RecordingInfo& recording);
+    void follow(const AnyRecorder& recorder);
 
     std::array<Lane, lane_count> lanes;
 
