@@ -15,6 +15,15 @@
 
 namespace tactus {
 
+namespace detail {
+
+template <class R>
+concept Journalable =
+    std::is_void_v<R> || std::same_as<R, Outcome> ||
+    (Visitable<R> && std::is_default_constructible_v<R> && !std::same_as<R, std::string_view>);
+
+}  // namespace detail
+
 /// A `Random` whose draws go into a durable task's journal, so that a rebuild draws nothing.
 class DurableRandom {
 public:
@@ -269,14 +278,12 @@ auto Durable::once(std::string_view label, F&& function) const {
         return detail::Played(detail::journalled<Handle>(context_, detail::Sort::once, label, call),
                               context_);
     } else {
-        constexpr bool fits = std::is_void_v<R> || std::same_as<R, Outcome> || requires {
-            requires Visitable<R> && std::is_default_constructible_v<R> && !std::same_as<R, std::string_view>;
-        };
-        static_assert(fits,
+        static_assert(detail::Journalable<R>,
                       "tactus: what once() returns is saved, so it needs a default constructor and `void "
                       "visit(tactus::Visitor&)`, unless it is a number, an id, a std::string or a container. "
                       "It cannot be a pointer, a view, a step or a coroutine");
-        if constexpr (fits) return detail::journalled<R>(context_, detail::Sort::once, label, call);
+        if constexpr (detail::Journalable<R>)
+            return detail::journalled<R>(context_, detail::Sort::once, label, call);
     }
 }
 

@@ -77,3 +77,26 @@ project_files() {
         [[ ! -f $file ]] || printf '%s\0' "$file"
     done
 }
+
+# copy_project FOLDER copies the working tree, with its uncommitted changes.
+copy_project() {
+    mkdir "$1"
+    (cd "$root" && project_files | tar --null --files-from - -cf -) | tar -xf - -C "$1"
+}
+
+project_version() {
+    sed -n 's/^#define TACTUS_VERSION_[A-Z]* \([0-9]*\)$/\1/p' "$root/include/tactus/version.hpp" | paste -sd . -
+}
+
+# Sets `work` to a folder that goes when the script ends.
+make_work_folder() {
+    work=$(mktemp -d)
+    trap 'rm -rf "$work"' EXIT
+}
+
+# Shows a command's output only if it fails. It stays in $work/log.
+quietly() {
+    "$@" >"$work/log" 2>&1 && return
+    cat "$work/log" >&2
+    die "failed: $*"
+}

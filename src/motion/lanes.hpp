@@ -170,13 +170,19 @@ template <class Loop>
 }
 #endif
 
-// Runs a loop that the compiler vectorises, with the widest instructions that this processor has.
 template <class Loop>
-TACTUS_FLATTEN void vectorised(Loop loop) noexcept {
+TACTUS_FLATTEN void run_plain(Loop loop) noexcept {
+    loop();
+}
+
+// Runs a loop that the compiler vectorises, with the widest instructions that this processor has. It must not
+// be flattened itself, since `run_wide` cannot be inlined.
+template <class Loop>
+void vectorised(Loop loop) noexcept {
 #ifdef TACTUS_WIDE_LANES
     if (__builtin_cpu_supports("avx2")) return run_wide(loop);
 #endif
-    loop();
+    run_plain(loop);
 }
 
 template <class V>
