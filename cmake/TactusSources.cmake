@@ -124,12 +124,14 @@ set(tactus_sources
     src/runtime/recorder.cpp
     src/runtime/recorder_calls.cpp
     src/runtime/recorder_replay.cpp
+    src/runtime/recorder_verify.cpp
     src/runtime/running_machines.cpp
     src/runtime/runtime.cpp
     src/runtime/saving.cpp
     src/runtime/scope.cpp
     src/runtime/scope_claims.cpp
     src/runtime/scripting.cpp
+    src/runtime/spot.cpp
     src/runtime/snapshot.cpp
     src/runtime/starter.cpp
     src/runtime/task_checks.cpp

@@ -133,8 +133,8 @@ public:
     /// during the replay, that takes a save; if this fails, nothing is forgotten.
     Result take_over(Where where = Where::here());
     /// Runs the whole recording unseen, and compares each hash. After a difference it goes on until the
-    /// game's own data differs too, and leaves the game there. A recording of another release runs to its
-    /// end, and gives `other_release`.
+    /// game's own data differs too, and leaves the game there. A recording of another release gives
+    /// `other_release`, and has only that data compared.
     [[nodiscard]] Verification verify_all(Where where = Where::here());
 
     // ---- Questions

@@ -38,7 +38,9 @@ enum class OnMismatch : std::uint8_t {
 /// The kinds of thing that a save knows by name, for `Runtime::renamed`.
 enum class NameKind : std::uint8_t {
     property,  ///< A property or a variable.
-    function,  ///< A function, a query or an easing.
+    function,  ///< From `Runtime::function`.
+    query,     ///< From `Runtime::query`.
+    easing,    ///< From `Runtime::register_easing`.
     signal,    ///< A message that is no registered type.
     machine,   ///< A chart.
     effect,    ///< An effect.

@@ -124,7 +124,7 @@ TACTUS_NOINLINE void Compiler::add_extras(const StepSpec& spec, Instruction& ste
     }
     if (fault_) return;
     if (spec.formula != nullptr) {
-        const bool has_data = (traits.effect && spec.op != Op::remove) || spec.op == Op::process;
+        const bool has_data = (traits.instant && spec.op != Op::remove) || spec.op == Op::process;
         if (!has_data && (step.object != 0 || (!traits.needs_object && spec.op != Op::option) ||
                           spec.op == Op::wait_until))
             return reject(ErrorCode::bad_definition, "a step cannot have this expression");

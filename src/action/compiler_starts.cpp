@@ -26,7 +26,7 @@ public:
         compiler_.bindings = outer_bindings;
     }
     void leaf(const StepSpec& spec) noexcept override {
-        if (!traits_of(spec.op).effect) begins_at_once();
+        if (!traits_of(spec.op).instant) begins_at_once();
     }
     bool open(const StepSpec& spec) noexcept override {
         const bool may_not_run = spec.op == Op::branch || traits_of(spec.op).of_trees ||

@@ -149,8 +149,9 @@ void Compiler::add_tree_step(const StepSpec& spec, Instruction& step) noexcept {
         reject(ErrorCode::bad_time, "a step's `every` is zero");
     if (spec.op == Op::cooldown && (spec.name.empty() || !spec.time.given()))
         reject(ErrorCode::bad_value, "a cooldown needs a name and a time");
-    if (traits.effect && spec.name.empty()) reject(ErrorCode::bad_value, "an effect's name is empty");
-    if ((spec.op == Op::cooldown || traits.effect) && !entity.given()) traits_ |= Program::uses_own_entity;
+    if (traits.changes_effect && spec.name.empty()) reject(ErrorCode::bad_value, "an effect's name is empty");
+    if ((spec.op == Op::cooldown || traits.changes_effect) && !entity.given())
+        traits_ |= Program::uses_own_entity;
     if (spec.op != Op::option) return;
     if (!is_choice(parent))
         reject(ErrorCode::bad_definition, "a branch belongs in a priority, a best or a random");

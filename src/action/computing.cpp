@@ -109,11 +109,13 @@ bool Trees::change_effect(const Instruction& step, Index entity, Entity from,
     }
     ApplyOptions options{.from = from};
     for (const auto& [name, value] : data) {
-        if (value.kind == Quantity::Kind::entity || value.size != 1)
+        const std::string_view option = core.names.text(name);
+        if (value.kind == Quantity::Kind::entity || value.size != 1 ||
+            (option != "time" && option != "strength"))
             return refuse(core, ErrorCode::wrong_type, where,
-                          {"an effect's ", core.names.text(name), " is one number"});
-        if (core.names.text(name) == "time") {
-            options.time = value.numbers[0];
+                          {"an apply takes one number each for its time and its strength"});
+        if (option == "time") {
+            options.time = value.numbers[0] == forever.seconds() ? forever : Duration(value.numbers[0]);
         } else {
             options.strength = value.numbers[0];
         }
@@ -128,7 +130,8 @@ Progress Trees::perform(Interpreter& it, const Instruction& step) {
     if (step.details != 0) evaluate(it, step);
     if (it.interrupted()) return Progress::gone;
     const std::span<const NamedQuantity> data(fields.begin(), fields.size());
-    if (traits_of(step.op).of_trees) {
+    if (traits_of(step.op).changes_effect) {
+        // Working out the data may have destroyed it.
         Index target = 0;
         if (!playback_.find_target(it.play_node_, it.script_, step, target)) return entity_gone;
         const bool accepted =

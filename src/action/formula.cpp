@@ -192,7 +192,7 @@ bool Formulas::Run::binary(TermOp op) {
         }
         case TermOp::random: {
             if (!is_number(a) || !is_number(b)) return fault({"random() needs two numbers"});
-            const double share = static_cast<double>(scope_.context.random().bits() >> 11) * 0x1p-53;
+            const double share = share_of_random(scope_.context.random().bits());
             return push(Quantity::of(a.numbers[0] + ((b.numbers[0] - a.numbers[0]) * share)));
         }
         default: return comparison(op, a, b);

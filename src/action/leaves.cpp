@@ -42,7 +42,7 @@ bool Interpreter::conclude_call(Outcome outcome) noexcept {
 }
 
 Progress Interpreter::begin_leaf(Index node, Strand& own, const Instruction& step) {
-    if (traits_of(step.op).effect) {
+    if (traits_of(step.op).instant) {
         if (root_.has(Strand::logged)) record(playback_, node, LogEvent::What::effect);
         return perform(step);
     }
@@ -83,7 +83,7 @@ TACTUS_NOINLINE Progress Interpreter::perform(const Instruction& step) {
                                                              site_of(core_, play_));
         return checked(sent ? Progress::done : Progress(Progress::failure, Reason::error));
     }
-    if (traits_of(step.op).of_trees) return shared_.trees->perform(*this, step);
+    if (traits_of(step.op).changes_effect) return shared_.trees->perform(*this, step);
     Outcome outcome = succeeded;
     call_outcome_ = &outcome;
     if (step.details != 0) {

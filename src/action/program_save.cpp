@@ -46,7 +46,7 @@ std::optional<NameKind> named_by(TermOp op) noexcept {
     switch (op) {
         case TermOp::value:
         case TermOp::value_of: return NameKind::property;
-        case TermOp::query: return NameKind::function;
+        case TermOp::query: return NameKind::query;
         case TermOp::stacks: return NameKind::effect;
         case TermOp::ready: return NameKind::cooldown;
         default: return std::nullopt;
@@ -177,7 +177,7 @@ private:
             std::string_view name = core_.names.text(core_.names.easing_name(easing.function));
             if (name.empty() && codec_.for_save())
                 codec_.obstacle("its easing function needs register_easing");
-            codec_.name_of(NameKind::function, "function", name);
+            codec_.name_of(NameKind::easing, "function", name);
             if (codec_.loading() && (easing.function = core_.names.find_easing(name)) == nullptr)
                 return codec_.unknown("easing", name), false;
             easing.call = call_easing;

@@ -189,7 +189,7 @@ void StrandSaver::visit_log(Index node, Codec& codec) {
         codec.number("step", event.pc, 0, script.program().step_count - 1);
         const Instruction& step = script[event.pc];
         if (event.what == LogEvent::What::effect)
-            return void(codec.require(traits_of(step.op).effect, "a log fires a step that cannot be"));
+            return void(codec.require(traits_of(step.op).instant, "a log fires a step that cannot be"));
         codec.node("strand", event.strand);
         if (!recording) codec.number("begin", event.partner, 0, static_cast<std::uint32_t>(i));
         if (!codec.require(step.op == Op::tween && !step.follows, "a log runs a step that is no tween"))

@@ -12,9 +12,10 @@ struct OpTraits {
     const char* name = "";     // as in scene files
     int children = 0;          // how many steps it holds
     bool in_timeline = false;  // it is fit for one, unless it has a condition, or its motion is not
-    bool effect = false;       // it tells the game something, and takes no time
-    bool counts = false;       // its strand counts passes or running children
-    bool runs_all = false;     // each of its children runs to its end, unless one fails
+    bool instant = false;      // it tells the game something, and takes no time
+    bool changes_effect = false;
+    bool counts = false;    // its strand counts passes or running children
+    bool runs_all = false;  // each of its children runs to its end, unless one fails
     bool needs_object = false;
     bool has_message = false;
     bool of_trees = false;
@@ -27,9 +28,9 @@ inline constexpr std::array op_traits{
     OpTraits{.name = "wait", .in_timeline = true},
     OpTraits{.name = "wait_for", .has_message = true},
     OpTraits{.name = "wait_until", .needs_object = true},
-    OpTraits{.name = "call", .in_timeline = true, .effect = true, .needs_object = true},
-    OpTraits{.name = "send", .in_timeline = true, .effect = true, .has_message = true},
-    OpTraits{.name = "mark", .in_timeline = true, .effect = true, .named = true},
+    OpTraits{.name = "call", .in_timeline = true, .instant = true, .needs_object = true},
+    OpTraits{.name = "send", .in_timeline = true, .instant = true, .has_message = true},
+    OpTraits{.name = "mark", .in_timeline = true, .instant = true, .named = true},
     OpTraits{.name = "process", .needs_object = true},
     OpTraits{.name = "sequence", .children = OpTraits::any, .in_timeline = true, .runs_all = true},
     OpTraits{
@@ -54,8 +55,18 @@ inline constexpr std::array op_traits{
     OpTraits{.name = "priority", .children = OpTraits::any, .of_trees = true, .watches = true},
     OpTraits{.name = "best", .children = OpTraits::any, .of_trees = true, .watches = true},
     OpTraits{.name = "branch", .children = 1, .of_trees = true, .named = true},
-    OpTraits{.name = "apply", .in_timeline = true, .effect = true, .of_trees = true, .named = true},
-    OpTraits{.name = "remove", .in_timeline = true, .effect = true, .of_trees = true, .named = true},
+    OpTraits{.name = "apply",
+             .in_timeline = true,
+             .instant = true,
+             .changes_effect = true,
+             .of_trees = true,
+             .named = true},
+    OpTraits{.name = "remove",
+             .in_timeline = true,
+             .instant = true,
+             .changes_effect = true,
+             .of_trees = true,
+             .named = true},
 };
 inline constexpr auto last_op = static_cast<Op>(op_traits.size() - 1);
 

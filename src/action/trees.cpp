@@ -93,7 +93,7 @@ Index TreeStep::running_child() const noexcept {
     return at;
 }
 
-// That of the step's entity.
+// The random stream of the step's entity.
 std::uint64_t& TreeStep::stream() const noexcept {
     Index target = 0;
     it_.playback_.find_target(it_.play_node_, script_, step_, target);
@@ -231,7 +231,7 @@ Progress TreeStep::draw_option() {
     const double total = sums[sums.size() - 1];
     if (total == 0) return not_allowed;
     // The share is below 1, but the product may round up.
-    const double share = static_cast<double>(draw(stream()) >> 11) * 0x1p-53;
+    const double share = share_of_random(draw(stream()));
     const double drawn = share * total;
     Progress result = not_allowed;
     each_option([&](std::uint32_t number, std::uint32_t pc) {

@@ -25,7 +25,7 @@ struct alignas(64) ClockRecord {
     Flicks rate = flicks_per_second;  // per parent second; from `scale` and the two after
     mutable Flicks cached_reading = 0;
     mutable std::uint64_t cached_at = 0;
-    std::uint32_t users = 0;  // nodes that are not parts, messages and child clocks
+    std::uint32_t users = 0;  // nodes that are not parts, cooldowns, messages and child clocks
     ClockIndex parent = 0;
     Index paces = 0;  // the work whose speed this is, or zero
     Index node = 0;   // the clock's, or zero

@@ -311,6 +311,7 @@ struct Core : Fixed {
     Ref error_hook = 0;
     Ref mark_hook = 0;
     FlatMap<std::uint64_t, Ref> mark_handlers{memory};  // by name
+    Vec<TextId> handled_marks{memory};                  // those names
     // Calls one, with the mark's data. It is set with the first, so that other games do not carry its code.
     void (*call_mark_handler)(Core& core, Ref handler, Context&& context, const MarkData& data) = nullptr;
     // It is `wake_readers`, once there can be vigils, for the same reason.
@@ -379,6 +380,11 @@ void plant_roots(CoreState& state);
 // The next number of a SplitMix64 stream.
 inline std::uint64_t draw(std::uint64_t& stream) noexcept {
     return mix(stream += 0x9E3779B97F4A7C15U);
+}
+
+// From 0 up to 1.
+constexpr double share_of_random(std::uint64_t bits) noexcept {
+    return static_cast<double>(bits >> 11) * 0x1p-53;
 }
 
 }  // namespace tactus::detail

@@ -202,7 +202,6 @@ void Effects::add_stack(NodeRef effect, const ApplyOptions& options) {
     note_change(effect);
 }
 
-// Some are left.
 void Effects::drop_oldest_stacks(NodeRef effect, std::uint32_t count) {
     TACTUS_ASSERT(count < record(effect).stacks);
     record(effect).stacks -= count;

@@ -102,7 +102,7 @@ public:
     // Compares those fields of the roots whose names are `wanted`.
     void compare_roots(auto wanted) { compare(a_.root(), b_.root(), 0, wanted); }
 
-    bool counts_lone_fields = true;  // of a record, which the other file lacks or has elsewhere
+    bool counts_lone_fields = true;  // of a record. Without it, their order does not count either.
 
 private:
     struct Step {
@@ -134,11 +134,16 @@ private:
             const Side& shown = left ? a : b;
             steps_[depth] = {
                 .file = &shown.file, .field = *shown.field, .index = shown.position, .in_list = in_list};
+            const bool takes_right = right.has_value();
+            if (has_moved && !counts_lone_fields) {
+                right = find_field(b_, parent_b, parent_b.begin, a_.name(a.field->name));
+                has_moved = false;
+            }
             const bool counts = counts_lone_fields || in_list || (left && right);
             if (counts && wanted(shown.file.name(shown.field->name)))
                 compare_pair(left, right, has_moved, depth);
             if (left) a.advance();
-            if (right) b.advance();
+            if (takes_right) b.advance();
         }
     }
 

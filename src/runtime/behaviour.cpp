@@ -30,6 +30,8 @@ void Runtime::set_mark_handler(std::string_view name, const Source& handler, Whe
     const Ref kept = core.keep_for_good(handler);
     if (const Takes takes = core.type_of(kept)->takes; takes != Takes::nothing && takes != Takes::object)
         return void(refuse(core, ErrorCode::wrong_type, where, {"a mark's data is a struct"}));
+    if (core.mark_handlers.find(core.names.intern(name)) == 0)
+        core.handled_marks.push_back(core.names.intern(name));
     core.mark_handlers.set(core.names.intern(name), kept);
     core.call_mark_handler = [](Core& own, Ref callback, Context&& context, const MarkData& data) {
         call_with_data(own, callback, std::move(context), data.object,

@@ -105,7 +105,7 @@ float Random::uniform(float low, float high) noexcept {
 }
 
 bool Random::chance(double probability) noexcept {
-    return static_cast<double>(bits() >> 11) * 0x1p-53 < probability;
+    return share_of_random(bits()) < probability;
 }
 
 }  // namespace tactus

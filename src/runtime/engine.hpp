@@ -75,7 +75,9 @@ void run_after_update(Engine& engine, Runtime& runtime);
 // This runs users' destructors.
 void forget_after_update(Engine& engine) noexcept;
 // For the tests' validator. If assertions are on, every update of every runtime ends by calling `check`.
-void call_after_updates(void (*check)(Engine& engine)) noexcept;
+// Returns the one before.
+using UpdateCheck = void (*)(Engine& engine);
+UpdateCheck call_after_updates(UpdateCheck check) noexcept;
 
 inline constexpr const char* not_from_callbacks =
     " cannot be called from a callback; call it from one of after_update";

@@ -1,6 +1,7 @@
 #pragma once
 
-// What a Recorder points to. recorder.cpp has the calls that record, and recorder_replay.cpp those that play.
+// What a Recorder points to. recorder.cpp has the calls that record, recorder_replay.cpp those that play, and
+// recorder_verify.cpp what `verify_all` adds to playing.
 //
 // A frame is recorded before it runs, so that a crash or an error hook finds it there. Whatever else has
 // changed the game, such as a load, is covered by a *jump*: a save that a replay loads when it gets there.
@@ -52,6 +53,14 @@ private:
     };
     using RecordingPointer = std::unique_ptr<Recording, Deleter>;
     class Seeking;
+    // What `verify` has seen so far. The times are those of saves.
+    struct Verifying {
+        Verification& found;
+        std::pmr::vector<std::pmr::string> data_fields;
+        std::optional<Flicks> first_compared{};
+        std::optional<Flicks> last_compared{};
+        std::optional<Flicks> first_jump{};  // since the hashes have differed
+    };
 
     bool begin_drain(Controller& runtime) override;
     void note(const Intake& intake, Where where) override;
@@ -96,10 +105,14 @@ private:
     void replay_drain(Controller& runtime);
     Result replay_intake(Controller& runtime, const Chunk& chunk);
     void pass_checks();
-    void compare_saves(const Chunk& chunk);
     void play_for(Flicks time, Where where);
     Result cannot_replay(const Result& cause);
-    void describe_difference(Verification& verification) const;
+
+    // In recorder_verify.cpp.
+    [[nodiscard]] bool compares_saves() const noexcept;
+    void compare_saves(const Chunk& chunk);
+    void describe_hashes(const Verifying& seen) const;
+    void describe_data(const Verifying& seen) const;
 
     AnyRecorder& recorder_;
     Runtime& runtime_;
@@ -133,13 +146,29 @@ private:
     RecordingPlace place_;
     Flicks owed_ = 0;  // time that `frame` was given, and that no whole frame has fitted
     std::optional<RecordingPlace> difference_;
-    Verification* verification_ = nullptr;   // until the game's own data has differed
-    std::optional<Flicks> fields_time_;      // of the save that gave it its fields
-    std::pmr::string data_news_{&memory()};  // what the later saves have shown
-    bool has_missed_posts_ = false;          // before the difference
+    Verifying* verifying_ = nullptr;
+    bool has_missed_posts_ = false;  // before the difference
     Store intake_objects_{memory()};
     Where where_{};                      // of the call that replays
     std::optional<Result> drain_fault_;  // in the frame that is being replayed
+};
+
+// While this lives, frames are run unseen. Afterwards the recorder is paused.
+class RecorderState::Seeking : Fixed {
+public:
+    explicit Seeking(RecorderState& state) noexcept : state_(state) {
+        state.mode_ = RecorderMode::seeking;
+        state.engine_.cues.muted = true;
+        state.engine_.cues.clear();
+    }
+    ~Seeking() {
+        state_.mode_ = RecorderMode::paused;
+        state_.engine_.cues.muted = false;
+        state_.verifying_ = nullptr;
+    }
+
+private:
+    RecorderState& state_;
 };
 
 }  // namespace tactus::detail

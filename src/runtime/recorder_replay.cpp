@@ -5,48 +5,6 @@
 #include <tactus/version.hpp>
 
 namespace tactus::detail {
-namespace {
-
-constexpr std::size_t most_fields = 1000;
-constexpr std::size_t most_fields_in_message = 8;
-
-std::pmr::string release_text(Memory& memory, std::uint32_t release) {
-    return join(memory, {release / 10'000, ".", release / 100 % 100, ".", release % 100});
-}
-
-// To the nearest millisecond, whatever the locale.
-std::pmr::string seconds_text(Memory& memory, Flicks time) {
-    constexpr Flicks millisecond = flicks_per_second / 1000;
-    const Flicks rounded = (time + (millisecond / 2)) / millisecond;
-    return join(memory, {rounded / 1000, ".", rounded / 100 % 10, rounded / 10 % 10, rounded % 10, " s"});
-}
-
-void append_fields(std::pmr::string& text, std::span<const std::pmr::string> fields) {
-    for (const std::pmr::string& field : fields.first(std::min(fields.size(), most_fields_in_message)))
-        text.append("\n  ").append(field);
-    if (fields.size() > most_fields_in_message) text += "\n  and more";
-}
-
-}  // namespace
-
-// While this lives, frames are run unseen. Afterwards the recorder is paused.
-class RecorderState::Seeking : Fixed {
-public:
-    explicit Seeking(RecorderState& state) noexcept : state_(state) {
-        state.mode_ = RecorderMode::seeking;
-        state.engine_.cues.muted = true;
-        state.engine_.cues.clear();
-    }
-    ~Seeking() {
-        state_.mode_ = RecorderMode::paused;
-        state_.engine_.cues.muted = false;
-        state_.verification_ = nullptr;
-    }
-
-private:
-    RecorderState& state_;
-};
-
 // ---- Calls
 
 Result RecorderState::load(std::span<const std::byte> bytes, Where where) {
@@ -118,53 +76,6 @@ void RecorderState::play_for(Flicks time, Where where) {
     mode_ = RecorderMode::paused;
 }
 
-Verification RecorderState::verify(Where where) {
-    Verification found{
-        {ErrorCode::none, std::pmr::string(&memory())}, 0, {}, std::pmr::vector<std::pmr::string>(&memory())};
-    const auto ending = [&](Result result) {
-        static_cast<Result&>(found) = std::move(result);
-        return std::move(found);
-    };
-    seal(where);
-    if (Result result = begin_replay("verify_all", where); !result) return ending(std::move(result));
-    const Seeking seeking(*this);
-    difference_.reset();
-    has_missed_posts_ = false;
-    fields_time_.reset();
-    data_news_.clear();
-    verification_ = &found;
-    if (Result result = go_to_save(recording_->first()); !result) return ending(std::move(result));
-    while (verification_ != nullptr && place_.frame != recording_->last().frame) {
-        if (Result result = replay_frame(); !result && !difference_) return ending(std::move(result));
-        if (is_changed_) break;
-    }
-    if (recording_->release != TACTUS_VERSION)
-        return ending(failure(
-            ErrorCode::other_release,
-            {"Tactus ", release_text(memory(), recording_->release), " made the recording, and this is ",
-             TACTUS_VERSION_STRING, ", so its hashes cannot be compared"},
-            where));
-    if (difference_) describe_difference(found);
-    return ending(announce(core_, found, where));
-}
-
-void RecorderState::describe_difference(Verification& verification) const {
-    const RecordingPlace at = difference_.value_or(RecordingPlace());
-    verification.code = ErrorCode::out_of_sync;
-    verification.frame = at.frame;
-    verification.time = Duration::from_flicks(at.time);
-    std::pmr::string& text = verification.message;
-    text = join(memory(), {"the replay differs from the recording at ", seconds_text(memory(), at.time),
-                           ", frame ", at.frame});
-    if (has_missed_posts_) text += ", after the game left out a drain of its inbox";
-    if (fields_time_ && !verification.fields.empty()) {
-        text += join(memory(),
-                     {". At ", seconds_text(memory(), *fields_time_), ", with the recording on the left:"});
-        append_fields(text, verification.fields);
-    }
-    text += data_news_;
-}
-
 // ---- Moving
 
 // An edited game goes on without what it no longer has, and the hashes then tell.
@@ -209,6 +120,8 @@ Result RecorderState::replay_frame() {
     Chunk chunk;
     while ((chunk = recording_->chunk_at(place_.offset)).kind != ChunkKind::frame) {
         if (chunk.kind == ChunkKind::jump) {
+            if (verifying_ != nullptr && compares_saves() && !verifying_->first_jump)
+                verifying_->first_jump = place_.time;
             if (Result result = go_to_save(place_); !result) return is_changed_ = true, result;
             continue;
         }
@@ -255,7 +168,7 @@ Result RecorderState::replay_intake(Controller& runtime, const Chunk& chunk) {
 // that an edited game did not make. A seek is spared the hashes.
 void RecorderState::pass_checks() {
     const bool compares =
-        recording_->release == TACTUS_VERSION && (mode_ != RecorderMode::seeking || verification_ != nullptr);
+        recording_->release == TACTUS_VERSION && (mode_ != RecorderMode::seeking || verifying_ != nullptr);
     for (;;) {
         const Chunk chunk = recording_->chunk_at(place_.offset);
         const bool is_posted = chunk.kind == ChunkKind::intake && Recording::number_of(chunk) == 0;
@@ -268,29 +181,8 @@ void RecorderState::pass_checks() {
         if (chunk.kind == ChunkKind::hash && compares && is_first &&
             runtime_.hash(game_) != static_cast<std::uint64_t>(Recording::number_of(chunk)))
             difference_ = place_;
-        if (chunk.kind == ChunkKind::save && difference_) compare_saves(chunk);
+        if (chunk.kind == ChunkKind::save && verifying_ != nullptr && compares_saves()) compare_saves(chunk);
     }
-}
-
-void RecorderState::compare_saves(const Chunk& chunk) {
-    if (verification_ == nullptr || !write_whole_save(engine_, game_, save_)) return;
-    const std::span<const std::byte> recorded = Recording::save_in(chunk);
-    const bool is_first = !fields_time_;
-    if (is_first) {
-        fields_time_ = place_.time;
-        verification_->fields = differences(&memory(), recorded, save_, most_fields);
-    }
-    // Without data, the later saves have nothing more to tell.
-    if (Inner::of(game_).object == nullptr) return void(verification_ = nullptr);
-    const auto in_data = differences_in_data(&memory(), recorded, save_, most_fields_in_message + 1);
-    const std::pmr::string time = seconds_text(memory(), place_.time);
-    if (in_data.empty())
-        return void(data_news_ =
-                        join(memory(), {"\nThe game's own data is the same at each save, up to ", time}));
-    std::exchange(verification_, nullptr)->data_frame = place_.frame;
-    if (is_first) return;
-    data_news_ = join(memory(), {"\nThe game's own data first differs at the save at ", time, ":"});
-    append_fields(data_news_, in_data);
 }
 
 Result RecorderState::cannot_replay(const Result& cause) {

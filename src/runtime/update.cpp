@@ -84,12 +84,12 @@ void cancel_doomed(Core& core) {
     end_all(core, nodes, cancelled(Reason::requested));
 }
 
-[[maybe_unused]] void (*check_after_updates)(Engine& engine) = nullptr;
+UpdateCheck check_after_updates = nullptr;
 
 }  // namespace
 
-void call_after_updates(void (*check)(Engine& engine)) noexcept {
-    check_after_updates = check;
+UpdateCheck call_after_updates(UpdateCheck check) noexcept {
+    return std::exchange(check_after_updates, check);
 }
 
 bool check_outside_callbacks(Core& core, const char* call, Where where) {

@@ -194,7 +194,7 @@ void Skips::stop(NodeRef node) {
     put_off_.erase(Index(node));
 }
 
-// A late number must not get into a save, which has no counts of steps either.
+// A paused request can be saved. A save holds no late entry and no count of steps, so it gives both up.
 void Skips::suspend(Index node) {
     core().node(node).data = 0;
     put_off_.erase(node);
@@ -206,7 +206,7 @@ void Skips::notify(NodeRef node, std::uint32_t /*cookie*/, Outcome /*outcome*/) 
     step_again(node);
 }
 
-// The steps are counted here, and so are no chain.
+// A skip has a limit of its own on its steps, so they do not count toward that of a chain.
 void Skips::step_again(Index request) {
     if (core().node(request).has(Node::frozen)) return core().schedule(request, 0);
     const std::uint32_t depth = std::exchange(core().chain.depth, 0);
@@ -267,7 +267,8 @@ std::uint32_t Skips::step(Index request) {
     return std::max(weight, 1U);
 }
 
-// Frames would test them. False if there is none; else user code has run, and what was gathered is stale.
+// Asks the conditions that each frame of the skipped time would have asked. False if there is none; else user
+// code has run, and what was gathered is stale.
 bool Skips::test_conditions() {
     Scratch<std::uint64_t> lines(core().id_scratch);
     const auto has_condition = [&](Index line) {

@@ -1,5 +1,6 @@
 // Names, random streams, the game's pointer, tracers and memory.
 
+#include "runtime/engine.hpp"
 #include "support/probes.hpp"
 
 #include <cstdlib>
@@ -198,6 +199,8 @@ TEST(Memory, AllComesFromTheConfiguredResource) {
     ASSERT_EQ(global_allocations, at_first + 1);
     std::pmr::monotonic_buffer_resource arena(buffer.data(), buffer.size(), std::pmr::null_memory_resource());
     std::pmr::memory_resource* const usual = std::pmr::set_default_resource(std::pmr::null_memory_resource());
+    // The validator has memory of its own.
+    const tc::detail::UpdateCheck validator = tc::detail::call_after_updates(nullptr);
     int errors = 0;
     {
         tc::Runtime rt({.memory = &arena});
@@ -207,6 +210,7 @@ TEST(Memory, AllComesFromTheConfiguredResource) {
         const tc::Handle work = rt.attach(Idle{}, squad);
         rt.chain(work, work);
     }
+    tc::detail::call_after_updates(validator);
     std::pmr::set_default_resource(usual);
     EXPECT_EQ(global_allocations, at_first + 1);
     EXPECT_EQ(errors, 1);

@@ -87,14 +87,12 @@ TEST_F(DurablePatch, APatchThatIsNoLongerAskedAboutIsSkipped) {
 
 TEST_F(DurablePatch, AMismatchNamesTheEntryAndBothSides) {
     const Bytes bytes = saved_at(15s, original);
-    const auto after_price = [](auto rest) {
-        return [rest](tc::Durable ctx) -> tc::DurableTask {
+    const auto expect = [&](const char* cause, tc::Task<> (*rest)(tc::Durable)) {
+        const auto after_price = [rest](tc::Durable ctx) -> tc::DurableTask {
             ctx.once([] { return 10; });
             co_await rest(ctx);
         };
-    };
-    const auto expect = [&](const char* cause, auto rest) {
-        expect_mismatch(bytes, after_price(rest), cause);
+        expect_mismatch(bytes, after_price, cause);
     };
     expect("entry 2: expected a wait for time, found the end of the task",
            [](tc::Durable) -> tc::Task<> { co_return; });
@@ -201,8 +199,8 @@ struct Chapters {
     int chapter = 1;
     void visit(tc::Visitor& v) { v("chapter", chapter); }
 
-    Result operator()(
-        std::conditional_t<std::same_as<Result, tc::DurableTask>, tc::Durable, tc::Context> given) {
+    using Given = std::conditional_t<std::same_as<Result, tc::DurableTask>, tc::Durable, tc::Context>;
+    Result operator()(Given given) {
         const tc::Durable ctx = given;
         if (chapter++ == 1) {
             pay(ctx, 1);

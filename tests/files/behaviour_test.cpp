@@ -54,6 +54,17 @@ struct FileBehaviour : support::RuntimeTest {
     tc::SceneOptions options{.entities = {{"hero", hero}}};
 };
 
+TEST_F(FileBehaviour, AMarkThatIsOnlyNearAHandledOneIsWarnedOf) {
+    rt.on_mark("won", [] {});
+    rt.on_mark("won", [] {});
+    EXPECT_THAT(tc::write_manifest(rt), HasSubstr(R"("marks": ["won"])"));
+    const tc::SceneReport report =
+        load(R"({"actions": {"a": {"sequence": [{"mark": "won"}, {"mark": "wno"}, {"mark": "footstep"}]}}})");
+    ASSERT_EQ(report.warnings.size(), 1U);
+    EXPECT_EQ(report.warnings[0].message,
+              R"(the game has no handler for the mark "wno"; did you mean "won"?)");
+}
+
 TEST_F(FileBehaviour, AWatchedQueryWithoutAnEveryIsWarnedOf) {
     const tc::SceneReport report = load(R"json({"actions": {
       "a": {"wait_until": "near(hero, 3)"},

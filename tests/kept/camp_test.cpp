@@ -84,7 +84,7 @@ constexpr auto renamed_things = std::to_array<Name>({
     {tc::NameKind::property, "foe"},
     {tc::NameKind::property, "venom"},
     {tc::NameKind::function, "snarl"},
-    {tc::NameKind::function, "is_night"},
+    {tc::NameKind::query, "is_night"},
     {tc::NameKind::signal, "whistle"},
     {tc::NameKind::signal, "wound"},
     {tc::NameKind::machine, "beast"},

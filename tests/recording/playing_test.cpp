@@ -212,12 +212,15 @@ TEST_F(Playing, APatchThatChangesEveryHashStillShowsWhenTheGamesDataDiffers) {
     ASSERT_TRUE(recorder.record({.frames_between_saves = 10}));
     for (int i = 1; i <= 50; ++i) {
         if (i == 15) recorder.note_change();
-        recorder.frame({.strike = i == 33}, 100ms);
+        recorder.frame({.strike = i == 13 || i == 33}, 100ms);
     }
     struct Larger {
         World& old;
         int gems = 0;
-        void visit(tc::Visitor& v) { v("gems", gems), old.visit(v); }
+        void visit(tc::Visitor& v) {
+            v("gems", gems)("chat", old.chat)("clock", old.clock)("boss", old.boss)("x", old.x)("gold",
+                                                                                                old.gold);
+        }
     };
     const auto verify = [&](std::uint32_t reward) {
         Game patched({.reward = reward});
@@ -228,12 +231,13 @@ TEST_F(Playing, APatchThatChangesEveryHashStillShowsWhenTheGamesDataDiffers) {
         EXPECT_TRUE(patched.recorder.load(bytes()));
         const tc::Verification found = patched.recorder.verify_all();
         EXPECT_EQ(found.frame, 0);
-        EXPECT_THAT(plain(found.fields), ElementsAre("game.gems: absent != 0"));
+        EXPECT_THAT(plain(found.fields), testing::Contains("game.gems: absent != 0"));
         return std::pair(found.data_frame, std::string(found.message));
     };
-    EXPECT_THAT(verify(1),
-                testing::Pair(std::nullopt, testing::EndsWith("the same at each save, up to 5.000 s")));
-    EXPECT_THAT(verify(0), testing::Pair(34, HasSubstr("at the save at 3.400 s:\n  game.gold: ")));
+    EXPECT_THAT(verify(1), testing::Pair(std::nullopt, HasSubstr("the same at each save, up to 5.000 s")));
+    EXPECT_THAT(verify(0),
+                testing::Pair(34, testing::AllOf(HasSubstr("at the save at 3.400 s:\n  game.gold: "),
+                                                 HasSubstr("change at 1.400 s put the game back"))));
 }
 
 TEST_F(Playing, ANewVersionOfTheGameTakesOverWithARecordingOfItsOwn) {

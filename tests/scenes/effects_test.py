@@ -41,6 +41,7 @@ class Effects(ToolTest):
     def test_bad_options_of_an_application_or_an_effect_are_named(self) -> None:
         for step, effect, words in [(apply("e", time=-1), {}, "cannot be negative"),
                                     (apply("e", strength=[1, 2]), {}, "sizes differ"),
+                                    ({"play": apply("e", time="$t"), "with": {"t": -1}}, {}, "cannot be negative"),
                                     (apply("e"), {"hold": -1}, "from 0 to"),
                                     ({"repeat": wait(1), "times": "$n"}, {}, "cannot be a parameter")]:
             with self.subTest(words):
@@ -130,6 +131,10 @@ class States(ToolTest):
         body = seq(mark("off"), {"tween": "x", "to": 4, "speed": 1}, mark("there"))
         root = {"states": [state("patrol", play=body, restart_if_interrupted=True)]}
         self.assertEqual(self.marks(with_machine(root, play(2, tween("x", 1, 0.5)))), [0, 2.5, 5.5])
+
+    def test_a_manifest_tells_of_a_misspelt_mark(self) -> None:
+        game = self.write({"tactus_manifest": 1, "marks": ["won"]}, "game.json")
+        self.assertIn('mean "won"', self.tool("check", self.write(scene(play(0, mark("wno")))), "--game", game).stdout)
 
     def test_a_listener_without_published_is_warned_of(self) -> None:
         root = {"states": [state("s", {"on": "alarm", "to": "s"})]}

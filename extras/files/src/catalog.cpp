@@ -67,6 +67,7 @@ void read_catalog(const Values& values, const Json& json, Catalog& catalog) {
         query.gives = read_size(values, own.required("gives"));
     }
     for (const Name& name : values.names(fields.optional("effects"))) catalog.effects.emplace(name.text);
+    for (const Name& name : values.names(fields.optional("marks"))) catalog.marks.emplace(name.text);
     for (const Name& name : values.names(fields.optional("entities")))
         catalog.entities.emplace(name.text, Entity());
 }
@@ -105,6 +106,7 @@ std::string manifest_of(const Catalog& catalog) {
                size_text(query.gives) + '}';
     });
     text += ",\n  \"effects\": [" + joined(catalog.effects, ", ", json_string) + ']';
+    text += ",\n  \"marks\": [" + joined(catalog.marks, ", ", json_string) + ']';
     return text + ",\n  \"entities\": [" +
            joined(catalog.entities, ", ", [](const auto& entry) { return json_string(entry.first); }) +
            "]\n}\n";
@@ -125,6 +127,8 @@ Catalog catalog_of(Runtime& runtime, const SceneOptions& options, bool with_fiel
             if (one.is_entity || one.size != 0) sizes[name] = one.is_entity ? entity_size : one.size;
         } else if (one.kind == GameName::Kind::effect) {
             catalog.effects.insert(name);
+        } else if (one.kind == GameName::Kind::mark) {
+            catalog.marks.insert(name);
         } else if (one.kind == GameName::Kind::query) {
             catalog.queries[name] = query_of(one.shape);
         } else {

@@ -34,7 +34,8 @@ struct Catalog {
     ByName<Sizes> functions;
     ByName<QueryModel> queries;
     std::set<std::string, std::less<>> effects;
-    ByName<Entity> entities;  // null in a manifest
+    std::set<std::string, std::less<>> marks;  // that have a handler of their own
+    ByName<Entity> entities;                   // null in a manifest
 };
 
 // Finding the fields makes an object of each registered type, so that is left out unless it is needed.

@@ -62,9 +62,10 @@ public:
             extent.steps += inner.steps;
         }
         if (step.type == Type::repeat && step.mode != RepeatMode::restart && !extent.timeline) {
-            report_.error(step.at,
-                          "only a timeline can go back and forth: it cannot hold wait_for, timeout, race, "
-                          "fallback, follow, shift, an expression, data, or a step of a tree");
+            report_.error(
+                step.at,
+                "only a timeline can go back and forth: it cannot hold wait_for, timeout, race, "
+                "fallback, follow, shift, an expression, data, an apply with options, or a step of a tree");
         }
         extent.timeline = extent.timeline && fits_timeline(step);
         extent.state = inner_too_large ? Extent::State::too_large : Extent::State::measured;
@@ -290,6 +291,10 @@ private:
         const std::optional<Sizes> fields = fields_for(step);
         if (!step.data) return;
         for (const auto& [name, given] : *step.data) {
+            if (step.op == Op::apply && name == "time") {
+                operand(given.value, Role::time, scope);
+                continue;
+            }
             const int size = any_operand(given.value, scope);
             if (!fields) continue;
             const auto field = fields->find(name);

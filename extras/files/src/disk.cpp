@@ -20,7 +20,8 @@ std::optional<std::string> files::detail::read_bytes(const std::filesystem::path
         file.read(block.data(), static_cast<std::streamsize>(block.size()));
         bytes.append(block, 0, static_cast<std::size_t>(file.gcount()));
     }
-    if (file.is_open() && !file.bad()) return bytes;
+    // With libc++, a folder reads as an empty file.
+    if (file.is_open() && !file.bad() && (!bytes.empty() || errno != EISDIR)) return bytes;
     report.refuse("cannot read the file: " + std::generic_category().message(errno != 0 ? errno : EIO));
     return std::nullopt;
 }

@@ -257,6 +257,15 @@ void warn_of_near_names(const Scene& scene, Report& report) {
     }
 }
 
+// Any mark may be for the hook that hears them all.
+void warn_of_near_marks(const Scene& scene, const Catalog& game, Report& report) {
+    for (const StepModel& step : scene.steps) {
+        if (step.type != Type::mark || game.marks.contains(step.name)) continue;
+        if (const std::string hint = report.hint(step.name, game.marks); !hint.empty())
+            report.error(step.at, "the game has no handler for the mark " + in_quotes(step.name) + hint);
+    }
+}
+
 // Most queries read the game's own data, whose changes wake no condition.
 void warn_of_unwatched_queries(const Scene& scene, Report& report) {
     const auto warn = [&](StepIndex asker, const char* advice) {
@@ -272,7 +281,7 @@ void warn_of_unwatched_queries(const Scene& scene, Report& report) {
         constexpr const char* advice = R"(give the step an "every")";
         if (step.time) continue;
         if (step.op == Op::watch_until || step.op == Op::while_true) warn(index, advice);
-        // One that holds is mostly meant to choose only when a branch has ended.
+        // With "hold", asking only when a branch has ended is usually what the author wants.
         const bool holds = (step.flags & static_cast<std::uint8_t>(StepFlag::hold)) != 0;
         if ((step.op != Op::priority && step.op != Op::best) || holds) continue;
         for (const StepIndex branch : step.children) warn(branch, advice);
@@ -321,6 +330,7 @@ std::vector<SceneError> find_warnings(const Scene& scene, const Catalog* game) {
     warn_of_unheard(scene, report);
     warn_of_near_names(scene, report);
     warn_of_unwatched_queries(scene, report);
+    if (game != nullptr) warn_of_near_marks(scene, *game, report);
     std::vector<SceneError> warnings = report.diagnostics(scene.file, scene.text);
     for (SceneError& warning : warnings) warning.is_warning = true;
     return warnings;

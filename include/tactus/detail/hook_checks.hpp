@@ -44,7 +44,10 @@ concept HookLike = Untimed<Member> || Timed<Member>;
 // A member is taken for a misspelt hook only if it is public, has a hook's shape, and the hook itself is
 // missing. A name as common as `update` must also take a time.
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a concept's name cannot be enclosed
-#define TACTUS_HAS(name, Shape) (requires { requires Shape<decltype(&P::name)>; })
+#define TACTUS_HAS(name, Shape) \
+    (requires {                 \
+        { &P::name } -> Shape;  \
+    })
 template <class P>
 consteval void check_spelling() {
     constexpr bool init = requires { &P::on_init; };

@@ -18,7 +18,17 @@ struct NamedValue {
 
 // Something that a game has named.
 struct GameName {
-    enum class Kind : std::uint8_t { property, variable, signal, type, process, function, query, effect };
+    enum class Kind : std::uint8_t {
+        property,
+        variable,
+        signal,
+        type,
+        process,
+        function,
+        query,
+        effect,
+        mark
+    };
 
     Kind kind;
     std::string_view name;
