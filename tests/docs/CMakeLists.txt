@@ -72,6 +72,7 @@ endfunction()
 
 include("${out}/pages.cmake")
 
+tactus_add_python_test(docs_links links_test.py)
 if(NOT MSVC)
     tactus_add_python_test(docs_extract extract_test.py ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
 endif()
