@@ -82,6 +82,7 @@ struct Verification : Result {
     /// What differs at the next save, the game's own data first, as in `game.gold: 3 != 4`. The recording's
     /// value is on the left. It is empty if no save follows, and has at most 1,000.
     std::pmr::vector<std::pmr::string> fields{};
+    std::int64_t fields_frame = 0;  ///< The frame of that save.
     /// The frame of the first save at which the game's own data differs, if it ever does. Fields that only
     /// one side has do not count. A patch that adds a field or a state changes every hash, and this still
     /// tells from when the game goes differently.

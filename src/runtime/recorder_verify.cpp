@@ -46,7 +46,7 @@ Verification RecorderState::verify(Where where) {
     // Without data, the later saves have nothing more to tell.
     const bool has_data = Inner::of(game_).object != nullptr;
     const auto is_settled = [&] {
-        return found.data_frame || (difference_ && seen.first_compared && !has_data);
+        return difference_ && (found.data_frame || (seen.first_compared && !has_data));
     };
     while (!is_settled() && place_.frame != recording_->last().frame) {
         if (Result result = replay_frame(); !result && !difference_) return ending(std::move(result));
@@ -68,6 +68,7 @@ void RecorderState::compare_saves(const Chunk& chunk) {
     seen.last_compared = place_.time;
     if (difference_ && !seen.first_compared) {
         seen.first_compared = place_.time;
+        seen.found.fields_frame = place_.frame;
         seen.found.fields = differences(&memory(), recorded, save_, most_fields);
     }
     seen.data_fields = differences_in_data(&memory(), recorded, save_, most_fields_in_message + 1);

@@ -87,12 +87,14 @@ TEST_F(DurablePatch, APatchThatIsNoLongerAskedAboutIsSkipped) {
 
 TEST_F(DurablePatch, AMismatchNamesTheEntryAndBothSides) {
     const Bytes bytes = saved_at(15s, original);
-    const auto expect = [&](const char* cause, tc::Task<> (*rest)(tc::Durable)) {
-        const auto after_price = [rest](tc::Durable ctx) -> tc::DurableTask {
+    const auto after_price = [](auto rest) {
+        return [rest](tc::Durable ctx) -> tc::DurableTask {
             ctx.once([] { return 10; });
             co_await rest(ctx);
         };
-        expect_mismatch(bytes, after_price, cause);
+    };
+    const auto expect = [&](const char* cause, auto rest) {
+        expect_mismatch(bytes, after_price(rest), cause);
     };
     expect("entry 2: expected a wait for time, found the end of the task",
            [](tc::Durable) -> tc::Task<> { co_return; });

@@ -19,6 +19,14 @@ foreach(library IN LISTS libraries)
     tactus_warnings(${library}_headers)
 endforeach()
 
+# The packages' own test, so that it is compiled and linted with the rest.
+if(TARGET tactus::files AND TARGET tactus::inbox)
+    add_library(package_user OBJECT "${PROJECT_SOURCE_DIR}/packaging/conan/test_package/user.cpp")
+    target_link_libraries(package_user PRIVATE tactus::files tactus::inbox)
+    target_compile_definitions(package_user PRIVATE WITH_FILES)
+    tactus_warnings(package_user)
+endif()
+
 # The test macros compiles this again after each host's headers.
 target_sources(tactus_headers PRIVATE host_program.cpp)
 if(MSVC)

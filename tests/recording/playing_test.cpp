@@ -231,6 +231,7 @@ TEST_F(Playing, APatchThatChangesEveryHashStillShowsWhenTheGamesDataDiffers) {
         EXPECT_TRUE(patched.recorder.load(bytes()));
         const tc::Verification found = patched.recorder.verify_all();
         EXPECT_EQ(found.frame, 0);
+        EXPECT_EQ(found.fields_frame, 10);
         EXPECT_THAT(plain(found.fields), testing::Contains("game.gems: absent != 0"));
         return std::pair(found.data_frame, std::string(found.message));
     };

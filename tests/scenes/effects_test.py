@@ -27,10 +27,10 @@ class Effects(ToolTest):
                     "5 mark a in; 6 mark a tick; 7 mark a tick; 7 mark a out")
 
     def test_an_effect_holds_or_pauses_its_entity(self) -> None:
-        for effect, end in [({"hold": 0.5}, 3), ({"hold_by_strength": True}, 3.5), ({"pause": True}, 4)]:
-            with self.subTest(effect):
+        for key, value, end in [("hold", 0.5, 3), ("hold_by_strength", True, 3.5), ("pause", True, 4)]:
+            with self.subTest(key):
                 self.expect(scene(play(0, seq(wait(2), mark("m"))), play(0, apply("e", strength=0.25)),
-                                  effects={"e": {"time": 2, **effect}}), f"{end} mark a m")
+                                  effects={"e": {"time": 2, key: value}}), f"{end} mark a m")
 
     def test_an_application_has_its_own_time_from_a_parameter_or_an_expression(self) -> None:
         effects = {"e": logged(time=9), "chain": {"enter": [apply("e", time="=1 + 2")]}}
@@ -133,7 +133,7 @@ class States(ToolTest):
         self.assertEqual(self.marks(with_machine(root, play(2, tween("x", 1, 0.5)))), [0, 2.5, 5.5])
 
     def test_a_manifest_tells_of_a_misspelt_mark(self) -> None:
-        game = self.write({"tactus_manifest": 1, "marks": ["won"]}, "game.json")
+        game = self.write({"tactus_manifest": 1, "properties": {"x": 1}, "marks": ["won"]}, "game.json")
         self.assertIn('mean "won"', self.tool("check", self.write(scene(play(0, mark("wno")))), "--game", game).stdout)
 
     def test_a_listener_without_published_is_warned_of(self) -> None:

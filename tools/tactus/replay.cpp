@@ -87,9 +87,10 @@ int replay(Stage& stage, const std::string& path, Duration from, Log& log, const
     const Verification verification = recorder.verify_all();
     if (verification.code == ErrorCode::out_of_sync)
         return goes_differently(errors, path, verification.time,
-                                list_fields(verification, recorder.info().time));
+                                list_fields(verification, recorder.time_at(verification.fields_frame)));
     if (verification.code == ErrorCode::other_release) {
-        errors << printable(path) << ": warning: " << verification.message << '\n';
+        const std::string_view text = verification.message;
+        errors << printable(path) << ": warning: " << text.substr(0, text.find('\n')) << '\n';
     } else if (!verification) {
         return refuse(errors, path, printable(verification.message));
     }
