@@ -22,4 +22,4 @@ class TactusTestConan(ConanFile):
 
     def test(self) -> None:
         if can_run(self):
-            self.run(str(Path(self.cpp.build.bindir, "user")), env="conanrun")
+            self.run(str(Path(self.build_folder, self.cpp.build.bindir, "user")), env="conanrun")
