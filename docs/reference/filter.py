@@ -13,7 +13,7 @@ def without_details(text: str) -> str:
         classes = re.sub(r"(?m)^    (?=(explicit )?[A-Z]\w*\(|void emit\()", "    /// Not API.\n    ", classes)
         return "namespace detail {\n" + classes + "}\n"
 
-    text = re.sub(r"(?ms)^namespace detail {\n([^\n]*\n}\n|.*?^}  // namespace detail\n)", keep, text)
+    text = re.sub(r"(?ms)^namespace detail {\n([^{}]*}\n|.*?^}  // namespace detail\n)", keep, text)
     return re.sub(r"(?ms)^(template <[^\n]*>\nstruct std::.*?};\n)", "", text)
 
 
