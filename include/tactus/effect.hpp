@@ -11,6 +11,8 @@
 
 #include <tactus/context.hpp>
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -36,6 +38,12 @@ struct EffectOptions {
     std::string_view clock{};          ///< The name of the clock that it goes by, instead of its entity's.
 };
 
+/// How a step applies an effect. These are as in `ApplyOptions`, and each may be a parameter.
+struct ApplyStepOptions {
+    Arg<Duration> time{};    ///< Instead of the effect's own.
+    Arg<double> strength{};  ///< Instead of 1.
+};
+
 namespace detail {
 
 struct EffectDefinition;
@@ -44,13 +52,31 @@ enum class EffectHook : std::uint8_t { enter, work, again, tick, exit };
 
 class [[nodiscard]] EffectStep : public StepBase<EffectStep> {
 public:
-    EffectStep(Op op, std::string_view name) noexcept : op_(op), name_(name) {}
+    EffectStep(Op op, std::string_view name, const ApplyStepOptions& options = {}) noexcept
+        : op_(op), name_(name), options_(options) {}
 
-    void emit(Emitter& out) const { out.leaf({.op = op_, .name = name_, .prepare = use_trees}); }
+    // The options become the step's data, as those of a scene file do.
+    void emit(Emitter& out) const {
+        std::array<TermSpec, 4> terms{};
+        std::size_t count = 0;
+        const auto add = [&]<class T>(std::string_view option, const Arg<T>& argument) {
+            const Input input = argument.input();
+            if (!input.given()) return;
+            terms[count++] = input.data != nullptr
+                                 ? TermSpec{.constant = quantity_of(*static_cast<const T*>(input.data))}
+                                 : TermSpec{.op = TermOp::parameter, .name = input.parameter};
+            terms[count++] = {.op = TermOp::store, .name = option};
+        };
+        add("strength", options_.strength);
+        add("time", options_.time);
+        const FormulaSpec data = FormulaSpec::of({}, {terms.data(), count});
+        out.leaf({.op = op_, .name = name_, .formula = count != 0 ? &data : nullptr, .prepare = use_trees});
+    }
 
 private:
     Op op_;
     std::string_view name_;
+    ApplyStepOptions options_;
 };
 
 }  // namespace detail
@@ -119,8 +145,8 @@ private:
 };
 
 /// The step that applies the effect called `name` to the entity. It comes from the entity that is played on.
-inline auto apply_effect(std::string_view name) {
-    return detail::EffectStep(detail::Op::apply, name);
+inline auto apply_effect(std::string_view name, const ApplyStepOptions& options = {}) {
+    return detail::EffectStep(detail::Op::apply, name, options);
 }
 
 /// The step that removes it. It succeeds even if the entity is not under it.

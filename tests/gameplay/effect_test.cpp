@@ -76,6 +76,33 @@ TEST_F(Effects, HooksSeeStacksStrengthAndWhoAppliedIt) {
     EXPECT_THAT(log, ElementsAre("1 3 hero@0", "2 9 wolf@0", "2 9 wolf@2000", "0 9 wolf@2000"));
 }
 
+TEST_F(Effects, AStepTakesATimeAndAStrengthWhichMayBeParameters) {
+    rt.effect("curse", {.time = 2s});
+    const auto applied = [this] {
+        run(0s);
+        const tc::EffectInfo curse = rt.effect_of(hero, "curse");
+        rt.remove_effect(hero, "curse");
+        return std::pair(curse.time, curse.strength);
+    };
+    const tc::Duration odd = tc::Duration::from_flicks(123'456'789'012'347);
+    rt.play(tc::apply_effect("curse", {.time = odd, .strength = 0.1}), hero);
+    EXPECT_THAT(applied(), testing::Pair(odd, 0.1));
+    rt.play(tc::apply_effect("curse", {.time = tc::forever}), hero);
+    EXPECT_THAT(applied(), testing::Pair(tc::forever, 1));
+
+    constexpr tc::Param<tc::Duration> length{"length"};
+    constexpr tc::Param<float> power{"power"};
+    rt.play(tc::apply_effect("curse", {.strength = power}).with(power, 3), hero);
+    EXPECT_THAT(applied(), testing::Pair(2s, 3));
+    const tc::Action hex = rt.define("hex", tc::apply_effect("curse", {.time = length, .strength = power}));
+    rt.play(hex.with(length, 700ms).with(power, 4), hero);
+    EXPECT_THAT(applied(), testing::Pair(700ms, 4));
+
+    rt.play(tc::apply_effect("curse", {.time = -1s}), hero);
+    EXPECT_THAT(applied(), testing::Pair(0s, 0));
+    EXPECT_THAT(take_errors(), ElementsAre(ErrorCode::bad_time));
+}
+
 TEST_F(Effects, OutlivesWhoeverAppliedItAndWhatItsEntityIsDoing) {
     logged("haste", {.time = 2s}).hold(2);
     rt.play(tc::apply_effect("haste").on(hero), wolf);
