@@ -135,7 +135,7 @@ public:
     Result take_over(Where where = Where::here());
     /// Runs the whole recording unseen, and compares each hash. After a difference it goes on until the
     /// game's own data differs too, and leaves the game there. A recording of another release gives
-    /// `other_release`, and has only that data compared.
+    /// `other_release`, and has only that data compared, up to the first difference.
     [[nodiscard]] Verification verify_all(Where where = Where::here());
 
     // ---- Questions

@@ -45,9 +45,7 @@ Verification RecorderState::verify(Where where) {
     if (Result result = go_to_save(recording_->first()); !result) return ending(std::move(result));
     // Without data, the later saves have nothing more to tell.
     const bool has_data = Inner::of(game_).object != nullptr;
-    const auto is_settled = [&] {
-        return difference_ && (found.data_frame || (seen.first_compared && !has_data));
-    };
+    const auto is_settled = [&] { return found.data_frame || (seen.first_compared && !has_data); };
     while (!is_settled() && place_.frame != recording_->last().frame) {
         if (Result result = replay_frame(); !result && !difference_) return ending(std::move(result));
         if (is_changed_) break;

@@ -170,14 +170,32 @@ TEST_F(Damage, OtherFilesAreToldApart) {
     expect_error(ErrorCode::newer_recording, "format 2");
 }
 
+Bytes as_of_another_release(Bytes file) {
+    tc::detail::store_little<std::uint32_t>(&file[12], 70'203);
+    reseal_recording(file);
+    return file;
+}
+
+TEST_F(Files, OfAnotherReleaseAreVerifiedUntilTheGamesDataDiffers) {
+    ASSERT_TRUE(recorder.record({.frames_between_saves = 10}));
+    for (int i = 1; i <= 50; ++i) recorder.frame({.strike = i == 13}, 100ms);
+    const Bytes file = as_of_another_release(bytes());
+    const auto verify = [&](std::uint32_t reward) {
+        Game game({.reward = reward});
+        EXPECT_TRUE(game.recorder.load(file));
+        const tc::Verification found = game.recorder.verify_all();
+        EXPECT_EQ(found.code, ErrorCode::other_release);
+        return std::pair(found.data_frame, game.recorder.info().frame);
+    };
+    EXPECT_THAT(verify(1), testing::Pair(std::nullopt, 50));
+    EXPECT_THAT(verify(0), testing::Pair(20, 20));
+}
+
 TEST_F(Damage, ARecordingOfAnotherReleasePlaysAndSaysSo) {
     Game game;
     ASSERT_TRUE(game.recorder.record());
     game.play(50);
-    Bytes file = game.bytes();
-    tc::detail::store_little<std::uint32_t>(&file[12], 70'203);
-    reseal_recording(file);
-    ASSERT_TRUE(recorder.load(file));
+    ASSERT_TRUE(recorder.load(as_of_another_release(game.bytes())));
     EXPECT_TRUE(recorder.info().other_release);
     EXPECT_FALSE(recorder.verify_all());
     expect_error(ErrorCode::other_release, "Tactus 7.2.3 made the recording");
