@@ -155,6 +155,22 @@ TEST_F(RareSaves, AnEasingFunctionGoesByItsName) {
     EXPECT_EQ(second, 4);
 }
 
+TEST_F(RareSaves, AnEasingFunctionCanBeRenamed) {
+    float first = 0;
+    float second = 0;
+    constexpr auto cube = +[](float t) { return t * t * t; };
+    before.rt.play(tc::to(name(before, first), 8).over(2s).ease(before.rt.register_easing("cube", cube)),
+                   hero);
+    before.rt.update(0s);
+
+    name(after, second);
+    after.rt.register_easing("third power", cube);
+    ASSERT_TRUE(after.rt.renamed(tc::NameKind::easing, "cube", "third power"));
+    ASSERT_TRUE(after.rt.load(saved(before.rt)));
+    after.rt.update(1s);
+    EXPECT_EQ(second, 1);
+}
+
 TEST_F(RareSaves, ASpeedParameterIsSaved) {
     float first = 0;
     float second = 0;

@@ -158,6 +158,16 @@ TEST_F(TaskWaits, ReceiveGivesACopyWithItsEnvelope) {
     EXPECT_EQ(rt.outcome(task), succeeded);
 }
 
+#ifndef NDEBUG
+TEST(ReceivedDeathTest, CannotBeReadIfNoMessageCame) {
+    tc::Runtime rt;
+    int number = 0;
+    rt.spawn([&](tc::Context ctx) -> tc::Task<> { number = (co_await ctx.receive<Ping>(1s))->number; },
+             rt.create());
+    EXPECT_DEATH_IF_SUPPORTED(rt.update(2s), "no message came");
+}
+#endif
+
 TEST_F(TaskWaits, AWaiterGoesOnInsideTheDeliveryAndMissesNothingInALoop) {
     rt.on(hero, [this](const Ping& ping) { note("handler " + std::to_string(ping.number)); });
     rt.spawn(
