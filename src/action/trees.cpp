@@ -87,10 +87,7 @@ std::uint32_t option_of(const Script& script, std::uint32_t choice, const Node& 
 }
 
 Index TreeStep::running_child() const noexcept {
-    Index at = core_.node(node_).first_child;
-    while (at != 0 && (core_.node(at).kind != KindId::strand || core_.node(at).ended()))
-        at = core_.node(at).siblings.next;
-    return at;
+    return core_.live_child(node_, KindId::strand);
 }
 
 // The random stream of the step's entity.

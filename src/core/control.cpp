@@ -181,10 +181,7 @@ bool must_be_frozen(const Core& core, Index node) noexcept {
         return is_frozen_itself(core, own) || core.node(own.parent).has(inherited);
     }
     if (own.kind != KindId::entity || own.has(Node::paused)) return own.has(Node::paused);
-    for (Index at = own.first_child; at != 0; at = core.node(at).siblings.next) {
-        if (core.node(at).kind == KindId::pausing_effect && !core.node(at).ended()) return true;
-    }
-    return false;
+    return core.live_child(node, KindId::pausing_effect) != 0;
 }
 
 void freeze_entity(Core& core, Index entity) {
@@ -251,12 +248,10 @@ Index first_successor(const Core& core, Index work) noexcept {
 }
 
 Index predecessor_of(const Core& core, Index work) noexcept {
-    for (Index at = core.node(work).first_child; at != 0; at = core.node(at).siblings.next) {
-        const Node& part = core.node(at);
-        if (part.kind == KindId::watcher && label_of(part).role == Role::successor && !part.ended())
-            return target_of(part);
-    }
-    return 0;
+    const Index watcher = core.live_child(work, [](const Node& part) {
+        return part.kind == KindId::watcher && label_of(part).role == Role::successor;
+    });
+    return watcher != 0 ? target_of(core.node(watcher)) : Index();
 }
 
 Index detach_successor(Core& core, Index work) {

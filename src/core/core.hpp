@@ -122,6 +122,15 @@ struct Core : Fixed {
 
     TACTUS_INLINE Node& node(Index i) noexcept { return state.nodes[i]; }
     [[nodiscard]] const Node& node(Index i) const noexcept { return state.nodes[i]; }
+    // The oldest child that has not ended and is wanted, or zero.
+    [[nodiscard]] Index live_child(Index parent, std::predicate<const Node&> auto is_wanted) const noexcept {
+        Index at = node(parent).first_child;
+        while (at != 0 && (!is_wanted(node(at)) || node(at).ended())) at = node(at).siblings.next;
+        return at;
+    }
+    [[nodiscard]] Index live_child(Index parent, KindId kind) const noexcept {
+        return live_child(parent, [kind](const Node& child) { return child.kind == kind; });
+    }
     static Node& node(NodeRef known) noexcept { return *known.node; }
     [[nodiscard]] TACTUS_INLINE NodeRef at(Index i) const noexcept { return state.nodes.at(i); }
     static NodeRef at(NodeRef known) noexcept { return known; }

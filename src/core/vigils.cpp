@@ -34,10 +34,7 @@ void ask_every(Core& core, Index vigil, Flicks first, Flicks every) {
 }
 
 Index find_vigil(const Core& core, Index parent) noexcept {
-    Index at = core.node(parent).first_child;
-    while (at != 0 && (core.node(at).kind != KindId::vigil || core.node(at).ended()))
-        at = core.node(at).siblings.next;
-    return at;
+    return core.live_child(parent, KindId::vigil);
 }
 
 // A condition mostly reads what it read before, so the records are kept up to the first difference.

@@ -121,10 +121,7 @@ bool is_body_watcher(const Node& part) noexcept {
 }
 
 Index body_watcher(const Core& core, Index owner) noexcept {
-    Index at = core.node(owner).first_child;
-    while (at != 0 && (core.node(at).ended() || !is_body_watcher(core.node(at))))
-        at = core.node(at).siblings.next;
-    return at;
+    return core.live_child(owner, is_body_watcher);
 }
 
 bool needs_body(const Core& core, const StatePair& state, Index owner) noexcept {

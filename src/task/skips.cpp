@@ -148,10 +148,7 @@ bool Skips::needs_player() const {
 }
 
 Index Skips::request_of(Index task) const noexcept {
-    Index at = core().node(task).first_child;
-    while (at != 0 && (core().node(at).kind != KindId::skip_request || core().node(at).ended()))
-        at = core().node(at).siblings.next;
-    return at;
+    return core().live_child(task, KindId::skip_request);
 }
 
 bool Skips::hurries(Index request, Index node) const {
