@@ -128,11 +128,14 @@ private:
     bool recalling_ = false;  // some deferred message is to be offered again
 };
 
-// `function` gets the index of each such child that has not ended, and must run no user code.
+// `function` gets the index of each such child that has not ended, and must run no user code. Waiting
+// messages are passed in one stride, so their number costs nothing.
 template <class F>
 void Macrostep::each_child(Index parent, KindId kind, F function) {
+    TACTUS_ASSERT(!is_bundled(kind));
     for (Index at = core_.node(parent).first_child; at != 0;) {
-        const Index child = std::exchange(at, core_.node(at).siblings.next);
+        const Index last = is_bundled(core_.node(at).kind) ? end_of_bundle(core_, at) : at;
+        const Index child = std::exchange(at, core_.node(last).siblings.next);
         if (core_.node(child).kind == kind && !core_.node(child).ended()) function(child);
     }
 }

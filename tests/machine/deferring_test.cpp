@@ -264,4 +264,30 @@ TEST_F(Outranking, ItIsTheSameHoweverTimeIsCutAndAfterARestoreOrALoad) {
     }
 }
 
+TEST(ANewChart, FindsTheSubscriptionsAmongDeferredMessages) {
+    Stage stage;
+    const auto version = [&](std::initializer_list<const char*> news) {
+        const tc::Chart chart = stage.rt.chart("clerk");
+        const tc::State busy = chart.state("busy").defer<Job>();
+        for (const char* name : news) busy.on(stage.signal(name)).published().run(Stage::say(name));
+        busy.on(stage.signal("rest")).to("idle");
+        chart.state("idle").on<Job>().run(tell_number());
+        return stage.rt.define(chart);
+    };
+    int number = 0;
+    const auto story_with = [&](std::initializer_list<const char*> news) {
+        for (int i = 0; i < 3; ++i) stage.rt.send(stage.actor, Job{++number});
+        stage.story();
+        version(news);
+        stage.story();
+        for (const char* name : {"dawn", "dusk"}) stage.rt.publish(stage.signal(name));
+        return stage.story();
+    };
+    stage.rt.start(version({}), stage.actor);
+    EXPECT_EQ(story_with({"dawn"}), "dawn");
+    EXPECT_EQ(story_with({"dawn", "dusk"}), "dawn dusk");
+    EXPECT_EQ(story_with({"dusk"}), "dusk");
+    EXPECT_EQ(stage.story_of("rest"), "-busy +idle 1 2 3 4 5 6 7 8 9");
+}
+
 }  // namespace
