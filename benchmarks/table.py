@@ -119,6 +119,18 @@ def print_tables(figures: Figures) -> None:
         print(f"{name:<36}{'peer missing' if figure is None else f'{figure:.6g}':>20}")
 
 
+def print_steepest_growth(figures: Figures) -> None:
+    """A job that has become quadratic would be easy to miss among so many rows."""
+    ratios = {
+        name.removesuffix("_1k_ns"): large / small
+        for name, small in figures.items()
+        if name.endswith("_1k_ns") and small and (large := figures.get(name.replace("_1k_ns", "_100k_ns")))
+    }
+    if ratios:
+        steepest = max(ratios, key=ratios.__getitem__)
+        print(f"\nsteepest growth: an item of {steepest} costs {ratios[steepest]:.1f} times as much among 100,000")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("program", type=Path, help=argparse.SUPPRESS)
@@ -135,6 +147,7 @@ def main() -> int:
         print(f"bench: {program.name} failed with status {error.returncode}", file=sys.stderr)
         return 1
     print_tables(figures)
+    print_steepest_growth(figures)
     if arguments.json:
         print(json.dumps(figures))
     return 0
