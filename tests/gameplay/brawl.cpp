@@ -52,7 +52,9 @@ void Brawl::define_effects() {
     define("bleed", {.time = 400ms, .period = 200ms, .stacks = 2, .again = tc::Reapply::separate})
         .tag("harmful");
     define("burn", {.time = 300ms, .period = 150ms, .again = tc::Reapply::extend, .clock = "side"})
-        .play(tc::sequence(tc::wait(400ms), tc::apply_effect("poison"), tc::remove_effect("burn")));
+        .play(tc::sequence(tc::wait(400ms), tc::apply_effect("poison"),
+                           tc::apply_effect("slow", {.time = 150ms, .strength = 0.5}),
+                           tc::remove_effect("burn")));
     define("haste", {.time = 600ms, .again = tc::Reapply::keep}).hold(2);
     define("stun", {.time = 200ms}).hold(0);
     define("ice", {.time = 250ms, .period = 125ms}).pause();
